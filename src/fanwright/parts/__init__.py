@@ -1,0 +1,29 @@
+"""The kinds of part: each one's terminals, typical values, behaviour and failure modes."""
+
+from fanwright.parts import modules, motor, passive, relay, sensors, switches
+from fanwright.parts.kind import Kind
+
+KINDS: dict[str, type[Kind]] = {
+    kind.name: kind
+    for kind in (
+        passive.Fuse,
+        passive.Link,
+        relay.Relay,
+        motor.Motor,
+        motor.TwoSpeedMotor,
+        passive.Resistor,
+        passive.Diode,
+        passive.Lamp,
+        passive.GroundPoint,
+        switches.Switch,
+        switches.AcSwitch,
+        switches.PressureSwitch,
+        switches.Thermoswitch,
+        switches.TwoStageThermoswitch,
+        modules.Module,
+        modules.SolidStateRelay,
+        modules.Driver,
+        sensors.CoolantSensor,
+        sensors.PressureSensor,
+    )
+}
