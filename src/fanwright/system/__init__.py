@@ -1,0 +1,1 @@
+"""The validated description of a fan system, and its loader."""

@@ -1,0 +1,113 @@
+"""The `[board]` table: how a microcontroller or a Raspberry Pi is wired to the system."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+from fanwright import units
+from fanwright.errors import FanwrightError, one_of
+from fanwright.parts.sensors import PRESSURE_LINE, Curve
+from fanwright.system.document import Origin
+from fanwright.system.rules import Rules
+from fanwright.system.tables import BoardTable, PinTable, ThermistorTable, TransducerTable
+
+# D0 and D1 carry the serial line.
+_UNO = (*(f"D{n}" for n in range(2, 14)), *(f"A{n}" for n in range(6)))
+DIGITAL_PINS = {"uno": _UNO, "nano": _UNO, "pi": tuple(f"GPIO{n}" for n in range(2, 28))}
+_ANALOG_PINS = {"uno": _UNO[-6:], "nano": (*_UNO[-6:], "A6", "A7"), "pi": ()}
+
+
+@dataclass(frozen=True)
+class Pin:
+    name: str
+    active_high: bool = True
+
+
+@dataclass(frozen=True)
+class Thermistor:
+    pin: str
+    pull_up: float
+    curve: Curve | None = None
+
+
+@dataclass(frozen=True)
+class Transducer:
+    pin: str
+    line: tuple[tuple[float, float], ...] = PRESSURE_LINE  # two of (volts, kPa)
+
+
+@dataclass(frozen=True)
+class Board:
+    model: str
+    outputs: Mapping[str, Pin]
+    inputs: Mapping[str, Pin]
+    pwm_hertz: float = 100
+    thermistor: Thermistor | None = None
+    pressure_sensor: Transducer | None = None
+
+    @property
+    def logic_volts(self) -> float:
+        return 3.3 if self.model == "pi" else 5.0
+
+    def shared_pins(self) -> dict[str, list[str]]:
+        """The pins that have been given more than one job, with those jobs."""
+        jobs = [(pin.name, name) for name, pin in (*self.outputs.items(), *self.inputs.items())]
+        jobs += [(self.thermistor.pin, "thermistor")] if self.thermistor else []
+        jobs += [(self.pressure_sensor.pin, "pressure_sensor")] if self.pressure_sensor else []
+        by_pin = {pin: [job for other, job in jobs if other == pin] for pin, _ in jobs}
+        return {pin: names for pin, names in by_pin.items() if len(names) > 1}
+
+
+def read_board(table: BoardTable, rules: Rules, origin: Origin) -> Board:
+    switched = [cause.input for _, cause in rules.causes if not cause.band]
+    outputs = _pins(table, "outputs", list(rules.outputs), origin)
+    inputs = _pins(table, "inputs", list(dict.fromkeys(["ac", "ignition", *switched])), origin)
+    with origin.at("board", "outputs"):
+        if unplaced := [name for name in rules.outputs if name not in outputs]:
+            raise FanwrightError(f"the board has no pin for the output '{unplaced[0]}'")
+    with origin.at("board", "pwm_frequency"):
+        hertz = units.parse(table.pwm_frequency, units.FREQUENCY)
+    with origin.at("board", "thermistor"):
+        thermistor = _thermistor(table.thermistor, table.model) if table.thermistor else None
+    with origin.at("board", "pressure_sensor"):
+        transducer = _transducer(table.pressure_sensor, table.model) if table.pressure_sensor else None
+    return Board(table.model, outputs, inputs, hertz, thermistor, transducer)
+
+
+def _pins(table: BoardTable, section: str, names: list[str], origin: Origin) -> dict[str, Pin]:
+    pins = {}
+    tables: dict[str, PinTable] = getattr(table, section)
+    for name, pin in tables.items():
+        with origin.at("board", section, name):
+            spelt = re.sub(r"^(?=\d)", "GPIO" if table.model == "pi" else "D", pin.pin.strip())
+            found = one_of(f"{table.model} pin", spelt, DIGITAL_PINS[table.model])
+            pins[one_of(section[:-1], name, names)] = Pin(found, pin.active == "high")
+    return pins
+
+
+def _analog_pin(written: str, model: str) -> str:
+    if not _ANALOG_PINS[model]:
+        raise FanwrightError("a Raspberry Pi has no analog inputs; it reads the coolant over OBD-II")
+    return one_of("analog pin", written, _ANALOG_PINS[model])
+
+
+def _thermistor(table: ThermistorTable, model: str) -> Thermistor:
+    pairs = table.curve or []
+    points = sorted((units.parse(t, units.TEMPERATURE), units.parse(r, units.RESISTANCE)) for t, r in pairs)
+    if any(not (cold[0] < hot[0] and cold[1] > hot[1] > 0) for cold, hot in pairwise(points)):
+        raise FanwrightError("a thermistor's resistance must fall as its temperature rises")
+    pull_up = units.parse(table.pull_up, units.RESISTANCE)
+    if not 100 <= pull_up <= 100e3:
+        raise FanwrightError(f"a pull-up of {table.pull_up} is outside 100 Ω to 100 kΩ")
+    return Thermistor(_analog_pin(table.pin, model), pull_up, Curve(tuple(points)) if points else None)
+
+
+def _transducer(table: TransducerTable, model: str) -> Transducer:
+    pin = _analog_pin(table.pin, model)
+    if not table.line:
+        return Transducer(pin)
+    line = sorted((units.parse(v, units.VOLTAGE), units.parse(p, units.PRESSURE)) for v, p in table.line)
+    if len(line) != 2 or not (0 <= line[0][0] <= line[1][0] - 1 <= 4 and line[0][1] < line[1][1]):
+        raise FanwrightError("the line takes two pairs within 0 to 5 V, at least 1 V apart, rising with pressure")
+    return Transducer(pin, tuple(line))

@@ -1,0 +1,197 @@
+"""A user's TOML file, able to say on which line any of its values stands."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from fanwright.errors import FanwrightError, FileError, unknown
+
+Key: TypeAlias = str | int
+Place: TypeAlias = tuple[Key, ...]
+FORMAT = 1
+MOST_BYTES = 500_000
+
+_TOKEN = re.compile(
+    r'"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?\'{3,5}|"(?:\\.|[^"\\])*"|\'[^\']*\'|#[^\n]*|[\w+:-]+|\S|\n', re.DOTALL
+)
+_EXPECTED = {
+    "string_type": "text in quotes",
+    "list_type": "a list in square brackets",
+    "dict_type": "a table",
+    "model_type": "a table",
+    "bool_type": "true or false",
+    "bool_parsing": "true or false",
+    "int_parsing": "a whole number",
+}
+
+
+class Table(BaseModel):
+    """A table in a user's file. A key that we do not know is a typo, never something to skip."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, use_attribute_docstrings=True)
+
+
+T = TypeVar("T", bound=Table)
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    text: str
+
+    @cached_property
+    def data(self) -> dict[str, Any]:
+        try:
+            data = tomllib.loads(self.text)
+        except tomllib.TOMLDecodeError as error:
+            cause, _, where = str(error).rpartition(" (at ")
+            line = re.search(r"line (\d+)", where)
+            hint = '; text and quantities go in straight quotes, like "95 °C"' if "value" in cause.lower() else ""
+            last = self.text.count("\n") + 1
+            raise FileError(self.name, f"not valid TOML: {cause}{hint}", int(line[1]) if line else last) from None
+        except (RecursionError, ValueError):
+            raise FileError(self.name, "not valid TOML: a value is too long or too deeply nested") from None
+        if data.get("format", FORMAT) != FORMAT:
+            cause = f"format {data['format']!r} is unknown to this Fanwright, which reads format {FORMAT}"
+            raise FileError(self.name, cause, self._lines.get(("format",)))
+        return data
+
+    def validated(self, table: type[T]) -> T:
+        try:
+            return table.model_validate(self.data)
+        except ValidationError as error:
+            first = min(error.errors(), key=lambda e: e["type"] != "extra_forbidden")  # a typo explains a gap
+            raise self.error(first["loc"], _explained(table, first)) from None
+
+    def error(self, place: Place, cause: str) -> FileError:
+        return FileError(self.name, cause, self.find(place)[1])
+
+    def find(self, place: Place) -> tuple[int, int]:
+        """How much of `place` is in this file, and the line of that much. A name picks a table from a list."""
+        node: Any = self.data
+        found: list[Key] = []
+        for key in place:
+            if isinstance(node, list) and isinstance(key, str):
+                key = next((i for i, t in enumerate(node) if isinstance(t, dict) and t.get("name") == key), key)
+            if (*found, key) not in self._lines:
+                break
+            found.append(key)
+            node = node[key]
+        return len(found), self._lines.get(tuple(found), 1)
+
+    @cached_property
+    def _lines(self) -> dict[Place, int]:
+        return _Scanner(self.text).lines
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The files that a thing was read from, the extending one first."""
+
+    documents: Sequence[Document]
+
+    @contextmanager
+    def at(self, *place: Key, prefix: str = "") -> Iterator[None]:
+        """Give any error raised in this block the file and line of `place`."""
+        try:
+            yield
+        except FileError:
+            raise
+        except FanwrightError as error:
+            document = max(self.documents, key=lambda d: d.find(place)[0])
+            raise document.error(place, f"{prefix}{error}") from None
+
+
+def _explained(table: type[Table], error: Any) -> str:
+    place = error["loc"]
+    key = next((k for k in reversed(place) if isinstance(k, str) and k != "value"), "the file")
+    entry = f"{place[0]} entry {place[1] + 1}: " if len(place) > 1 and isinstance(place[1], int) else ""
+    if error["type"] == "extra_forbidden":
+        return f"{entry}{unknown('key', key, _keys_at(table, place[:-1]))}"
+    if error["type"] == "missing":
+        return f"{entry}'{place[-1]}' is missing"
+    if error["type"] in _EXPECTED:
+        return f"{entry}'{key}' should be {_EXPECTED[error['type']]}"
+    return f"{entry}'{key}': {error['msg'].removeprefix('Value error, ')}"
+
+
+def _keys_at(table: type[Table], place: Place) -> list[str]:
+    for key in place:
+        if key in table.model_fields:
+            table = _table_in(table.model_fields[str(key)].annotation) or table
+    return list(table.model_fields)
+
+
+def _table_in(annotation: Any) -> type[Table] | None:
+    if isinstance(annotation, type) and issubclass(annotation, Table):
+        return annotation
+    return next(filter(None, map(_table_in, get_args(annotation))), None)
+
+
+class _Scanner:
+    """Notes where each key and list item starts. tomllib has accepted the text, but keeps no positions."""
+
+    def __init__(self, text: str) -> None:
+        self.lines: dict[Place, int] = {}
+        self._tokens = list(self._tokenised(text))[::-1]
+        self._latest: dict[Place, int] = {}
+        table: Place = ()
+        while self._tokens:
+            if self._peek() == "[":
+                table = self._header()
+            elif self._peek() == "\n":
+                self._tokens.pop()
+            else:
+                self._value(self._key(table, "="))
+
+    @staticmethod
+    def _tokenised(text: str) -> Iterator[tuple[str, int]]:
+        line = 1
+        for token in _TOKEN.findall(text + "\n"):
+            if not token.startswith("#"):
+                yield token, line
+            line += token.count("\n")
+
+    def _peek(self) -> str:
+        return self._tokens[-1][0]
+
+    def _header(self) -> Place:
+        line = self._tokens.pop()[1]
+        if self._peek() != "[":
+            return self._key((), "]")
+        self._tokens.pop()
+        place = self._key((), "]")
+        self._tokens.pop()
+        self._latest[place] = self._latest.get(place, -1) + 1
+        self.lines[(*place, self._latest[place])] = line
+        return (*place, self._latest[place])
+
+    def _key(self, place: Place, end: str) -> Place:
+        while (token := self._tokens.pop())[0] != end:
+            if token[0] != ".":
+                place = (*place, self._latest[place]) if place in self._latest else place
+                place = (*place, token[0].strip("\"'"))
+                self.lines.setdefault(place, token[1])
+        return place
+
+    def _value(self, place: Place) -> None:
+        opener, line = self._tokens.pop()
+        self.lines.setdefault(place, line)
+        if opener not in ("[", "{"):
+            while self._peek() not in (",", "]", "}", "\n"):
+                self._tokens.pop()
+            return
+        index = 0
+        while self._peek() not in ("]", "}"):
+            if self._peek() in (",", "\n"):
+                self._tokens.pop()
+            else:
+                self._value(self._key(place, "=") if opener == "{" else (*place, index))
+                index += 1
+        self._tokens.pop()

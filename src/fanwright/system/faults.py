@@ -1,0 +1,86 @@
+"""Every way in which a system can fail, by its public name."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from fanwright.errors import one_of, unknown
+from fanwright.parts.kind import BATTERY, GROUND, IGNITION, Mode, Number, Span
+from fanwright.system.model import PCM, System, Wire
+
+STORED_CODE = "pcm:stored-code"
+
+
+@dataclass(frozen=True)
+class Fault:
+    name: str
+    holder: str  # the part or wire whose knob it turns
+    mode: Mode
+    group: str  # what is repaired to cure it
+    sentence: str
+    failure_rate: str
+    alias: bool = False  # a wire's short has a name at each of its terminals; all but the first are aliases
+
+    @property
+    def mode_name(self) -> str:
+        return self.name.rpartition(":")[2]
+
+    def size(self, quantile: Number = 0.5) -> Number:
+        return self.mode.size.at(quantile) if isinstance(self.mode.size, Span) else self.mode.size
+
+
+@lru_cache(maxsize=32)
+def faults_of(system: System) -> Mapping[str, Fault]:
+    return {fault.name: fault for fault in _faults(system)}
+
+
+def distinct_faults(system: System) -> list[Fault]:
+    """Each fault once. Shorts on the battery, ignition and ground feeds are left out: they do nothing here, or
+    lie ahead of every fuse that the description knows."""
+    feeds = {wire.key for wire in system.wires.values() if wire.rail in (BATTERY, IGNITION, GROUND)}
+    faults = faults_of(system).values()
+    return [f for f in faults if not f.alias and not (f.holder in feeds and f.mode_name.startswith("short-to"))]
+
+
+def fault_named(system: System, written: str) -> Fault:
+    faults = faults_of(system)
+    subject, _, mode = written.strip().rpartition(":")
+    modes = [fault.mode_name for name, fault in faults.items() if name.lower().startswith(f"{subject.lower()}:")]
+    if modes and mode.lower() not in modes:
+        raise unknown(f"way for {subject} to fail,", mode, modes)
+    return faults[one_of("fault", written, faults)]
+
+
+def faults_named(system: System, written: Iterable[str]) -> list[Fault]:
+    return [fault_named(system, name) for name in ([written] if isinstance(written, str) else written)]
+
+
+def group_label(system: System, group: str) -> str:
+    if group == STORED_CODE:
+        return "An old trouble code"
+    if group in system.units:
+        return system.label(group)
+    wire = system.wires[group.removeprefix("wire:")]
+    return f"Wire {wire.name} ({', '.join(wire.points)})"
+
+
+def _faults(system: System) -> Iterator[Fault]:
+    for part in system.parts.values():
+        for name, mode in part.kind.modes.items():
+            sentence = f"{part.label}: {mode.meaning}"
+            yield Fault(f"{part.name}:{name}", part.name, mode, part.unit, sentence, part.kind.failure_rate)
+    for wire in system.wires.values():
+        yield from _wire_faults(wire)
+    if system.rules.stored_code_runs_fans:
+        mode = Mode("stored_code", 1, "an old trouble code is running the fans")
+        yield Fault(STORED_CODE, PCM, mode, STORED_CODE, f"{system.computer.label}: {mode.meaning}", "computer")
+
+
+def _wire_faults(wire: Wire) -> Iterator[Fault]:
+    turned = set()
+    for name, mode in wire.kind.modes.items():
+        point = name.rpartition(":")[0]
+        whole = "short-to" in name
+        sentence = f"The {f'wire {wire.name}' if whole else f'connection at {point}'} {mode.meaning}"
+        yield Fault(name, wire.key, mode, wire.key, sentence, "wire", alias=mode in turned)
+        turned.add(mode)

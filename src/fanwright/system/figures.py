@@ -1,0 +1,149 @@
+"""Figures and thresholds, each with how well it is known."""
+
+import operator
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from fanwright import units
+from fanwright.errors import FanwrightError
+from fanwright.system.tables import FigureTable, Sourced
+
+QUANTITIES = {
+    "coolant": units.TEMPERATURE,
+    "ac_pressure": units.PRESSURE,
+    "transmission": units.TEMPERATURE,
+    "oil": units.TEMPERATURE,
+    "speed": units.SPEED,
+}
+NOUNS = {
+    "coolant": "coolant",
+    "ac_pressure": "A/C pressure",
+    "transmission": "transmission fluid",
+    "oil": "oil",
+    "speed": "road speed",
+    "ac": "A/C request",
+}
+_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    ">": operator.gt,
+    ">=": operator.ge,
+    "<": operator.lt,
+    "<=": operator.le,
+}
+_WORDS = {
+    ">=": ("at or above", "reaches", "from", "at least", ">="),
+    ">": ("above", "exceeds", "over", ">"),
+    "<=": ("at or below", "drops to", "at most", "<="),
+    "<": ("below", "less than", "under", "<"),
+}
+
+
+class Basis(StrEnum):
+    DOCUMENTED = "documented"
+    REPORTED = "reported"
+    BORROWED = "borrowed"
+    ASSUMED = "assumed"
+
+
+@dataclass(frozen=True)
+class Provenance:
+    basis: Basis = Basis.ASSUMED
+    source: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.basis}: {self.source}" if self.source else str(self.basis)
+
+
+ASSUMED = Provenance()
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: float
+    written: str
+    provenance: Provenance = ASSUMED
+    stated: bool = True  # by the description, rather than typical of its kind
+
+
+def thousandths(value: float) -> int:
+    """Readings and thresholds are compared as whole thousandths, so that Python and the generated C agree."""
+    return round(value * 1000)
+
+
+@dataclass(frozen=True)
+class Threshold:
+    quantity: str
+    comparison: str
+    value: float
+    written: str = ""
+    provenance: Provenance = ASSUMED
+
+    @property
+    def rising(self) -> bool:
+        return self.comparison[0] == ">"
+
+    def holds(self, reading: float) -> bool:
+        return bool(_OPERATORS[self.comparison](thousandths(reading), thousandths(self.value)))
+
+    def opposite(self) -> "Threshold":
+        comparison = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}[self.comparison]
+        return Threshold(self.quantity, comparison, self.value, provenance=self.provenance)
+
+    def __str__(self) -> str:
+        return f"{_WORDS[self.comparison][0]} {QUANTITIES[self.quantity].show(self.value)}"
+
+
+@dataclass(frozen=True)
+class Band:
+    """A latch: set when a rising reading meets `on`, and held until it falls to meet `until`."""
+
+    on: Threshold
+    until: Threshold
+
+    def __post_init__(self) -> None:
+        if not self.on.rising:
+            raise FanwrightError(f"'{self.on.written}' must act on a rising reading: 'above ...' or 'reaches ...'")
+        if self.until.rising:
+            raise FanwrightError(f"'{self.until.written}' must act on a falling one: 'below ...' or 'drops to ...'")
+        if self.until.holds(self.on.value + (self.on.comparison == ">") / 1000):
+            raise FanwrightError(
+                f"the off threshold '{self.until.written}' is not below the on threshold '{self.on.written}'"
+            )
+
+    @property
+    def quantity(self) -> str:
+        return self.on.quantity
+
+    def latched(self, was: bool, reading: float) -> bool:
+        return not self.until.holds(reading) if was else self.on.holds(reading)
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Reads the figures within one table, which take its basis unless they name their own."""
+
+    sources: Mapping[str, str]
+    provenance: Provenance = ASSUMED
+
+    def within(self, table: Sourced) -> "Reader":
+        named = [(basis, source) for basis in Basis if (source := getattr(table, basis)) is not None]
+        if not named:
+            return self
+        (basis, source), *others = named
+        if others:
+            raise FanwrightError(f"a figure has one basis, but this is both {basis} and {others[0][0]}")
+        if basis is not Basis.ASSUMED and not source.strip():
+            raise FanwrightError(f"'{basis}' must name its source")
+        return Reader(self.sources, Provenance(basis, self.sources.get(source, source)))
+
+    def figure(self, table: FigureTable, dimension: units.Dimension) -> Figure:
+        return Figure(units.parse(table.value, dimension), table.value, self.within(table).provenance)
+
+    def threshold(self, table: FigureTable, quantity: str) -> Threshold:
+        for comparison, words in _WORDS.items():
+            if match := re.match(rf"\s*(?:it )?(?:{'|'.join(words)})(?!=)\s*(.*)", table.value, re.I | re.S):
+                value = units.parse(match[1], QUANTITIES[quantity])
+                return Threshold(quantity, comparison, value, table.value, self.within(table).provenance)
+        raise FanwrightError(f"'{table.value}' must start with above, reaches, below or drops to")

@@ -1,0 +1,128 @@
+"""Finding a description, following its `extends`, and building the system."""
+
+import hashlib
+import os
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from fanwright import units
+from fanwright.errors import FanwrightError, FileError, unknown
+from fanwright.files import read_text
+from fanwright.system.board import read_board
+from fanwright.system.document import MOST_BYTES, Document, Origin
+from fanwright.system.extend import extended
+from fanwright.system.model import Computer, System
+from fanwright.system.names import one_line
+from fanwright.system.read_parts import read_parts, read_wires, with_computer
+from fanwright.system.read_rules import read_rules
+from fanwright.system.tables import Description
+
+CATALOG = Path(__file__).parent.parent / "catalog"
+_LONGEST_CHAIN = 8
+
+
+def catalog() -> list[str]:
+    """The names of the systems that come with Fanwright."""
+    return sorted(path.stem for path in CATALOG.glob("*.toml"))
+
+
+def load(system: str | os.PathLike[str]) -> System:
+    """A system, by its catalog name or the path of its description."""
+    return load_from(os.fspath(system), Path())
+
+
+def load_from(reference: str, folder: Path, allowed: Collection[Path] | None = None) -> System:
+    """Load a system that is named relative to `folder`. With `allowed`, read no other file outside the catalog."""
+    path = locate(reference, folder, allowed)
+    shown = path.stem if path.parent == CATALOG else str(path)
+    return _built(_chain(_read(path), path, allowed), shown)
+
+
+def load_text(text: str, name: str) -> System:
+    """Load a description that is no file of ours. It may extend only the catalog."""
+    return _built(_chain(Document(name, text), Path(name), allowed=()), name)
+
+
+def locate(reference: str, folder: Path, allowed: Collection[Path] | None = None) -> Path:
+    if reference.lower() in catalog():
+        return CATALOG / f"{reference.lower()}.toml"
+    if "\0" in reference or len(reference) > 1000:
+        raise unknown("system", reference, catalog())
+    path = folder / reference
+    if allowed is not None and path.resolve() not in allowed:
+        raise FanwrightError(f"'{reference}' is neither in the catalog nor among the files that were opened")
+    if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        return path
+    if path.suffix or len(Path(reference).parts) > 1:
+        raise FanwrightError(f"there is no file '{path}'")
+    raise unknown("system", reference, catalog())
+
+
+def _read(path: Path) -> Document:
+    return Document(str(path), read_text(path, MOST_BYTES))
+
+
+def _chain(document: Document, path: Path, allowed: Collection[Path] | None) -> list[Document]:
+    """The document, then those that it extends."""
+    chain, paths = [document], [path]
+    while parent := chain[-1].validated(Description).extends:
+        with Origin(chain[-1:]).at("extends"):
+            path = locate(parent, path.parent, allowed)
+            if path.resolve() in map(Path.resolve, paths):
+                raise FanwrightError(f"extends goes round in a loop: {' -> '.join(p.name for p in (*paths, path))}")
+            if len(chain) == _LONGEST_CHAIN:
+                raise FanwrightError(f"extends goes deeper than the limit of {_LONGEST_CHAIN} files")
+        paths.append(path)
+        chain.append(_read(path))
+    return chain
+
+
+def _merged(chain: list[Document]) -> Description:
+    data: dict[str, Any] = chain[-1].data
+    for document in reversed(chain[:-1]):
+        with Origin([document]).at("drop"):
+            data = extended(data, document.data)
+    try:
+        return Description.model_validate(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise FileError(chain[0].name, f"with what it extends, '{first['loc'][0]}': {first['msg']}") from None
+
+
+def _built(chain: list[Document], reference: str) -> System:
+    description, origin = _merged(chain), Origin(chain)
+    parts = read_parts(description, origin)
+    rules = read_rules(description, parts, origin)
+    with origin.at("wires"):
+        parts = with_computer(parts, description, rules)
+        wires = read_wires(description, parts, origin)
+    with origin.at("stop_at"):
+        stop_at = units.parse(description.stop_at, units.TEMPERATURE)
+    with origin.at("engine"):
+        litres = units.parse(description.engine.size, units.VOLUME)
+        opens = description.engine.thermostat
+        thermostat = units.parse(opens, units.TEMPERATURE) if opens else None
+    pcm = description.pcm
+    system = System(
+        name=one_line(description.name or Path(reference).stem),
+        reference=reference,
+        fingerprint=hashlib.sha256("\0".join(document.text for document in chain).encode()).hexdigest(),
+        about=one_line(description.about),
+        notes=tuple(map(one_line, description.notes)),
+        reconstructed=description.reconstructed,
+        parts=parts,
+        wires=wires,
+        rules=rules,
+        computer=Computer(one_line(pcm.label), one_line(pcm.location or "") or None, one_line(pcm.replacement or "")),
+        board=read_board(description.board, rules, origin) if description.board else None,
+        stop_at=stop_at,
+        litres=litres,
+        thermostat=thermostat,
+    )
+    with origin.at("parts"):
+        if not system.fans:
+            raise FanwrightError('there is no fan: add a part with kind = "motor" under [parts]')
+    return system

@@ -1,0 +1,202 @@
+"""A validated fan system: parts, wires and rules."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from fanwright.errors import FanwrightError, one_of, unknown
+from fanwright.parts.harness import Harness
+from fanwright.parts.kind import BATTERY, GROUND, IGNITION, RAILS, Kind
+from fanwright.parts.motor import Motor
+from fanwright.parts.sensors import CURVES, CoolantSensor, Curve
+from fanwright.system.board import Board
+from fanwright.system.figures import Band, Figure
+from fanwright.system.rules import Rules
+from fanwright.units import LENGTH
+
+PCM = "pcm"
+_RAIL_NAMES = {
+    **dict.fromkeys((BATTERY, "battery", "b", "b+"), BATTERY),
+    **dict.fromkeys((IGNITION, "ign"), IGNITION),
+    **dict.fromkeys((GROUND, "gnd", "battery.-"), GROUND),
+}
+
+
+@dataclass(frozen=True)
+class Trip:
+    """What works a switch's contact: `band` closes it, or opens it if it is normally closed."""
+
+    band: Band
+    normally_closed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    name: str
+    kind: Kind
+    label: str
+    figures: Mapping[str, Figure] = field(default_factory=dict)
+    trips: Mapping[str, Trip] = field(default_factory=dict)  # by contact
+    location: str | None = None
+    marking: str | None = None
+    pins: Mapping[str, str] = field(default_factory=dict)
+    at: tuple[int, int] | None = None
+
+    @property
+    def unit(self) -> str:
+        """What is unplugged or replaced to get at it: the whole computer, for one of its pins."""
+        return self.name.partition(".")[0]
+
+    @property
+    def description(self) -> str:
+        form = self.kind.chosen.get("form", "").replace("-", " ")
+        return f"{self.label} ({form or self.kind.name.replace('-', ' ')})"
+
+    @property
+    def whereabouts(self) -> str:
+        pins = ", ".join(f"{terminal} is {pin}" for terminal, pin in self.pins.items())
+        known = (self.location, self.marking and f"marked {self.marking}", pins and f"maker's pins: {pins}")
+        return "; ".join(filter(None, known))
+
+    def point(self, terminal: str) -> str:
+        return f"{self.name}.{terminal}" if terminal else self.name
+
+    @cached_property
+    def points(self) -> tuple[str, ...]:
+        return tuple(self.point(terminal) for terminal in self.kind.terminals)
+
+
+@dataclass(frozen=True, eq=False)
+class Wire:
+    name: str
+    points: tuple[str, ...]
+    area_mm2: float | None = None
+    gauge: str | None = None
+    length_m: float | None = None
+
+    @property
+    def key(self) -> str:
+        """Its name among the parts and nodes, which no part can have."""
+        return f"wire:{self.name}"
+
+    @property
+    def size(self) -> str:
+        return ", ".join(filter(None, (self.gauge, LENGTH.show(self.length_m) if self.length_m else None)))
+
+    @property
+    def rail(self) -> str | None:
+        return next((point for point in self.points if point in RAILS), None)
+
+    @cached_property
+    def kind(self) -> Harness:
+        warm_copper = 0.020  # Ω·mm²/m under a bonnet
+        known = self.area_mm2 and self.length_m and warm_copper * self.length_m / self.area_mm2
+        return Harness(self.points, known or None)
+
+
+@dataclass(frozen=True)
+class Computer:
+    label: str
+    location: str | None
+    replacement: str | None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class System:
+    """One fan system. Get it from `fanwright.load`."""
+
+    name: str
+    reference: str  # the catalog name or path that it was loaded by
+    fingerprint: str  # changes whenever its files do
+    about: str
+    notes: tuple[str, ...]
+    reconstructed: bool
+    parts: Mapping[str, Part]
+    wires: Mapping[str, Wire]
+    rules: Rules
+    computer: Computer
+    board: Board | None
+    stop_at: float
+    litres: float
+    thermostat: float | None
+
+    def __repr__(self) -> str:
+        return f"<System {self.reference}: {self.name}>"
+
+    @cached_property
+    def fans(self) -> tuple[str, ...]:
+        return tuple(name for name, part in self.parts.items() if isinstance(part.kind, Motor))
+
+    @cached_property
+    def relays(self) -> tuple[str, ...]:
+        return tuple(name for name, part in self.parts.items() if "energized" in part.kind.states)
+
+    @cached_property
+    def fuses(self) -> tuple[str, ...]:
+        return tuple(name for name, part in self.parts.items() if "blown" in part.kind.knobs)
+
+    @cached_property
+    def manual_switches(self) -> tuple[str, ...]:
+        return tuple(name for name, part in self.parts.items() if part.kind.senses == "switch")
+
+    @cached_property
+    def units(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(part.unit for part in self.parts.values()))
+
+    @cached_property
+    def part_at(self) -> Mapping[str, Part]:
+        return {point: part for part in self.parts.values() for point in part.points}
+
+    @cached_property
+    def wire_at(self) -> Mapping[str, Wire]:
+        return {point: wire for wire in self.wires.values() for point in wire.points if point not in RAILS}
+
+    @cached_property
+    def trips(self) -> tuple[tuple[Part, str, Trip], ...]:
+        return tuple((part, contact, trip) for part in self.parts.values() for contact, trip in part.trips.items())
+
+    @cached_property
+    def thermistor(self) -> Curve:
+        if self.board and self.board.thermistor and self.board.thermistor.curve:
+            return self.board.thermistor.curve
+        curves = (p.kind.chosen["curve"] for p in self.parts.values() if isinstance(p.kind, CoolantSensor))
+        return CURVES[next(curves, "gm")]
+
+    def label(self, unit: str) -> str:
+        return self.computer.label if unit == PCM else self.parts[unit].label
+
+    def point(self, written: str) -> str:
+        return resolve_point(written, self.parts)
+
+    def bands(self, quantity: str) -> list[Band]:
+        """Every band on this quantity that acts with the key on, the computer's and the switches', coolest first."""
+        bands = {*self._stage_bands(), *(trip.band for *_, trip in self.trips)}
+        return sorted((b for b in bands if b.quantity == quantity), key=lambda b: (b.on.value, b.until.value))
+
+    def _stage_bands(self) -> Iterator[Band]:
+        return (cause.band for stage in self.rules.stages for cause in stage.causes if cause.band)
+
+    @cached_property
+    def hot(self) -> float:
+        """Just past the last switch-on point."""
+        return max((band.on.value for band in self.bands("coolant")), default=103) + 2
+
+
+def rail_named(written: str) -> str | None:
+    return _RAIL_NAMES.get(written.strip().lower())
+
+
+def resolve_point(written: str, parts: Mapping[str, Part]) -> str:
+    """The point that `written` names, in its proper spelling."""
+    if rail := rail_named(written):
+        return rail
+    name, _, terminal = written.strip().partition(".")
+    unit = one_of("part", name, [*dict.fromkeys(part.unit for part in parts.values()), "battery", GROUND, IGNITION])
+    points = {p.partition(".")[2]: p for part in parts.values() if part.unit == unit for p in part.points}
+    if not points:
+        raise unknown("point", written, RAILS)
+    if not terminal and "" not in points:
+        raise FanwrightError(f"'{written}' needs a terminal: {', '.join(points.values())}")
+    if terminal.lower() not in map(str.lower, points):
+        raise FanwrightError(f"{unknown('terminal', written, list(points.values()))} ({unit} has {', '.join(points)})")
+    return points[one_of("terminal", terminal, points)]

@@ -1,0 +1,204 @@
+"""The shape of a description file. The docstrings become an editor's hints, through the JSON Schema."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, ConfigDict, Field
+
+from fanwright.system.document import Table
+
+MOST_PARTS, MOST_WIRES, MOST_STAGES, MOST_CAUSES, MOST_OUTPUTS = 250, 500, 16, 12, 32
+Text = Annotated[str, Field(max_length=1000)]
+
+
+def _short_for(key: str, table: type[Table], short: Any) -> BeforeValidator:
+    """Let a table that needs only `key` be written as that key's value."""
+
+    def expand(written: Any) -> Any:
+        if isinstance(written, dict):
+            return written
+        return {key: str(written) if isinstance(written, int | float) else written}
+
+    return BeforeValidator(expand, json_schema_input_type=short | table)
+
+
+class Sourced(Table):
+    documented: Text | None = None
+    """Printed in this vehicle's service manual: the source, or its key in [sources]."""
+    reported: Text | None = None
+    """Said of this vehicle in public: the source."""
+    borrowed: Text | None = None
+    """Printed for a related vehicle: the source."""
+    assumed: Text | None = None
+    """An estimate: why."""
+
+
+class FigureTable(Sourced):
+    value: Text
+
+
+Figure = Annotated[FigureTable, _short_for("value", FigureTable, str)]
+
+
+class PartTable(Sourced):
+    model_config = ConfigDict(extra="allow")  # each kind has figures of its own
+
+    kind: str | None = None
+    label: Text | None = None
+    """What a mechanic calls it."""
+    location: Text | None = None
+    """Where to find it on the car."""
+    marking: Text | None = None
+    """What is printed on it, or on the fuse block's lid."""
+    pins: dict[str, Text] = Field(default_factory=dict)
+    """The maker's own number for each terminal."""
+    at: Annotated[list[Annotated[int, Field(ge=0, le=999)]], Field(min_length=2, max_length=2)] | None = None
+    """Column and row on the schematic."""
+
+
+class WireTable(Table):
+    joins: Annotated[list[str], Field(max_length=100)]
+    """Every point on the wire: PART.TERMINAL, battery.+, ignition or ground."""
+    gauge: Text | None = None
+    """Such as "12 AWG" or "4 mm²"."""
+    length: Text | None = None
+    """From end to end."""
+
+
+class OutputTable(Sourced):
+    drives: Literal["ground", "supply", "pin"] | None = None
+    """Whether it grounds its line, feeds it, or is a bare logic pin."""
+    pwm: bool = False
+    """It carries each stage's duty."""
+    inverted: bool = False
+    """It is active when it would otherwise be released."""
+    follows: Literal["ac", "key"] | None = None
+    """It is on with the A/C or the key, whatever the stage."""
+    label: Text | None = None
+    code: Annotated[str, Field(pattern=r"^[PBCU][0-9A-F]{4}$")] | None = None
+    """The trouble code that watches its line."""
+    code_after: Figure | None = None
+    code_when: Literal["always", "requested"] = "always"
+
+
+class GateTable(Table):
+    coolant: Figure | None = None
+    ac_pressure: Figure | None = None
+    transmission: Figure | None = None
+    oil: Figure | None = None
+    speed: Figure | None = None
+
+
+class CauseTable(GateTable, Sourced):
+    ac: Literal[True] | None = None
+    """While the A/C calls for its compressor."""
+    switch: str | None = None
+    """While this switch is closed."""
+    until: Figure | None = None
+    """What ends it, such as "below 90 °C"."""
+    full_at: Figure | None = None
+    """Where the stage's duty ramp reaches its top."""
+    starts_if: GateTable | None = None
+    """A condition on the start alone."""
+
+
+class StageTable(Sourced):
+    name: str
+    ground: list[str] | None = None
+    """The outputs that are grounded."""
+    on: list[str] | None = None
+    """The same, for outputs that supply power or are logic pins."""
+    duty: Figure | None = None
+    """Such as "30 %", or a ramp: "31 % to 99 %"."""
+    when: Annotated[list[CauseTable], Field(max_length=MOST_CAUSES)] = Field(default_factory=list)
+    """Its causes. Any one is enough."""
+    delay: Figure | None = None
+    """It starts no sooner than this after the stage below it."""
+    min_on: Figure | None = None
+    """Once started, it runs at least this long."""
+    after_run: Figure | None = None
+    """It acts only after key-off, for this long at most."""
+
+
+class ControlTable(Sourced):
+    speed_cut: CauseTable | None = None
+    """Fans off at road speed: { speed = "above 70 km/h", until = "below 60 km/h" }."""
+    overheat: CauseTable | None = None
+    """Where cooling outranks the speed cut and a scan tool."""
+    off_while_cranking: bool = False
+    stored_code_runs_fans: bool = False
+
+
+class ComputerTable(Table):
+    label: Text = "PCM"
+    location: Text | None = None
+    replacement: Text | None = None
+    """What to know before replacing it."""
+
+
+class EngineTable(Table):
+    size: Text = "2.5 L"
+    thermostat: Text | None = None
+    """Where it starts to open."""
+
+
+class PinTable(Table):
+    pin: str
+    active: Literal["high", "low"] = "high"
+    """The level that means on."""
+
+
+Pin = Annotated[PinTable, _short_for("pin", PinTable, str)]
+Pairs = Annotated[list[Annotated[list[str], Field(min_length=2, max_length=2)]], Field(min_length=2, max_length=20)]
+
+
+class ThermistorTable(Table):
+    pin: str
+    pull_up: Text
+    curve: Pairs | None = None
+    """Pairs such as ["25 °C", "10 kΩ"]. Without it, the coolant sensor's own curve."""
+
+
+class TransducerTable(Table):
+    pin: str
+    line: Pairs | None = None
+    """Two pairs such as ["0.5 V", "0 psi"]. Without it, GM's line."""
+
+
+class BoardTable(Table):
+    model: Literal["uno", "nano", "pi"] = "uno"
+    outputs: dict[str, Pin] = Field(default_factory=dict)
+    inputs: dict[str, Pin] = Field(default_factory=dict)
+    """ac, ignition, or the name of a switch."""
+    pwm_frequency: Text = "100 Hz"
+    thermistor: ThermistorTable | None = None
+    pressure_sensor: TransducerTable | None = None
+
+
+class Description(Table):
+    """An engine cooling fan system: its circuit and its control rules."""
+
+    format: Literal[1] = 1
+    name: Text | None = None
+    extends: str | None = None
+    """A catalog system, or a file relative to this one, to start from."""
+    drop: list[str] = Field(default_factory=list)
+    """Parts, wires, outputs and stages of that system to leave out."""
+    about: Annotated[str, Field(max_length=5000)] = ""
+    """How it works."""
+    notes: list[Text] = Field(default_factory=list)
+    """Doubts, and where the sources disagree."""
+    reconstructed: bool = False
+    """The wiring is rebuilt from prose, not copied from a diagram."""
+    stop_at: Text = "113 °C"
+    """Where a diagnostic warm-up ends."""
+    sources: dict[str, Text] = Field(default_factory=dict)
+    engine: EngineTable = Field(default_factory=EngineTable)
+    pcm: ComputerTable = Field(default_factory=ComputerTable)
+    parts: Annotated[dict[str, PartTable], Field(max_length=MOST_PARTS)] = Field(default_factory=dict)
+    wires: Annotated[
+        dict[str, Annotated[WireTable, _short_for("joins", WireTable, list[str])]], Field(max_length=MOST_WIRES)
+    ] = Field(default_factory=dict)
+    outputs: Annotated[dict[str, OutputTable], Field(max_length=MOST_OUTPUTS)] = Field(default_factory=dict)
+    stages: Annotated[list[StageTable], Field(max_length=MOST_STAGES)] = Field(default_factory=list)
+    control: ControlTable = Field(default_factory=ControlTable)
+    board: BoardTable | None = None
