@@ -1,0 +1,1 @@
+"""The electrical solver, for many variants of a circuit at once."""

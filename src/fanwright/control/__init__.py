@@ -1,0 +1,1 @@
+"""The computer's decision, as one pure step."""
