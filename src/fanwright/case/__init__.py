@@ -1,0 +1,1 @@
+"""Setups, what was seen in them, and case files."""

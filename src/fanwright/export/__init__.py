@@ -1,0 +1,1 @@
+"""A system as a file for another tool."""

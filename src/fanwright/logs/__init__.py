@@ -1,0 +1,1 @@
+"""Readers for drive logs, recognised by their content."""

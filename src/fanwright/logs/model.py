@@ -1,0 +1,103 @@
+"""A drive log, reduced to the channels that bear on a fan."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fanwright import units
+
+Floats: TypeAlias = NDArray[np.float64]
+Progress: TypeAlias = Callable[[float], None]  # told the share that is done
+KEY_CODES = ("off", "on", "cranking", "running")
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user settles for the reader: the column and the unit of any channel, and switches to look for."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    units: Mapping[str, str] = field(default_factory=dict)
+    switches: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A column's label, split into a plain lower-case name and its unit. `unit` is None if the label has none."""
+
+    label: str
+    name: str
+    unit: str | None
+
+
+@dataclass
+class Recording:
+    """A file as its reader found it: a time for each row, and NaN wherever a column has no value."""
+
+    format: str
+    time: Floats
+    columns: list[tuple[Heading, Floats]]
+    labels: list[str]
+    resets: list[int] = field(default_factory=list)  # rows
+    warnings: list[str] = field(default_factory=list)
+    tune: tuple[float, float] | None = None  # the ECU's own on and off temperatures, if the file embeds them
+    clock_time: bool = False
+    header_line: int | None = None
+
+
+@dataclass(frozen=True)
+class Channel:
+    column: str
+    unit: str
+    rows: NDArray[np.intp]
+    time: Floats
+    values: Floats
+
+    def where(self, keep: Any) -> "Channel":
+        return replace(self, rows=self.rows[keep], time=self.time[keep], values=self.values[keep])
+
+    def at_rows(self, rows: Any) -> Floats:
+        return self._held(np.searchsorted(self.rows, rows, side="right") - 1)
+
+    def at(self, time: Any) -> Floats:
+        """A value holds until the next one, and is NaN before the first."""
+        return self._held(np.searchsorted(self.time, time, side="right") - 1)
+
+    def _held(self, index: Any) -> Floats:
+        return np.where(index < 0, np.nan, self.values[index])
+
+
+@dataclass(frozen=True)
+class Log:
+    name: str
+    format: str
+    time: Floats
+    channels: Mapping[str, Channel]
+    resets: tuple[float, ...] = ()
+    cleaning: Counter[str] = field(default_factory=Counter)
+    warnings: tuple[str, ...] = ()
+    tune: tuple[float, float] | None = None
+
+    @property
+    def gaps(self) -> list[tuple[float, float]]:
+        """Stretches with no coolant reading that are long for this log."""
+        time = np.unique(self.channels["coolant"].time)
+        steps = np.diff(time)
+        long = np.flatnonzero(steps > max(30.0, 5 * float(np.median(steps)) if len(steps) else 0))
+        return [(float(time[i]), float(time[i + 1])) for i in long]
+
+    def account(self) -> list[str]:
+        """What was taken from the file and what was dropped, in sentences."""
+        taken = (f"{name} from '{c.column}'" + (f" in {c.unit}" if c.unit else "") for name, c in self.channels.items())
+        lines = [f"Read as {self.format}, taking {'; '.join(taken)}.", *self.warnings]
+        if +self.cleaning:
+            lines.append(f"Cleaning: {', '.join(f'{what} ({n})' for what, n in (+self.cleaning).items())}.")
+        if gaps := self.gaps:
+            start, end = max(gaps, key=lambda gap: gap[1] - gap[0])
+            lines.append(
+                f"Gaps with no coolant reading: {len(gaps)}, the longest {end - start:.0f} s from {units.clock(start)}."
+            )
+        return lines

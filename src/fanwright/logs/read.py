@@ -1,0 +1,94 @@
+"""The one way in: a file of any known format to a `Log`."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterator
+from io import TextIOWrapper
+from itertools import chain, islice
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from fanwright.errors import FanwrightError, FileError, one_of
+from fanwright.files import naming
+from fanwright.logs import haltech, mlg
+from fanwright.logs.channels import choose
+from fanwright.logs.clean import cleaned, mended_times
+from fanwright.logs.headings import CHANNELS
+from fanwright.logs.model import KEY_CODES, Channel, Choices, Log, Progress, Recording
+from fanwright.logs.table import read_table
+
+MOST_BYTES = 2_000_000_000
+_LONGEST_LINE = 200_000
+PLAIN = "a plain log"
+
+
+def read_log(path: Path, choices: Choices | None = None, progress: Progress = lambda _: None) -> Log:
+    """The log as recorded, but for its times. See `cleaned` and `for_replay`."""
+    with naming(path), path.open("rb") as file:
+        return read_stream(file, str(path), choices or Choices(), progress)
+
+
+def for_replay(log: Log) -> Log:
+    """A plain log is someone's own statement of what the controller saw, so it is taken at its word."""
+    return log if log.format == PLAIN else cleaned(log)
+
+
+def read_stream(file: BinaryIO, name: str, choices: Choices, progress: Progress = lambda _: None) -> Log:
+    for channel in (*choices.columns, *choices.units):
+        one_of("channel", channel, (*CHANNELS[:-1], *choices.switches))
+    recording = None
+    try:
+        recording = _recording(file, choices, progress)
+        return _log(recording, Path(name).name, choices)
+    except (FanwrightError, csv.Error) as error:
+        raise FileError(name, str(error), recording.header_line if recording else None) from None
+
+
+def _recording(file: BinaryIO, choices: Choices, progress: Progress) -> Recording:
+    size = file.seek(0, 2)
+    if not 0 < size <= MOST_BYTES:
+        raise FanwrightError("the file is larger than the limit of 2 GB" if size else "the file is empty")
+    file.seek(0)
+    is_mlg = file.read(len(mlg.SIGNATURE)) == mlg.SIGNATURE
+    file.seek(0)
+    if is_mlg:
+        return mlg.read_mlg(file.read(), choices, progress)
+    lines = _lines(file, size, progress)
+    head = list(islice(lines, 10))
+    reader = haltech.read_haltech if haltech.SIGNATURE in "".join(head).lower() else read_table
+    return reader(chain(head, lines), choices)
+
+
+def _lines(file: BinaryIO, size: int, progress: Progress) -> Iterator[str]:
+    with TextIOWrapper(file, encoding="utf-8-sig", errors="replace") as text:
+        count = 0
+        while line := text.readline(_LONGEST_LINE):
+            if len(line) == _LONGEST_LINE:
+                raise FanwrightError(f"line {count + 1} is longer than the limit of {_LONGEST_LINE} characters")
+            if (count := count + 1) % 10_000 == 0:
+                progress(file.tell() / size)
+            yield line
+
+
+def _log(recording: Recording, name: str, choices: Choices) -> Log:
+    cleaning: Counter[str] = Counter()
+    chosen = list(choose(recording, choices))
+    time = mended_times(recording, cleaning)
+    channels = {}
+    for column in chosen:
+        cleaning["placeholders"] += int(np.isinf(column.raw).sum())
+        sound = np.isin(column.raw, range(len(KEY_CODES))) if column.channel == "key" else np.abs(column.raw) < 1e9
+        if len(rows := np.flatnonzero(sound & np.isfinite(time))):
+            values = np.round(column.unit.to_base(column.raw[rows]), 4) if column.unit else column.raw[rows]
+            unit = column.unit.symbol if column.unit else ""
+            channels[column.channel] = Channel(column.heading.label, unit, rows, time[rows], values)
+    if "coolant" not in channels:
+        raise FanwrightError("no row has both a time and a coolant reading")
+    held = np.fmax.accumulate(time)
+    resets = sorted({float(t) for row in recording.resets if np.isfinite(t := held[min(row, len(held) - 1)])})
+    cleaning["resets"] = len(resets)
+    return Log(
+        name, recording.format, time, channels, tuple(resets), cleaning, tuple(recording.warnings), recording.tune
+    )

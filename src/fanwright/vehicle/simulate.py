@@ -1,0 +1,53 @@
+"""The closed loop: heat moves the controller, and the solved fans move the heat."""
+
+from collections.abc import Iterable
+from math import ceil
+
+from fanwright import units
+from fanwright.case.setup import Setup, names
+from fanwright.system.faults import Fault
+from fanwright.system.model import System
+from fanwright.vehicle.car import Car, Moment
+from fanwright.vehicle.fans import airflow
+from fanwright.vehicle.heat import BOILS_AT, Engine
+from fanwright.vehicle.scenario import Leg, Scenario
+from fanwright.vehicle.timeline import Driver, Timeline
+
+ESTIMATE = "The heat model's constants are estimates. Trust the pattern, not the exact temperatures or times."
+_TRACED = ("coolant", "ac_pressure", "speed")
+
+
+def simulate(system: System, scenario: Scenario, faults: Iterable[Fault] = ()) -> Timeline:
+    timeline = Timeline(system, f"{system.name}: {scenario.name}", notes=[ESTIMATE])
+    timeline.traces = {name: ([], []) for name in _TRACED}
+    engine = Engine(system, scenario.coolant, scenario.legs[0].duty.ambient)
+    driver, time = Driver(Car(system, faults), timeline.changes), 0.0
+    for leg in scenario.legs:
+        steps = ceil(leg.seconds)
+        for _ in range(steps):
+            moment = moment_in(system, engine, leg)
+            tick = driver.go(time, moment)
+            for name, (times, values) in timeline.traces.items():
+                times.append(time)
+                values.append(moment.truths[name])
+            engine.run(leg.seconds / steps, leg.duty, airflow(system, tick.fans))
+            time += leg.seconds / steps
+    times, coolant = timeline.traces["coolant"]
+    if BOILS_AT in coolant:
+        when = units.clock(times[coolant.index(BOILS_AT)])
+        timeline.notes.append(f"The engine overheats: it boils at {units.TEMPERATURE.show(BOILS_AT)} after {when}.")
+    return timeline
+
+
+def moment_in(system: System, engine: Engine, leg: Leg) -> Moment:
+    """The oil is taken to follow the metal, and the transmission to run cooler than the coolant unless loaded."""
+    truths = {
+        "coolant": round(engine.coolant, 2),
+        "ac_pressure": round(engine.ac_pressure),
+        "ac": float(leg.duty.ac),
+        "speed": leg.duty.speed,
+        "oil": engine.metal,
+        "transmission": engine.coolant - 30 + 35 * leg.duty.load,
+    }
+    switches = names("manual switch", leg.switches, system.manual_switches)
+    return Moment(truths, leg.key, Setup(key=leg.key).supply, switches=switches)
