@@ -1,0 +1,3 @@
+from fanwright.cli import main
+
+main()

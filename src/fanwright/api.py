@@ -1,0 +1,44 @@
+"""The Python front door. A `system` is a catalog name, the path of a description, or what `load` returned."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from fanwright.case.setup import read_setup
+from fanwright.logs.model import Choices
+from fanwright.logs.read import for_replay, read_log
+from fanwright.system.faults import faults_named
+from fanwright.system.loader import catalog, load
+from fanwright.system.model import System
+from fanwright.vehicle import replay as replaying
+from fanwright.vehicle import simulate as simulating
+from fanwright.vehicle.scenario import load_scenario
+from fanwright.vehicle.state import State, settle
+from fanwright.vehicle.timeline import Timeline
+
+__all__ = ["catalog", "load", "replay", "simulate", "state"]
+File: TypeAlias = str | os.PathLike[str]
+
+
+def _loaded(system: System | File) -> System:
+    return system if isinstance(system, System) else load(system)
+
+
+def state(system: System | File, *, faults: Iterable[str] = (), **setup: Any) -> State:
+    """What the system settles to in a setup, such as `coolant="230 °F", ac=True`."""
+    loaded = _loaded(system)
+    return settle(loaded, read_setup(loaded, setup), faults_named(loaded, faults)).state()
+
+
+def replay(system: System | File, log: File, *, battery: str = "14 V") -> Timeline:
+    """When the system's fans would have switched on a recorded drive, and why."""
+    loaded = _loaded(system)
+    recorded = for_replay(read_log(Path(log), Choices(switches=loaded.manual_switches)))
+    return replaying.replay(loaded, recorded, read_setup(loaded, {"battery": battery}).supply)
+
+
+def simulate(system: System | File, scenario: File = "idle", *, faults: Iterable[str] = ()) -> Timeline:
+    """Run the system on a simulated engine, through a named scenario or the one in a file."""
+    loaded = _loaded(system)
+    return simulating.simulate(loaded, load_scenario(os.fspath(scenario)), faults_named(loaded, faults))

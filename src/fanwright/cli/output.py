@@ -1,0 +1,69 @@
+"""How commands hand over their results."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from fanwright.errors import FileError
+from fanwright.files import write_atomically
+from fanwright.render.blocks import Block
+
+if TYPE_CHECKING:
+    from fanwright.vehicle.timeline import Timeline
+
+
+def report(as_json: bool, data: Callable[[], dict[str, Any]], blocks: Callable[[], Iterable[Block]]) -> None:
+    if as_json:
+        print(json.dumps(data(), indent=2, ensure_ascii=False, allow_nan=False))
+    else:
+        from fanwright.render.terminal import show
+
+        show(blocks())
+
+
+def save(path: Path, content: str, *inputs: str | Path) -> None:
+    """Write a result, but never over a file that it was made from."""
+    if any(path.resolve() == Path(source).resolve() for source in inputs):
+        raise FileError(path, "this is the file being read; choose another name for the result")
+    write_atomically(path, content)
+    print(f"Wrote {path}", file=sys.stderr)
+
+
+def report_timeline(timeline: "Timeline", as_json: bool, chart: Path | None, *inputs: str | Path) -> None:
+    from fanwright.render.timeline import timeline_blocks
+
+    if chart:
+        from fanwright.render import html
+        from fanwright.render.chart import embedded, timeline_chart
+
+        blocks = [embedded(timeline_chart({"": timeline})), *timeline_blocks(timeline)[1:]]
+        save(chart, html.page(timeline.title, blocks), *inputs)
+    report(as_json, timeline.to_json, lambda: timeline_blocks(timeline))
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
+    """A bar on standard error, which appears when first told of progress, and only on a terminal."""
+    bars: list[Any] = []
+
+    def advance(share: float) -> None:
+        if not bars and sys.stderr.isatty():
+            from rich.console import Console
+            from rich.progress import Progress
+
+            bars.append(Progress(console=Console(stderr=True), transient=True))
+            bars[0].start()
+            bars[0].add_task(title, total=1)
+        for bar in bars:
+            bar.update(bar.task_ids[0], completed=share)
+        if share >= 1 and bars:
+            bars.pop().stop()
+
+    try:
+        yield advance
+    finally:
+        for bar in bars:
+            bar.stop()

@@ -1,0 +1,1 @@
+"""Results as text, drawings, charts and printable pages."""

@@ -1,0 +1,45 @@
+"""A settled state, in words."""
+
+from fanwright import units
+from fanwright.render.blocks import Block, Heading, Items, Paragraph, Table, section, sentence
+from fanwright.system.model import System
+from fanwright.vehicle.computer import known_codes
+from fanwright.vehicle.fans import Fan
+from fanwright.vehicle.state import State
+
+_NO_VOLTS = 0.05
+
+
+def fan_words(system: System, name: str, fan: Fan) -> str:
+    if abs(fan.volts) < _NO_VOLTS and not fan.rpm:
+        return "off"
+    share = fan.rpm / system.parts[name].figures["speed"].value
+    speed = f"{min(abs(share), 1):.0%} speed".replace("%", " %") if fan.rpm else "not turning"
+    return f"{fan.volts:.1f} V, {fan.amps:.1f} A, {speed}{', backwards' * (fan.rpm < 0)}"
+
+
+def summary_blocks(system: System, state: State) -> list[Block]:
+    meanings = known_codes(system)
+    return [
+        Items([f"{system.label(name)}: {fan_words(system, name, fan)}" for name, fan in state.fans.items()]),
+        *(Paragraph(f"Code {code} sets: {meanings[code]}.", "warning") for code in state.codes),
+        *section("Why", Items([sentence(reason) for reason in state.why])),
+    ]
+
+
+def state_blocks(system: System, state: State) -> list[Block]:
+    return [
+        Heading(f"{system.name}: stage {state.stage}"),
+        *summary_blocks(system, state),
+        *section(
+            "Volts to ground", Table(("Part", "Terminals", ""), [_volts_row(system, state, u) for u in system.units])
+        ),
+        Paragraph("Solved with typical parts, so currents and speeds are estimates.", "quiet"),
+    ]
+
+
+def _volts_row(system: System, state: State, unit: str) -> tuple[str, str, str]:
+    points = [point for point, part in system.part_at.items() if part.unit == unit]
+    volts = {point.partition(".")[2] or "stud": state.points[point] for point in points}
+    terminals = "  ".join(f"{t}: {'floats' if v is None else units.number(v, 2)}" for t, v in volts.items())
+    return unit, terminals, "energized" if state.energized.get(unit) else "blown" if unit in state.blown else ""

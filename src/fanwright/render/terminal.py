@@ -1,0 +1,56 @@
+"""Blocks on a terminal."""
+
+import sys
+from collections.abc import Iterable
+
+from rich import box
+from rich.console import Console, Group, RenderableType
+from rich.table import Table as Grid
+from rich.text import Text
+
+from fanwright.render.blocks import Block, Heading, Items, Paragraph, Table
+
+_STYLES = {"plain": "", "good": "bold green", "warning": "yellow", "error": "bold red", "quiet": "dim"}
+_PIPED_WIDTH = 120
+
+
+def console() -> Console:
+    """Users' labels are text, so nothing is read as markup or emoji."""
+    return Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else _PIPED_WIDTH)
+
+
+def show(blocks: Iterable[Block]) -> None:
+    screen = console()
+    with screen.capture() as captured:
+        screen.print(renderable(blocks))
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()), flush=True)
+
+
+def renderable(blocks: Iterable[Block]) -> RenderableType:
+    shown: list[RenderableType] = []
+    for block in blocks:
+        if isinstance(block, Heading):
+            shown.append(Text("\n" * bool(shown) + block.text, style="bold"))
+        elif isinstance(block, Paragraph):
+            shown.append(Text(block.text, style=_STYLES[block.tone]))
+        elif isinstance(block, Items):
+            shown.append(_items(block))
+        elif isinstance(block, Table):
+            shown.append(_table(block))
+    return Group(*shown)
+
+
+def _items(block: Items) -> Grid:
+    grid = Grid.grid(padding=(0, 1))
+    for number, item in enumerate(block.items, 1):
+        grid.add_row(f" {number}." if block.numbered else " -", Text(item))
+    return grid
+
+
+def _table(block: Table) -> Grid:
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1), header_style="dim")
+    for title in block.head:
+        grid.add_column(Text(title), overflow="fold")
+    for row in block.rows:
+        grid.add_row(*map(Text, row))
+    return grid

@@ -1,0 +1,56 @@
+"""A replay or a simulation, in words."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from fanwright import units
+from fanwright.render.blocks import Block, Heading, Paragraph, Table, sentence
+from fanwright.system.model import System
+from fanwright.vehicle.timeline import Change, Timeline
+
+_MOST_ROWS = 60
+
+
+def timeline_blocks(timeline: Timeline) -> list[Block]:
+    changes = timeline.changes
+    shown = _without_ramps(changes) if len(changes) > _MOST_ROWS else changes
+    starts = sum(turning(after) and not turning(before) for before, after in pairwise(changes))
+    summary = f"Fan starts: {starts}. Peak coolant: {units.TEMPERATURE.show(timeline.peak_coolant_c)}."
+    left_out = len(changes) - len(shown)
+    return [
+        Heading(timeline.title),
+        change_table(timeline.system, shown),
+        *(
+            [Paragraph(f"{left_out} small steps of duty are left out; --json has them all.", "quiet")]
+            if left_out
+            else []
+        ),
+        Paragraph(summary),
+        *(Paragraph(note, "quiet") for note in timeline.notes),
+    ]
+
+
+def change_table(system: System, changes: Sequence[Change]) -> Table:
+    rows = [
+        (
+            f"{units.number(change.time_s, 1)} s",
+            change.stage,
+            *(f"{fan.volts:.1f} V" if abs(fan.volts) >= 0.05 else "off" for fan in change.fans.values()),
+            sentence(change.why[0]) if change.why else "",
+        )
+        for change in changes
+    ]
+    return Table(("Time", "Stage", *map(system.label, system.fans), "Why"), rows)
+
+
+def turning(change: Change) -> bool:
+    return any(fan.rpm for fan in change.fans.values())
+
+
+def _without_ramps(changes: Sequence[Change]) -> list[Change]:
+    kept = [changes[0]]
+    for change in changes[1:]:
+        moved = max(abs(fan.volts - kept[-1].fans[name].volts) for name, fan in change.fans.items())
+        if change.stage != kept[-1].stage or moved > 2:
+            kept.append(change)
+    return kept

@@ -1,0 +1,69 @@
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from fanwright.cli import main
+
+ROOT = Path(__file__).parent.parent
+ONE_RELAY = ROOT / "examples" / "one-relay.toml"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("FANWRIGHT_UNITS", raising=False)
+        yield
+
+
+@pytest.fixture
+def shared():
+    folder = ROOT.parent / "shared"
+    if not (folder / "logs").is_dir():
+        pytest.skip("the real logs and repair cases are not beside this checkout")
+    return folder
+
+
+@dataclass
+class Ran:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def text(self):
+        return " ".join(self.out.split())
+
+
+@pytest.fixture
+def cli(capsys):
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return Ran(stop.value.code or 0, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def file(text, name="file.toml"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return tmp_path / name
+
+    return file
+
+
+def one_relay(*edits, more=""):
+    """The one-relay example's text, with each old piece replaced by the new one after it."""
+    text = ONE_RELAY.read_text(encoding="utf-8")
+    for old, new in zip(edits[::2], edits[1::2], strict=True):
+        assert old in text, old
+        text = text.replace(old, new)
+    return text + more
