@@ -20,7 +20,7 @@ _DIMENSIONS = {
     "speed": units.SPEED,
     "battery": units.VOLTAGE,
 }
-_YES, _NO = ("true", "on", "yes", "1"), ("false", "off", "no", "0")
+_YES, _NO = ("true", "on", "yes", "y", "1"), ("false", "off", "no", "n", "0")
 
 
 class WordError(FanwrightError):

@@ -1,6 +1,6 @@
 """A circuit's topology: which parts stand between which nodes, once parts are pulled and instruments clipped on."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,7 +15,8 @@ SUPPLY = (BATTERY, GROUND)  # the two nodes whose voltage is given
 _PULL_UP = 2200.0
 
 
-class Clip(NamedTuple):
+@dataclass(frozen=True)
+class Clip:
     """An instrument and the two points that it joins."""
 
     name: str
@@ -93,7 +94,9 @@ class Network:
         return list(islands.values())
 
 
-network: Callable[[System, frozenset[str], tuple[Clip, ...]], Network] = lru_cache(maxsize=1024)(Network)
+@lru_cache(maxsize=1024)
+def network(system: System, removed: frozenset[str], clips: tuple[Clip, ...]) -> Network:
+    return Network(system, removed, clips)
 
 
 def _components(system: System, removed: frozenset[str], clips: tuple[Clip, ...]) -> list[Component]:

@@ -21,11 +21,16 @@ class Solution:
     def __init__(self, network: Network, cars: Variants, around: Mapping[str, Number]) -> None:
         self.network, self.cars, self.around = network, cars, around
         self.restless: dict[str, Number] = {}  # by part: the cars in which it never settles
-        self.unsolved: Number = False  # the cars for which no voltages fit
+        self._failed: dict[Island, Number] = {}
         self._values: dict[str, Values] = {}
         self._branches: dict[str, list[Branch]] = {}
         self._islands = islands_of(network)
         self._solved: dict[Island, dict[str, Number]] = {}
+
+    @property
+    def unsolved(self) -> Number:
+        """The cars for which no voltages fit."""
+        return sum(self._failed.values()) > 0
 
     def values(self, name: str) -> Values:
         if name not in self._values:
@@ -45,8 +50,7 @@ class Solution:
             return self.around["battery"] if node == BATTERY else 0.0
         if island not in self._solved:
             branches = [self.branches(path.component)[path.number] for path in island.paths]
-            self._solved[island], failed = island.solve(branches, self.around["battery"])
-            self.unsolved = self.unsolved | failed
+            self._solved[island], self._failed[island] = island.solve(branches, self.around["battery"])
         return self._solved[island][node]
 
     def has_node(self, node: str) -> bool:
@@ -88,6 +92,11 @@ class Solution:
             return Solution(self.network, cars, self.around).settle()
         around = {key: take(value, rows) for key, value in self.around.items()}
         self._absorb(Solution(self.network, cars.rows(rows), around).settle(), rows)
+        return self
+
+    def with_fuses_holding(self) -> "Solution":
+        """Settle with no fuse blowing, to see what current each would have to carry."""
+        self._switch()
         return self
 
     def _switch(self) -> None:
@@ -160,7 +169,7 @@ class Solution:
                     name, {k: merged(getattr(self.values(name), k), getattr(other.values(name), k)) for k in keys}
                 )
         self._solved = solved
-        self.unsolved = merged(self.unsolved, other.unsolved)
+        self._failed = {island: merged(self._failed[island], other._failed[island]) for island in solved}
         for name in {*self.restless, *other.restless}:
             self.restless[name] = merged(self.restless.get(name, False), other.restless.get(name, False))
 

@@ -74,5 +74,7 @@ class Variants:
         return Variants(self.size, values)
 
     def rows(self, rows: Any) -> "Variants":
-        size = len(range(self.size)[rows]) if isinstance(rows, slice) else len(rows)
-        return Variants(size, {h: {k: take(v, rows) for k, v in knobs.items()} for h, knobs in self.values.items()})
+        """Some of the cars. One row, given as a number, leaves plain scalars."""
+        return Variants(
+            np.size(rows), {h: {k: take(v, rows) for k, v in knobs.items()} for h, knobs in self.values.items()}
+        )

@@ -100,6 +100,7 @@ class Kind:
     terminals: tuple[str, ...] = ("1", "2")
     inner: tuple[str, ...] = ()  # nodes within it
     optional: tuple[str, ...] = ()  # terminals that may stay unwired
+    switched: tuple[str, ...] = ()  # terminals that it can join with next to no resistance
     logic: tuple[str, ...] = ()  # terminals that battery voltage would harm
     contacts: tuple[str, ...] = ()  # knobs that a temperature, a pressure, the A/C or a hand closes
     senses: ClassVar[str] = ""  # the setup word that works those contacts, or that the part measures

@@ -20,7 +20,7 @@ _MODES = {
 
 def _one_way(volts: Number) -> tuple[Number, Number]:
     """A module can only drive its motor. One that is fed harder from elsewhere is left alone."""
-    siemens = np.where(volts < 0, 1e-11, 1 / _ON_OHMS)
+    siemens = np.where(volts < -1e-12, 1e-11, 1 / _ON_OHMS)
     return siemens * volts, siemens
 
 
@@ -84,6 +84,7 @@ class SolidStateRelay(Module):
     terminals = ("supply", "command", "output", "ground")
     chopper = ("output", "supply", BODY)
     flow = ("tap", "output")
+    switched = ("supply", "output")
 
 
 class Driver(Kind):

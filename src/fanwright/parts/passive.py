@@ -16,15 +16,15 @@ class Fuse(Kind):
 
     name = "fuse"
     figures: ClassVar[Mapping[str, Typical]] = {"rating": Typical(CURRENT, 30, "the current marked on it")}
-    knobs: Mapping[str, float] = {"whole": 1, "blown": 0}
-    modes: Mapping[str, Mode] = {"open": Mode("whole", 0, "it is open, with no short behind it")}
+    knobs: Mapping[str, float] = {"blown": 0}
+    modes: Mapping[str, Mode] = {"open": Mode("blown", 1, "it has failed by itself, with no short behind it")}
     socketed = True
     symbol = "fuse"
     failure_rate = "fuse"
 
     def branches(self, f: Values) -> list[Branch]:
         drop_at_rating = 0.06
-        return [Branch("1", "2", f.whole * (1 - f.blown) * f.rating / drop_at_rating, Role.FUSE, f.rating)]
+        return [Branch("1", "2", (1 - f.blown) * f.rating / drop_at_rating, Role.FUSE, f.rating)]
 
 
 class Link(Fuse):
@@ -74,7 +74,7 @@ class Diode(Kind):
         "open": Mode("whole", 0, "it is open"),
         "short": Mode("shunt", 1 / SHORT, "it is shorted"),
     }
-    terminals = ("anode", "cathode")
+    terminals = switched = ("anode", "cathode")
     symbol = "diode"
 
     def branches(self, f: Values) -> list[Branch]:

@@ -34,6 +34,7 @@ class Relay(Kind):
         super().__init__(**chosen)
         self.throws = _THROWS[self.chosen["form"]]
         self.terminals = ("86", "85", "30", *self.throws)
+        self.switched = ("30", *self.throws)
         self.optional = self.throws if len(self.throws) > 1 else ()
         self.knobs = {"jammed": 0, "has_87a": 1}
         self.modes = {

@@ -20,6 +20,7 @@ class Switch(Kind):
         "stuck-closed": Mode("jammed", 1, "it is stuck closed"),
     }
     contacts: tuple[str, ...] = ("closed",)
+    switched: tuple[str, ...] = ("1", "2")
     senses = "switch"
     symbol = "switch"
     failure_rate = "switch"
@@ -58,5 +59,5 @@ class TwoStageThermoswitch(Thermoswitch):
     """A switch in the coolant that joins terminal 1 to 2, and when hotter still to 3 as well."""
 
     name = "two-stage-thermoswitch"
-    terminals = ("1", "2", "3")
+    terminals = switched = ("1", "2", "3")
     contacts = ("closed", "high_closed")

@@ -114,7 +114,7 @@ class Car:
         key = (coarse.coolant, coarse.ac_pressure, now.key, now.battery, *now.closed.values())
         if key not in self._sensor_errors:
             read = {name: float(value) for name, value in computer.readings(self.rig, coarse).items()}
-            off_scale = read["coolant"] != coarse.coolant and not -40 < read["coolant"] < 140
+            off_scale = read["coolant"] != coarse.coolant and computer.coolant_fails(read["coolant"])
             read["coolant"] += (read["coolant"] > 0) - 0.5 if off_scale else 0  # it stays off the scale
             self._sensor_errors[key] = read | {
                 name: read[name] - getattr(coarse, name) for name in ("coolant", "ac_pressure")

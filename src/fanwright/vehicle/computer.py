@@ -49,6 +49,10 @@ def reads_pressure(system: System) -> bool:
     return PRESSURE_PIN in system.parts and isinstance(system.parts[PRESSURE_PIN].kind, VoltageInput)
 
 
+def coolant_fails(celsius: Number) -> Number:
+    return (celsius <= _COLDEST) | (celsius >= _HOTTEST)
+
+
 def pressure_fails(system: System, kpa: Number) -> Number:
     return ((kpa < _LEAST_KPA) | (kpa > _MOST_KPA)) & reads_pressure(system)
 

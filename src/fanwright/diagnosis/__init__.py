@@ -1,0 +1,1 @@
+"""From what a person saw to the broken part, by simulating every fault."""
