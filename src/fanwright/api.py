@@ -5,9 +5,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from fanwright.case.file import load_case
 from fanwright.case.setup import read_setup
+from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.logs.model import Choices
 from fanwright.logs.read import for_replay, read_log
+from fanwright.review.check import Review, review
 from fanwright.system.faults import faults_named
 from fanwright.system.loader import catalog, load
 from fanwright.system.model import System
@@ -17,7 +20,7 @@ from fanwright.vehicle.scenario import load_scenario
 from fanwright.vehicle.state import State, settle
 from fanwright.vehicle.timeline import Timeline
 
-__all__ = ["catalog", "load", "replay", "simulate", "state"]
+__all__ = ["catalog", "check", "diagnose", "load", "replay", "simulate", "state"]
 File: TypeAlias = str | os.PathLike[str]
 
 
@@ -42,3 +45,13 @@ def simulate(system: System | File, scenario: File = "idle", *, faults: Iterable
     """Run the system on a simulated engine, through a named scenario or the one in a file."""
     loaded = _loaded(system)
     return simulating.simulate(loaded, load_scenario(os.fspath(scenario)), faults_named(loaded, faults))
+
+
+def diagnose(case: File) -> Diagnosis:
+    """Weigh a case file: its `verdict`, its `suspects`, and with `to_json` the next test."""
+    return Diagnosis(load_case(Path(case)))
+
+
+def check(system: System | File) -> Review:
+    """Review a design: its `findings`, and its `failures` table."""
+    return review(_loaded(system))

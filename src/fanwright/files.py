@@ -50,6 +50,14 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             draft.unlink(missing_ok=True)
 
 
+def create(path: Path, content: str) -> None:
+    """Write a file that must not exist yet. Claiming the name first closes the race with another writer."""
+    refuse_existing(path)
+    with naming(path):
+        path.touch(exist_ok=False)
+    write_atomically(path, content)
+
+
 def refuse_existing(path: Path) -> None:
     if path.exists() or path.is_symlink():
         raise FileError(path, "this file already exists; choose another name")

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import typer
 
-from fanwright.cli import catalog, export, replay, show, simulate, state
+from fanwright.cli import catalog, chart, check, diagnose, export, new, replay, schema, show, simulate, state
 from fanwright.cli.options import Command, with_units
 from fanwright.errors import FanwrightError
 
@@ -25,6 +25,11 @@ _COMMANDS: dict[str, Command] = {
     "state": state.state,
     "replay": replay.replay,
     "simulate": simulate.simulate,
+    "diagnose": diagnose.diagnose,
+    "chart": chart.chart,
+    "new": new.new,
+    "check": check.check,
+    "schema": schema.schema,
     "export": export.export,
 }
 for name, command in _COMMANDS.items():
@@ -40,12 +45,18 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _with_pairs_joined(arguments: Sequence[str]) -> list[str]:
-    """Take `--jumper A B` as `--jumper A,B`, and `--ac on` as `--ac`."""
+    """Take `--jumper A B` as `--jumper A,B`, and likewise a list of tools; and `--ac on` as `--ac`."""
     joined: list[str] = []
     for argument in arguments:
-        if joined[-2:-1] in (["--jumper"], ["--swap"]) and argument[:1] != "-" and not set(joined[-1]) & set(",= "):
+        flag, value = ["", "", *joined][-2:]
+        half_a_pair = (
+            flag in ("--jumper", "--swap")
+            and argument[:1] != "-"
+            and not set(value.replace("bench:", "")) & set(",=: ")
+        )
+        if half_a_pair or (flag == "--tools" and argument in ("meter", "test-light", "jumper", "scan-tool", "clamp")):
             joined[-1] += f",{argument}"
-        elif joined[-1:] == ["--ac"] and argument.lower() in ("on", "true", "off", "false"):
+        elif value == "--ac" and argument.lower() in ("on", "true", "off", "false"):
             joined[-1] = "--ac" if argument.lower() in ("on", "true") else "--no-ac"
         else:
             joined.append(argument)

@@ -22,6 +22,11 @@ Faults = Annotated[list[str] | None, Option("--fault", metavar="F", help="A faul
 ChartFile = Annotated[Path | None, Option("--chart", metavar="FILE.html", help="Also write a chart.")]
 Columns = Annotated[list[str] | None, Option("--column", metavar="CHANNEL=NAME", help="Which column holds a channel.")]
 ColumnUnits = Annotated[list[str] | None, Option("--unit", metavar="CHANNEL=UNIT", help="The unit of a channel.")]
+Tools = Annotated[
+    list[str] | None,
+    Option(metavar="A,B", help="Of meter, test-light, jumper, scan-tool, clamp; or none. Default: the first three."),
+]
+StopAt = Annotated[str | None, Option(metavar="TEMP", help="End warm-ups lower than the description does.")]
 Without = Annotated[list[str] | None, Option(metavar="INPUT", help="Go without an input that the hardware lacks.")]
 
 

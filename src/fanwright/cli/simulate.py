@@ -16,6 +16,11 @@ def simulate(
     as_json: Json = False,
 ) -> None:
     """Run a system on a simulated engine, healthy or with faults."""
-    from fanwright import api
+    from fanwright.system.faults import faults_named
+    from fanwright.system.loader import load
+    from fanwright.vehicle import simulate as simulating
+    from fanwright.vehicle.scenario import load_scenario
 
-    report_timeline(api.simulate(name, scenario, faults=faults or ()), as_json, chart, name, scenario)
+    system = load(name)
+    timeline = simulating.simulate(system, load_scenario(scenario), faults_named(system, faults or ()))
+    report_timeline(timeline, as_json, chart, name, scenario)

@@ -35,7 +35,8 @@ def mended_times(recording: Recording, cleaning: Counter[str]) -> Floats:
     first = recording.time[rows[0]]
     time = np.full(len(recording.time), np.nan)
     time[rows] = np.maximum.accumulate(recording.time[rows] + shift)
-    return np.round(time - (float(first) if recording.clock_time or first > _UNIX_TIME else 0), 4)
+    time -= first if recording.clock_time or first > _UNIX_TIME else 0
+    return time.round(4)
 
 
 def _stale(time: Floats) -> np.ndarray:

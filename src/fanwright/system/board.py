@@ -15,6 +15,9 @@ from fanwright.system.tables import BoardTable, PinTable, ThermistorTable, Trans
 # D0 and D1 carry the serial line.
 _UNO = (*(f"D{n}" for n in range(2, 14)), *(f"A{n}" for n in range(6)))
 DIGITAL_PINS = {"uno": _UNO, "nano": _UNO, "pi": tuple(f"GPIO{n}" for n in range(2, 28))}
+# On an Uno only timer 1, which works D9 and D10, can be set to any frequency.
+PWM_PINS = {"uno": ("D9", "D10"), "nano": ("D9", "D10"), "pi": DIGITAL_PINS["pi"]}
+_OVER_OBD = ("coolant", "speed", "oil")
 _ANALOG_PINS = {"uno": _UNO[-6:], "nano": (*_UNO[-6:], "A6", "A7"), "pi": ()}
 
 
@@ -57,6 +60,13 @@ class Board:
         jobs += [(self.pressure_sensor.pin, "pressure_sensor")] if self.pressure_sensor else []
         by_pin = {pin: [job for other, job in jobs if other == pin] for pin, _ in jobs}
         return {pin: names for pin, names in by_pin.items() if len(names) > 1}
+
+
+def lacking(board: Board, rules: Rules) -> list[str]:
+    """The inputs that the rules read and the board cannot."""
+    has = {*board.inputs, *(_OVER_OBD if board.model == "pi" else ())}
+    has |= {name for name, sensor in (("coolant", board.thermistor), ("ac_pressure", board.pressure_sensor)) if sensor}
+    return [name for name in rules.inputs if name not in has]
 
 
 def read_board(table: BoardTable, rules: Rules, origin: Origin) -> Board:

@@ -55,6 +55,11 @@ def faults_named(system: System, written: Iterable[str]) -> list[Fault]:
     return [fault_named(system, name) for name in ([written] if isinstance(written, str) else written)]
 
 
+def repair_groups(system: System) -> list[str]:
+    """What can be repaired: each part, and each wire with its terminals."""
+    return list(dict.fromkeys(fault.group for fault in faults_of(system).values()))
+
+
 def group_label(system: System, group: str) -> str:
     if group == STORED_CODE:
         return "An old trouble code"

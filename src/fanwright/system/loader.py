@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Collection
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -65,7 +66,7 @@ def _read(path: Path) -> Document:
     return Document(str(path), read_text(path, MOST_BYTES))
 
 
-def _chain(document: Document, path: Path, allowed: Collection[Path] | None) -> list[Document]:
+def _chain(document: Document, path: Path, allowed: Collection[Path] | None) -> tuple[Document, ...]:
     """The document, then those that it extends."""
     chain, paths = [document], [path]
     while parent := chain[-1].validated(Description).extends:
@@ -77,10 +78,10 @@ def _chain(document: Document, path: Path, allowed: Collection[Path] | None) -> 
                 raise FanwrightError(f"extends goes deeper than the limit of {_LONGEST_CHAIN} files")
         paths.append(path)
         chain.append(_read(path))
-    return chain
+    return tuple(chain)
 
 
-def _merged(chain: list[Document]) -> Description:
+def _merged(chain: tuple[Document, ...]) -> Description:
     data: dict[str, Any] = chain[-1].data
     for document in reversed(chain[:-1]):
         with Origin([document]).at("drop"):
@@ -92,7 +93,9 @@ def _merged(chain: list[Document]) -> Description:
         raise FileError(chain[0].name, f"with what it extends, '{first['loc'][0]}': {first['msg']}") from None
 
 
-def _built(chain: list[Document], reference: str) -> System:
+@lru_cache(maxsize=32)
+def _built(chain: tuple[Document, ...], reference: str) -> System:
+    """The same text gives the same object, so that all that is worked out about a system is worked out once."""
     description, origin = _merged(chain), Origin(chain)
     parts = read_parts(description, origin)
     rules = read_rules(description, parts, origin)

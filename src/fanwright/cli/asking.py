@@ -1,0 +1,48 @@
+"""Asking a question at the terminal until the answer makes sense."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from fanwright.errors import FanwrightError, one_of
+from fanwright.render.blocks import Items, Paragraph
+from fanwright.render.terminal import show
+
+T = TypeVar("T")
+HELP = "Instead of an answer you can type: skip (I can't do that one), undo, own (a reading of your own), quit."
+_ASIDES = {"skip": r"skip|(i )?can.?(no)?t( .*)?", "undo": r"undo|back", "own": r"own", "quit": r"q|quit|exit"}
+
+
+class Aside(Exception):
+    """The person typed one of the words that is not an answer."""
+
+
+def choose(prompt: str, options: Mapping[str, str], typed: str = "", read: Callable[[str], Any] | None = None) -> Any:
+    """Take an option by its number or its word, or whatever else `read` accepts."""
+    keys = list(options)
+    show([Paragraph(prompt[:1].upper() + prompt[1:] + (f" ({'or type ' * bool(keys)}{typed})" if typed else ""))])
+    if keys:
+        show([Items(list(options.values()), numbered=True)])
+
+    def chosen(text: str) -> Any:
+        by_words = {words.lower(): key for key, words in options.items()}
+        text = keys[int(text) - 1] if text in map(str, range(1, len(keys) + 1)) else by_words.get(text.lower(), text)
+        if not text:
+            raise FanwrightError(HELP)
+        return read(text) if read else one_of("answer", text, keys)
+
+    return ask("", chosen)
+
+
+def ask(prompt: str, read: Callable[[str], T]) -> T:
+    if prompt:
+        show([Paragraph(prompt)])
+    while True:
+        text = input("> ").strip()
+        for aside, pattern in _ASIDES.items():
+            if re.fullmatch(pattern, text, re.I):
+                raise Aside(aside)
+        try:
+            return read(text)
+        except FanwrightError as error:
+            show([Paragraph(str(error), "error")])

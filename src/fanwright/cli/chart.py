@@ -1,0 +1,30 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from fanwright.cli.options import Json, StopAt, SystemName, Tools
+from fanwright.cli.output import progress_bar, report, save
+
+
+def chart(
+    name: SystemName,
+    tools: Tools = None,
+    stop_at: StopAt = None,
+    out: Annotated[Path | None, Option(metavar="FILE.html", help="Write it as a page to print.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Work out a whole diagnostic tree, for the tools that you have."""
+    from fanwright.case.file import new_case
+    from fanwright.diagnosis.tree import grow
+    from fanwright.render import pages
+    from fanwright.render.diagnosis import tree_blocks, tree_json
+    from fanwright.system.loader import load
+
+    case = new_case(load(name), tools, stop_at)
+    with progress_bar("Preparing this system, the first time only") as progress:
+        root = grow(case, progress)
+    if out:
+        save(out, pages.tree_page(case, root), name)
+    if as_json or not out:
+        report(as_json, lambda: tree_json(case.system, root), lambda: tree_blocks(case, root))

@@ -1,0 +1,149 @@
+"""The diagnosis as a conversation. The case file is its only memory, and is saved after every answer."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from fanwright.case import file
+from fanwright.case.entry import FIELDS, RESULTS, Check, Entry, read_entry, typed_answer
+from fanwright.case.file import Case
+from fanwright.cli.asking import HELP, Aside, ask, choose
+from fanwright.cli.output import progress_bar
+from fanwright.diagnosis import advice, complaints
+from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.errors import FanwrightError, one_of
+from fanwright.files import read_text, refuse_existing, write_atomically
+from fanwright.render import step as wording
+from fanwright.render.blocks import Heading, Paragraph
+from fanwright.render.diagnosis import diagnosis_blocks
+from fanwright.render.terminal import show
+from fanwright.system.document import MOST_BYTES
+from fanwright.system.loader import catalog
+from fanwright.system.model import System
+
+
+def start(case: Case, path: Path | None, ask_tools: bool) -> Case | None:
+    """Ask for the complaint and the tools, and then go on as with any case. None if nothing was answered."""
+    names = (Path(f"{Path(case.system.reference).stem}-case{f'-{n}' * (n > 1)}.toml") for n in count(1))
+    path = path or next(name for name in names if not name.exists())
+    refuse_existing(path)
+    reference = case.system.reference
+    reference = reference if reference in catalog() else os.path.relpath(reference, path.parent)
+    show([Heading(case.system.name)])
+    try:
+        case = replace(case, seen=tuple(_complaint(case)))
+        write_atomically(path, file.case_text(case, reference))
+        if ask_tools:
+            prompt = f"Which tools have you? Of {', '.join(file.TOOLS)}, or none. [{', '.join(file.USUAL_TOOLS)}]"
+            case = replace(case, tools=ask(prompt, lambda text: file.tools_named([text]) if text else case.tools))
+        if "scan-tool" in case.tools and case.system.rules.has_computer:
+            options = {"gauge": "The dash gauge", "scan-tool": "The scan tool"}
+            case = replace(case, thermometer=choose("Where do you read the temperature?", options))
+        write_atomically(path, file.case_text(case, reference))
+    except (EOFError, KeyboardInterrupt, Aside):
+        return _leave(path) if path.exists() else None
+    return resume(path)
+
+
+def resume(path: Path) -> Case:
+    file.load_case(path)
+    show([Paragraph(f"Your answers are saved in {path}. {HELP}", "quiet")])
+    try:
+        while _turn(path):
+            pass
+    except (EOFError, KeyboardInterrupt):
+        pass
+    return _leave(path)
+
+
+def _leave(path: Path) -> Case:
+    show([Paragraph(f"\nSaved. To go on: fanwright diagnose {path} --resume")])
+    return file.load_case(path)
+
+
+def _turn(path: Path) -> bool:
+    with progress_bar("Preparing this system, the first time only") as progress:
+        diagnosis = Diagnosis(file.load_case(path), progress)
+    show([Paragraph(""), *diagnosis_blocks(diagnosis, most_suspects=4), Paragraph("")])
+    try:
+        entry = _answer(diagnosis)
+    except Aside as aside:
+        return _handle(str(aside), diagnosis, path)
+    if entry:
+        _edit(path, lambda text: file.appended(text, entry))
+    return entry is not None
+
+
+def _answer(diagnosis: Diagnosis) -> Entry | None:
+    if step := diagnosis.next:
+        return _answered(diagnosis.system, step)
+    if diagnosis.verdict != "fault":
+        return None
+    options = {"later": "Stop here for now", "repaired": "I have repaired it: check the repair"}
+    return advice.repair_entry(diagnosis) if choose("What now?", options) == "repaired" else None
+
+
+def _handle(aside: str, diagnosis: Diagnosis, path: Path) -> bool:
+    try:
+        if aside == "undo":
+            _edit(path, file.without_last)
+        elif entry := diagnosis.next if aside == "skip" else _own_reading(diagnosis) if aside == "own" else None:
+            _edit(path, lambda text: file.appended(text, entry))
+    except FanwrightError as error:
+        show([Paragraph(str(error), "error")])
+    except Aside as other:
+        return str(other) != "quit"
+    return aside != "quit"
+
+
+def _edit(path: Path, change: Callable[[str], str]) -> None:
+    """The new text is read back before it is written, so the file on disk always loads."""
+    text = change(read_text(path, MOST_BYTES))
+    file.read_case_beside(text, path)
+    write_atomically(path, text)
+
+
+def _complaint(case: Case) -> list[Entry]:
+    offered = complaints.complaints_for(case.system)
+
+    def recognised(text: str) -> str:
+        return one_of("complaint", text if text in offered else complaints.recognise(text) or text, offered)
+
+    titles = {name: complaint.title for name, complaint in offered.items()}
+    complaint = offered[choose("What is wrong?", titles, "your own words", recognised)]
+    while True:
+        answers = {
+            q.key: choose(q.prompt, q.choices, q.typed, str if q.typed else None)
+            for q in complaints.questions(case.system, complaint)
+        }
+        try:
+            return complaints.entries(case.system, complaint, answers)
+        except FanwrightError as error:
+            show([Paragraph(str(error), "error")])
+
+
+def _own_reading(diagnosis: Diagnosis) -> Entry:
+    system = diagnosis.system
+    stated = ask("How was the car set up? Such as: key=on coolant=230F remove=fan1_relay [running, cold]", str)
+    words: dict[str, Any] = dict(re.findall(r"(\w+)\s*=\s*(.+?)(?=\s+\w+\s*=|$)", stated))
+    kind = ask(f"What did you observe? One of: {', '.join(RESULTS)}", lambda text: one_of("result", text, RESULTS))
+    show([Paragraph(f"Parts: {', '.join(system.units)}. A point is PART.TERMINAL, battery.+ or ground.", "quiet")])
+    if kind in FIELDS:
+        words[kind] = {key: ask(f"{key}?", str) for key in FIELDS[kind][:-1]} | {FIELDS[kind][-1]: None}
+    else:
+        asked = "on or off?" if kind == "switches" else "Of which part?"
+        words[kind] = None if kind in ("compressor", "codes", "scan_coolant") else {ask(asked, str): None}
+    return _answered(system, read_entry(system, words, answered=False))
+
+
+def _answered(system: System, step: Entry) -> Entry:
+    def answer(check: Check) -> Any:
+        prompt = f"{wording.subject_words(system, check)}?"
+        return choose(prompt, wording.choices(check), wording.answer_hint(check), partial(typed_answer, check))
+
+    return step.answered(*map(answer, step.checks))

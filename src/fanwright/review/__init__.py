@@ -1,0 +1,1 @@
+"""Checking a design before it is wired: its mistakes, and how it fails."""

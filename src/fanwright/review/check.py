@@ -1,0 +1,59 @@
+"""A design's review: every check, over every state that it can reach."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from fanwright.review import control, paths, ratings
+from fanwright.review.failures import Failure, failure_table
+from fanwright.review.finding import Finding
+from fanwright.review.situations import Survey
+from fanwright.system.model import System
+
+_CHECKS = (
+    paths.dead_shorts,
+    paths.buzzing,
+    control.board,
+    paths.idle_parts,
+    paths.fans,
+    paths.sneak_paths,
+    paths.drains,
+    paths.signals,
+    ratings.unfused,
+    ratings.wire_sizes,
+    ratings.fuse_sizes,
+    ratings.overloads,
+    ratings.voltage_losses,
+    control.responses,
+    control.stages,
+    control.narrow_bands,
+)
+
+
+@dataclass(frozen=True)
+class Review:
+    """`findings` lists errors before warnings."""
+
+    system: System
+    findings: list[Finding]
+    states: int
+
+    @property
+    def has_errors(self) -> bool:
+        return any(finding.severity == "error" for finding in self.findings)
+
+    @cached_property
+    def failures(self) -> list[Failure]:
+        return failure_table(self.system)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"findings": [f.to_json() for f in self.findings], "failures": [f.to_json() for f in self.failures]}
+
+
+def review(system: System) -> Review:
+    survey = Survey(system)
+    found = sorted((finding for check in _CHECKS for finding in check(survey)), key=lambda f: f.severity != "error")
+    once: dict[tuple[str, tuple[str, ...]], Finding] = {}
+    for finding in found:  # the same mistake shows in many states; the first of them tells it
+        once.setdefault((finding.rule, finding.parts), finding)
+    return Review(system, list(once.values()), len(survey.situations))

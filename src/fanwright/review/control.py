@@ -1,0 +1,134 @@
+"""Whether the stages do what stages are for, and whether a board can run them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fanwright import units
+from fanwright.parts.kind import GROUND, Role
+from fanwright.review.finding import Finding, error, graded, warning
+from fanwright.review.situations import HOTTEST, Situation, Survey
+from fanwright.system.board import PWM_PINS, lacking
+from fanwright.system.figures import NOUNS, QUANTITIES
+from fanwright.system.model import PCM
+from fanwright.vehicle.computer import switch_pins
+
+_NARROWEST = {"coolant": 2.0, "transmission": 2.0, "oil": 2.0, "ac_pressure": 70.0, "speed": 3.0}
+_LONG_ENOUGH_S = 15
+_LESS_AIR = 0.04
+
+
+def _percent(air: float) -> str:
+    return f"{min(air, 1) * 100:.0f} %"
+
+
+def stages(survey: Survey) -> Iterator[Finding]:
+    system, rules = survey.system, survey.system.rules
+    best: dict[int, float] = {}
+    for level, stage in enumerate(rules.stages):
+        plain = (s.air for s in survey.running if s.level == level and not s.aided)
+        best[level] = max(plain, default=max((s.air for s in survey.running if s.level == level), default=0))
+        if level not in survey.levels:
+            problem = f"The stage {stage.name} is never reached: a higher one starts first, or it needs more heat than boiling."
+            yield warning(f"unreachable-{stage.name}", (), problem, "Put the stages' thresholds in rising order.")
+        elif level and best[level] < _LESS_AIR:
+            yield error(
+                f"no-air-{stage.name}", system.fans, f"No fan turns at the stage {stage.name}.", "Check its outputs."
+            )
+        elif (
+            level > 1
+            and best[level] < best[level - 1] + _LESS_AIR / 4
+            and stage.duty[1] <= rules.stages[level - 1].duty[1]
+        ):
+            less, below = best[level] < best[level - 1] - _LESS_AIR, rules.stages[level - 1]
+            problem = f"The stage {stage.name} gives {_percent(best[level])} air, and {below.name} {_percent(best[level - 1])}."
+            if less or below.duty[0] == below.duty[1]:
+                yield graded(less, f"less-air-{stage.name}", system.fans, problem, "A higher stage should give more.")
+
+
+def responses(survey: Survey) -> Iterator[Finding]:
+    system, cold = survey.system, survey.running[0]
+    for quantity, before, after in survey.rises:
+        if after.air < before.air - _LESS_AIR:
+            moved = tuple(
+                switch for (switch, c), closed in after.now.closed.items() if closed != before.now.closed[switch, c]
+            )
+            problem = f"More {NOUNS[quantity]} gives less air: {_percent(before.air)} at {before}, {_percent(after.air)} at {after}."
+            problem = problem.replace("More coolant", "Hotter coolant")
+            fix = (
+                "The switch is of the opposite sense, or on the wrong contact."
+                if moved
+                else "Check each stage's outputs."
+            )
+            yield error(f"opposite-sense-{quantity}", moved or system.fans, problem, fix)
+    if cold.air > _LESS_AIR and cold.level == 0:
+        running = tuple(name for name, fan in cold.fans.items() if fan.rpm)
+        problem = f"{', '.join(running)} runs on a cold engine with nothing asking for it."
+        yield warning("runs-cold", running, problem, "Check the relay's form, and which contact feeds the fan.")
+    hottest = max((after for quantity, _, after in survey.rises if quantity == "coolant"), key=_unaided_heat)
+    if not hottest.air:
+        problem = f"No fan runs at {units.TEMPERATURE.show(HOTTEST)} with the A/C and all switches off."
+        yield error(
+            "no-cooling", system.fans, problem, "Give a stage or a thermoswitch a coolant threshold that works a fan."
+        )
+
+
+def _unaided_heat(situation: Situation) -> tuple[bool, float]:
+    return not situation.aided, situation.now.coolant
+
+
+def narrow_bands(survey: Survey) -> Iterator[Finding]:
+    system = survey.system
+    bands = [((part.name,), part.name, trip.band) for part, _, trip in system.trips]
+    for level, cause in system.rules.causes if system.rules.has_computer else ():
+        stage = system.rules.all_stages[level]
+        smooth = (cause.full_at and level > 1) or (stage.min_on and stage.min_on.value >= _LONG_ENOUGH_S)
+        bands += [((PCM,), f"the stage {stage.name}", cause.band)] if cause.band and not smooth else []
+    for parts, name, band in bands:
+        width, least, dimension = band.on.value - band.until.value, _NARROWEST[band.quantity], QUANTITIES[band.quantity]
+        if width < least - 1e-6:
+            problem = f"The {NOUNS[band.quantity]} band of {name} is {dimension.show_difference(width)} wide: it will short-cycle."
+            fix = f"Widen it to {dimension.show_difference(2 * least)} or so, or add a min_on."
+            yield warning(f"narrow-band-{name.split()[-1]}-{band.quantity}", parts, problem, fix)
+
+
+def board(survey: Survey) -> Iterator[Finding]:
+    system = survey.system
+    if not system.board:
+        return
+    for pin, jobs in system.board.shared_pins().items():
+        yield error(
+            f"pin-twice-{pin}", PCM, f"The pin {pin} is used for both {' and '.join(jobs)}.", "Give each its own."
+        )
+    for name, output in system.rules.outputs.items():
+        wire = system.wire_at[f"{PCM}.{name}"]
+        coils = [
+            n
+            for n, coil in survey.running[0].circuit.with_role(Role.COIL)
+            if {f"{n}.{coil.a}", f"{n}.{coil.b}"} & {*wire.points}
+        ]
+        if coils and output.drives == "pin":
+            problem = f"The coil of {coils[0]} hangs on the bare pin {system.board.outputs[name].name}, which gives 20 mA at most."
+            yield error("bare-pin", (PCM, *coils), problem, 'Put a part of kind "driver" between them.')
+        if output.pwm and system.board.outputs[name].name not in PWM_PINS[system.board.model]:
+            problem = f"{name} is pulsed, but {system.board.outputs[name].name} cannot be set to a frequency."
+            yield error("pwm-pin", PCM, problem, f"Use {' or '.join(PWM_PINS[system.board.model][:2])}.")
+    for switch in switch_pins(system):
+        to_ground = any(system.wire_at[point].rail == GROUND for point in system.parts[switch].points)
+        if to_ground and switch in system.board.inputs and system.board.inputs[switch].active_high:
+            yield error(
+                "polarity", (PCM, switch), f"{switch} grounds its pin, which is active high.", 'Set active = "low".'
+            )
+    for name in lacking(system.board, system.rules):
+        problem = f"The rules read {NOUNS.get(name, name)}, which this board has no input for."
+        yield warning(f"lacks-{name}", PCM, problem, f"Add one, or export and run with --without {name}.")
+    yield from _reset(survey)
+
+
+def _reset(survey: Survey) -> Iterator[Finding]:
+    """A board that is resetting, or dead, drives nothing."""
+    hottest = max(survey.running, key=_unaided_heat)
+    released = replace(hottest.now, awake=False, drives=dict.fromkeys(hottest.now.drives, 0))
+    if not replace(hottest, now=released).air:
+        problem = "The fans stop while the board resets, and for good if it dies."
+        fix = "Wire them so that a released output means fans on, or add a thermoswitch as a back-up."
+        yield warning("stops-on-reset", (PCM, *survey.system.fans), problem, fix)

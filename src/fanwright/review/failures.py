@@ -1,0 +1,80 @@
+"""The failure table (FMEA): what each single fault does."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from fanwright.case.setup import Setup
+from fanwright.circuit.variants import Variants
+from fanwright.diagnosis.fleet import EXACT, Fleet, codes_in
+from fanwright.diagnosis.population import looks
+from fanwright.diagnosis.scales import FanSpeed
+from fanwright.system.faults import Fault, distinct_faults
+from fanwright.system.model import System
+from fanwright.vehicle.modes import operating_modes
+
+AS_DESIGNED = "as designed"
+_OVERHEATED_BY = 5.0
+_NOTICEABLE = 0.1
+
+
+@dataclass(frozen=True)
+class Failure:
+    fault: Fault
+    effects: dict[str, str]  # by stage
+    codes: tuple[str, ...]
+    no_fan_when_hot: bool
+    look_alikes: int  # faults with the same number cannot be told apart without measuring
+
+    def to_json(self) -> dict[str, Any]:
+        return {"fault": self.fault.name, **{k: v for k, v in vars(self).items() if k != "fault"}}
+
+
+def failure_table(system: System) -> list[Failure]:
+    """A fault that comes in sizes is taken at a middling one. Row 0 of the batch is a healthy car."""
+    faults = distinct_faults(system)
+    which = np.arange(-1, len(faults))
+    fleet = Fleet(
+        system, faults, None, Variants(len(which), Variants.typical(system).values).with_faults(faults, which, 0.5), {}
+    )
+
+    def tried(setup: Setup) -> tuple[Any, Any, Any]:
+        shown = fleet.show(setup, looks(system), fleet.fresh(), EXACT)
+        columns = ([shown.strains[fuse] for fuse in system.fuses], shown.values)
+        blown, speeds = (
+            np.array([np.broadcast_to(c, len(which)) for c in group]).reshape(-1, len(which)).T for group in columns
+        )
+        return speeds, blown, np.broadcast_to(shown.codes, len(which))
+
+    modes = {name: tried(setup) for name, setup in {"key off": Setup(key="off"), **operating_modes(system)}.items()}
+    hot = tried(Setup(coolant=system.hot + _OVERHEATED_BY))[0]
+    sets: dict[Any, int] = {}
+    table = []
+    for row, fault in enumerate(faults, 1):
+        effects = {
+            name: _effect(system, speeds[row], speeds[0], blown[row]) for name, (speeds, blown, _) in modes.items()
+        }
+        codes = tuple(codes_in(system, int(np.bitwise_or.reduce([masks[row] for *_, masks in modes.values()]))))
+        no_fan = bool(hot[row].max() < FanSpeed.edges[0])
+        table.append(
+            Failure(fault, effects, codes, no_fan, sets.setdefault((*effects.values(), codes, no_fan), len(sets) + 1))
+        )
+    return table
+
+
+def _effect(system: System, speeds: Any, proper: Any, blown: Any) -> str:
+    effects = [
+        f"{fan} {word}" for fan, *pair in zip(system.fans, speeds, proper, strict=True) if (word := _change(*pair))
+    ]
+    return (
+        ", ".join([*effects, *(f"{fuse} blows" for fuse, it_does in zip(system.fuses, blown, strict=True) if it_does)])
+        or AS_DESIGNED
+    )
+
+
+def _change(speed: float, proper: float) -> str:
+    turns, should = speed > FanSpeed.edges[0], proper > FanSpeed.edges[0]
+    if turns != should:
+        return "runs" if turns else "stops"
+    return "" if abs(speed - proper) < _NOTICEABLE else "slower" if speed < proper else "faster"

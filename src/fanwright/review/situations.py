@@ -1,0 +1,161 @@
+"""Every distinct state that a design can reach, over all its inputs, latches and switches."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations, product
+from typing import Any
+
+import numpy as np
+
+from fanwright.case.setup import Setup
+from fanwright.circuit.solution import Solution
+from fanwright.circuit.variants import Variants, take
+from fanwright.control.inputs import Key
+from fanwright.control.step import drives
+from fanwright.parts.kind import Branch, Number, Role
+from fanwright.system.model import System
+from fanwright.vehicle.batch import Held, Reached, hold
+from fanwright.vehicle.fans import Fan, airflow, fans_of
+from fanwright.vehicle.rig import Conditions, Rig
+
+HOTTEST = 125.0  # past this the engine has boiled, so a stage that needs more is never reached
+_ALL_SWITCH_COMBINATIONS_UP_TO = 5
+_RESTING = {"coolant": 20.0, "ac_pressure": Setup().pressure}
+
+
+@dataclass(frozen=True, eq=False)
+class Situation:
+    """One state of the circuit, with a setup that brings it about. Fuses hold, so that their load can be seen."""
+
+    rig: Rig
+    setup: Setup
+    now: Conditions
+    level: int
+
+    @cached_property
+    def circuit(self) -> Solution:
+        with np.errstate(all="ignore"):
+            return self.rig.at_rest(self.now).with_fuses_holding()
+
+    @cached_property
+    def starting(self) -> Solution:
+        """The same, in the instant before the fans have begun to turn."""
+        stalled = self.rig.cars.changed({fan: {"free": 0.0} for fan in self.rig.system.fans})
+        return replace(self, rig=replace(self.rig, cars=stalled)).circuit
+
+    @cached_property
+    def fans(self) -> dict[str, Fan]:
+        return fans_of(self.rig.system, self.circuit)
+
+    @property
+    def aided(self) -> bool:
+        """Whether the A/C, its pressure or a hand may be running a fan that the temperature does not."""
+        return self.setup.ac or self.setup.ac_pressure is not None or bool(self.setup.switch)
+
+    @property
+    def air(self) -> float:
+        return airflow(self.rig.system, self.fans)
+
+    def loads(self, *roles: Role) -> Iterator[tuple[str, Branch, float]]:
+        for name, branch in self.circuit.with_role(*roles):
+            yield name, branch, abs(float(self.circuit.amps(name, branch)))
+
+    def __str__(self) -> str:
+        words = self.setup.words()
+        listed = (
+            f"{w.replace('_', ' ')} {', '.join(v) if isinstance(v, list) else v}" for w, v in words.items() if w != "ac"
+        )
+        stage = self.rig.system.rules.all_stages[self.level].name
+        return f"stage {stage} ({', '.join([*listed, *['A/C on'] * self.setup.ac]) or 'running, cold'})"
+
+
+class Survey:
+    def __init__(self, system: System) -> None:
+        self.system, self.rig = system, Rig.of(system, Variants.typical(system), Setup())
+        self.levels: set[int] = set()  # those that the rules reach by themselves
+        self.rises: dict[tuple[str, Situation, Situation], None] = {}  # a quantity, and the state before and after
+        self._found: dict[Any, Situation] = {}
+        self._axes = {quantity: self._axis(quantity) for quantity in _RESTING}
+        for setup in self._setups():
+            self._sweep(setup)
+        self._force_stages()
+        self.situations = list(self._found.values())
+        self.running = [situation for situation in self.situations if situation.now.key is Key.RUNNING]
+
+    def _axis(self, quantity: str) -> list[tuple[float, float]]:
+        """(value, peak) for a rise past each threshold, and then for each fall that leaves other latches set."""
+        bands = [band for band in self.system.bands(quantity) if quantity != "coolant" or band.on.value < HOTTEST]
+        tops = [c.full_at.value for _, c in self.system.rules.causes if c.input == quantity and c.full_at]
+        rising = sorted({_RESTING[quantity], *(round(b.on.value + 0.5, 1) for b in bands), *tops})
+        rising += [HOTTEST] if quantity == "coolant" else []
+        falls = {}
+        for peak, band in product(rising, bands):
+            value = round(band.until.value - 0.5, 1)
+            latched = tuple(b.on.holds(peak) and not b.until.holds(value) for b in bands)
+            if value < peak and all(latched != tuple(b.on.holds(v) for b in bands) for v in rising):
+                falls[latched] = (value, peak)
+        return [*((value, value) for value in rising), *falls.values()]
+
+    def _setups(self) -> Iterator[Setup]:
+        switches = self.system.manual_switches
+        few = len(switches) <= _ALL_SWITCH_COMBINATIONS_UP_TO
+        counts = range(len(switches) + 1) if few else (0, 1, len(switches))
+        thresholds = list(self.system.rules.thresholds())
+        others: list[dict[str, Any]] = [{}]
+        others += [{t.quantity: t.value + 0.5} for t in thresholds if t.quantity not in _RESTING]
+        for count, key, ac, other in product(counts, ("running", "cranking", "off"), (False, True), others):
+            if key == "running" or not (ac or other):
+                yield from (Setup(key=key, ac=ac, switch=on, **other) for on in combinations(switches, count))
+
+    def _sweep(self, setup: Setup) -> None:
+        """The controller over the whole grid of coolant and pressure, in one batch."""
+        grid = np.array([(*c, *p) for c, p in product(*self._axes.values())])
+        reached = {"coolant": Reached(grid[:, 0], grid[:, 1]), "ac_pressure": Reached(grid[:, 2], grid[:, 3])}
+        held = hold(replace(self.rig, cars=Variants(len(grid), self.rig.cars.values)), setup, reached, 0)
+        self.levels |= set(np.ravel(held.level).tolist())
+        found = np.array([self._add(_at(setup, *point), held, row) for row, point in enumerate(grid.tolist())])
+        found = found.reshape([len(axis) for axis in self._axes.values()])
+        for along, (quantity, axis) in zip((found, found.T), self._axes.items(), strict=True):
+            rising = along[: sum(value == peak for value, peak in axis)]
+            if setup.key == "running":
+                self.rises |= {(quantity, a, b): None for a, b in zip(rising[:-1].flat, rising[1:].flat, strict=True)}
+
+    def _add(self, setup: Setup, held: Held, row: int) -> Situation:
+        def one(values: Any) -> dict[Any, Number]:
+            return {name: take(value, row) for name, value in values.items()}
+
+        now = replace(held.now, closed=one(held.now.closed), drives=one(held.now.drives))
+        now = replace(now, coolant=setup.temperature(self.system), ac_pressure=setup.pressure)
+        return self._keep(Situation(self.rig, setup, now, int(take(held.level, row))))
+
+    def _keep(self, situation: Situation) -> Situation:
+        now = situation.now
+        key = (
+            now.key,
+            situation.level,
+            situation.aided,
+            *map(float, now.drives.values()),
+            *map(bool, now.closed.values()),
+        )
+        return self._found.setdefault(key, situation)
+
+    def _force_stages(self) -> None:
+        """A scan tool, a delay or the after-run can give a stage that no steady input does."""
+        rules, cold = self.system.rules, next(iter(self._found.values()))
+        for level, stage in enumerate(rules.all_stages if rules.has_computer else ()):
+            setup = Setup(key="off", coolant="hot") if stage.after_run else Setup(command=stage.name)
+            now = replace(
+                cold.now, key=Key(setup.key), battery=setup.supply, drives=drives(rules, stage, stage.duty[1])
+            )
+            self._keep(Situation(self.rig, setup, now, level))
+
+
+def _at(setup: Setup, coolant: float, hottest: float, pressure: float, highest: float) -> Setup:
+    return replace(
+        setup,
+        coolant="cold" if coolant == _RESTING["coolant"] else coolant,
+        cooled_from=hottest if hottest > coolant else None,
+        ac_pressure=None if pressure == _RESTING["ac_pressure"] else pressure,
+        pressure_from=highest if highest > pressure else None,
+    )
