@@ -153,7 +153,7 @@ def speed():
         Diagnosis(Case(system, KITS["scan"]))
         print(f"Preparing lf1: {time.perf_counter() - start:.1f} s")
         faults = {fault.name: fault for fault in distinct_faults(system)}
-        both = [faults["low_resistor:open"], faults["high_relay:coil-open"]]
+        both = [faults["main_fan:open"], faults["high_relay:coil-open"]]
         runs = [interview(*complaining(system, KITS["scan"], both[:n], 1), repairs=2) for n in (1, 2)]
         runs += [interview(*complaining(system, KITS["scan"], both[1:], 1), lie_at=n) for n in range(3)]
     for paired, label in ((False, "single faults"), (True, "pairs")):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from diagnosis import KITS, complaining, interview
@@ -108,7 +110,8 @@ def harm_done(system, step, faults, diagnosis):
     def strained(setup, clips=()):
         return {name for name, it_is in strains(system, settle(system, setup, faults, clips).circuit).items() if it_is}
 
-    anyway = set().union(*map(strained, operating_modes(system).values()))
+    everyday = [replace(setup, key=key) for setup in operating_modes(system).values() for key in ("running", "on")]
+    anyway = set().union(*map(strained, everyday))
     on_bench = {"jumper 1", "jumper 2"} if any("bench:" in a for a, _ in step.setup.jumper) else set()
     harm = strained(step.setup, clips_for(step.checks)) - anyway - on_bench
     if step.checks[0].kind == "ohms":
@@ -179,7 +182,7 @@ def test_reports_that_nothing_explains_point_beyond_the_circuit(cli, write):
 
 def test_a_blown_fuse_stays_blown_until_it_is_renewed():
     blown, runs = {"key": "off", "blown": {"fan_fuse": True}}, {"ac": True, "fans": {"main_fan": "fast"}}
-    assert Diagnosis(case_of("cherokee", blown, runs)).belief.fewest_misfits == 1
+    assert Diagnosis(case_of("cherokee", blown, runs)).belief.trials[0].misfits.min() == 1
     assert Diagnosis(case_of("cherokee", blown, runs | {"renew": ["fan_fuse"]})).suspects[0].group == "fan_fuse"
     again = {"ac": True, "renew": ["fan_fuse"], "blown": {"fan_fuse": True}}
     assert chance_of(Diagnosis(case_of("cherokee", blown, again)), "fan_fuse") < 0.02

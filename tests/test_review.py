@@ -3,12 +3,12 @@ import json
 from io import StringIO
 
 import jsonschema
+import ngspice
 import pytest
 from conftest import ROOT, one_relay
 from mutants import mutants
 
 import fanwright
-import ngspice
 from fanwright.case.setup import Setup
 from fanwright.diagnosis.population import singles
 from fanwright.export.spice import netlist

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 from fanwright.errors import FanwrightError
 
 if TYPE_CHECKING:
-    from fanwright.api import catalog, check, diagnose, load, replay, simulate, state
+    from fanwright.api import audit_log, catalog, check, diagnose, load, replay, simulate, state
 
-__all__ = ["FanwrightError", "catalog", "check", "diagnose", "load", "replay", "simulate", "state"]
+__all__ = ["FanwrightError", "audit_log", "catalog", "check", "diagnose", "load", "replay", "simulate", "state"]
 
 
 def __getattr__(name: str) -> Any:

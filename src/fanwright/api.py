@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from fanwright.audit import audit as auditing
 from fanwright.case.file import load_case
 from fanwright.case.setup import read_setup
 from fanwright.diagnosis.verdict import Diagnosis
@@ -20,7 +21,7 @@ from fanwright.vehicle.scenario import load_scenario
 from fanwright.vehicle.state import State, settle
 from fanwright.vehicle.timeline import Timeline
 
-__all__ = ["catalog", "check", "diagnose", "load", "replay", "simulate", "state"]
+__all__ = ["audit_log", "catalog", "check", "diagnose", "load", "replay", "simulate", "state"]
 File: TypeAlias = str | os.PathLike[str]
 
 
@@ -55,3 +56,8 @@ def diagnose(case: File) -> Diagnosis:
 def check(system: System | File) -> Review:
     """Review a design: its `findings`, and its `failures` table."""
     return review(_loaded(system))
+
+
+def audit_log(log: File, system: System | File | None = None) -> auditing.Audit:
+    """Where the fan switched in a log: its `switch_points`, and with a system its `verdict`."""
+    return auditing.audit(read_log(Path(log)), None if system is None else _loaded(system))

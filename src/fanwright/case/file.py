@@ -1,6 +1,7 @@
 """Case files. Answers are added to the end of the text, so whatever the user wrote there stays as it is."""
 
 import json
+import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -15,7 +16,7 @@ from fanwright.case.setup import WordError, names
 from fanwright.errors import FanwrightError, one_of
 from fanwright.files import read_text
 from fanwright.system.document import FORMAT, MOST_BYTES, Document, Origin, Table
-from fanwright.system.loader import load_from, locate
+from fanwright.system.loader import catalog, load_from, locate
 from fanwright.system.model import System
 
 TOOLS = ("meter", "test-light", "jumper", "scan-tool", "clamp")
@@ -113,6 +114,11 @@ def _entry(system: System, document: Document, section: str, index: int, words: 
     except FanwrightError as error:
         place = (section, index, error.word) if isinstance(error, WordError) else (section, index)
         raise document.error(place, f"[[{section}]] entry {index + 1}: {error}") from None
+
+
+def reference_from(path: Path, system: System) -> str:
+    """How a case at `path` names a system."""
+    return system.reference if system.reference in catalog() else os.path.relpath(system.reference, path.parent)
 
 
 def case_text(case: Case, system: str) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import typer
 
-from fanwright.cli import catalog, chart, check, diagnose, export, new, replay, schema, show, simulate, state
+from fanwright.cli import audit, catalog, chart, check, diagnose, export, new, replay, run, schema, show, simulate, state
 from fanwright.cli.options import Command, with_units
 from fanwright.errors import FanwrightError
 
@@ -30,6 +30,8 @@ _COMMANDS: dict[str, Command] = {
     "new": new.new,
     "check": check.check,
     "schema": schema.schema,
+    "audit": audit.audit,
+    "run": run.run,
     "export": export.export,
 }
 for name, command in _COMMANDS.items():

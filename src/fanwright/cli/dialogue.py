@@ -32,8 +32,7 @@ def start(case: Case, path: Path | None, ask_tools: bool) -> Case | None:
     names = (Path(f"{Path(case.system.reference).stem}-case{f'-{n}' * (n > 1)}.toml") for n in count(1))
     path = path or next(name for name in names if not name.exists())
     refuse_existing(path)
-    reference = case.system.reference
-    reference = reference if reference in catalog() else os.path.relpath(reference, path.parent)
+    reference = file.reference_from(path, case.system)
     show([Heading(case.system.name)])
     try:
         case = replace(case, seen=tuple(_complaint(case)))

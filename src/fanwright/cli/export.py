@@ -1,13 +1,16 @@
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from fanwright.cli.options import Faults, SystemName, with_setup
+from fanwright.cli.options import Faults, SystemName, Without, with_setup
 from fanwright.cli.output import save
-from fanwright.errors import one_of
+from fanwright.errors import FanwrightError, one_of
 
-FORMATS = ("spice",)
+if TYPE_CHECKING:
+    from fanwright.system.model import System
+
+FORMATS = ("spice", "svg", "c", "arduino")
 
 
 @with_setup
@@ -17,19 +20,42 @@ def export(
     to: Annotated[str, Option(metavar="|".join(FORMATS), help="What to write.")],
     out: Annotated[Path | None, Option(metavar="FILE", help="Default: standard output.")] = None,
     faults: Faults = None,
+    without: Without = None,
 ) -> None:
-    """Write a system as one self-contained file."""
-    from fanwright.case.setup import read_setup
-    from fanwright.export.spice import netlist
-    from fanwright.system.faults import faults_named
+    """Write a system as one self-contained file: a netlist or a schematic in a setup, or the controller's code."""
     from fanwright.system.loader import load
-    from fanwright.vehicle.state import settle
 
-    one_of("format", to, FORMATS)
-    system = load(name)
-    settled = settle(system, read_setup(system, words), faults_named(system, faults or ()))
-    content = netlist(system, settled.circuit, f"{system.name}, stage {settled.tick.outputs.stage}")
+    form, system = one_of("format", to, FORMATS), load(name)
+    is_code = form in ("c", "arduino")
+    if (faults or any(words.values())) if is_code else without:
+        raise FanwrightError("a setup and faults go with spice and svg, and --without with c and arduino")
+    content = _code(system, form, without or []) if is_code else _circuit(system, form, words, faults or [])
     if out:
         save(out, content, name)
     else:
         print(content, end="")
+
+
+def _code(system: "System", form: str, without: list[str]) -> str:
+    from fanwright.export.arduino import sketch
+    from fanwright.export.c_source import c_source
+    from fanwright.system.board import dropped, lacking
+
+    if form == "arduino":
+        return sketch(system, without)
+    lacks = lacking(system.board, system.rules) if system.board else []
+    return c_source(system, dropped(system.rules, lacks, without, "the board"))
+
+
+def _circuit(system: "System", form: str, words: dict[str, Any], faults: list[str]) -> str:
+    from fanwright.case.setup import read_setup
+    from fanwright.export.spice import netlist
+    from fanwright.render.schematic.svg import Marks, schematic
+    from fanwright.system.faults import faults_named
+    from fanwright.vehicle.state import settle
+
+    setup = read_setup(system, words)
+    settled = settle(system, setup, faults_named(system, faults))
+    if form == "svg":  # with no setup it is drawn at rest, as a manual would
+        return schematic(system, settled if faults or any(words.values()) else None, Marks(setup))
+    return netlist(system, settled.circuit, f"{system.name}, stage {settled.tick.outputs.stage}")

@@ -7,7 +7,7 @@ HEALTHY = 0.25  # of cars that come with a complaint
 SECOND_FAULT = 0.1  # of faulty cars
 UNNOTICED = 0.02  # the weight of a fault that changes nothing a driver could notice
 NEW_PART = 0.15  # the weight of a fault in a part that has just been replaced
-WRONG_REPORT = 0.008  # how well any report fits when it should not fit at all
+WRONG_REPORT = 0.015  # how well any report fits when it should not fit at all
 UNRELATED_CODE = 0.15  # that a car holds a code which has nothing to do with its fans
 HAS_RUN_HOT = 0.88  # that a car has been through all its stages since the fault arose
 

@@ -93,9 +93,14 @@ class _Steps:
             if "meter" not in self.tools or setup in self.demanding[-1:]:
                 yield from self._lights(pulled, points)
         unplugged = _without(OFF, *(self.system.fans if unit in self.system.fans else [unit]))
-        to_ground = (_step(unplugged, "ohms", point, GROUND) for point in points)
+        to_ground = (_step(_without(unplugged, *self._fuses_on(point)), "ohms", point, GROUND) for point in points)
         yield from filter(self._reads_plainly, to_ground)
         yield from self._looks(_without(OFF, unit)) if unit in self.system.relays else ()
+
+    def _fuses_on(self, point: str) -> list[str]:
+        """Those that would leave its wire live."""
+        neighbours = (self.system.part_at.get(other) for other in self.system.wire_at[point].points)
+        return [part.name for part in neighbours if part and part.name in self.system.fuses]
 
     def _reads_plainly(self, step: Entry) -> bool:
         """Whether a healthy car shows a dead circuit of wire and coils, or else an open one. A reading through a

@@ -11,7 +11,8 @@ _DRIVER_OHMS, _DRIVER_AMPS = 1.0, 1.0
 
 
 class Pin(Kind):
-    terminals = ("",)
+    terminals = upper = ("",)
+    symbol = "pin"
     failure_rate = "computer"
 
 

@@ -98,6 +98,7 @@ class Kind:
     remembered: ClassVar[tuple[str, ...]] = ()  # states that the final voltages alone do not show
 
     terminals: tuple[str, ...] = ("1", "2")
+    upper: tuple[str, ...] = ("1",)  # those on its supply side, which a schematic draws on top
     inner: tuple[str, ...] = ()  # nodes within it
     optional: tuple[str, ...] = ()  # terminals that may stay unwired
     switched: tuple[str, ...] = ()  # terminals that it can join with next to no resistance

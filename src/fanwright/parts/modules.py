@@ -43,6 +43,7 @@ class Module(Kind):
     states = ("awake", "duty")
     remembered = ("awake",)
     terminals = ("supply", "command", "motor", "ground")
+    upper: tuple[str, ...] = ("supply", "motor")
     inner = ("tap",)
     logic = ("command",)
     symbol = "module"
@@ -83,6 +84,7 @@ class SolidStateRelay(Module):
     name = "solid-state-relay"
     terminals = ("supply", "command", "output", "ground")
     chopper = ("output", "supply", BODY)
+    upper = ("supply",)
     flow = ("tap", "output")
     switched = ("supply", "output")
 
@@ -96,6 +98,7 @@ class Driver(Kind):
     modes: Mapping[str, Mode] = _MODES
     states = ("share",)
     terminals = ("input", "output", "ground")
+    upper = ("output",)
     logic = ("input",)
     symbol = "module"
 

@@ -30,6 +30,7 @@ class Motor(Kind):
         "worn": Mode("vigour", Span(0.4, 0.8), "its motor is worn and turns slowly"),
     }
     terminals: tuple[str, ...] = ("+", "-")
+    upper: tuple[str, ...] = ("+",)
     symbol = "motor"
     failure_rate = "motor"
 
@@ -46,6 +47,7 @@ class TwoSpeedMotor(Motor):
         "low_speed": Typical(SHARE, 55, "speed on the low winding, as a share of full speed"),
     }
     terminals = ("low", "high", "-")
+    upper = ("low", "high")
     optional = ("low",)
 
     def branches(self, f: Values) -> list[Branch]:

@@ -75,6 +75,7 @@ class Diode(Kind):
         "short": Mode("shunt", 1 / SHORT, "it is shorted"),
     }
     terminals = switched = ("anode", "cathode")
+    upper = ("anode",)
     symbol = "diode"
 
     def branches(self, f: Values) -> list[Branch]:
@@ -90,7 +91,7 @@ class GroundPoint(Kind):
     """A stud on the body that parts share. A wire names it alone, with no terminal."""
 
     name = "ground"
-    terminals = ("",)
+    terminals = upper = ("",)
     symbol = "ground"
 
     def branches(self, f: Values) -> list[Branch]:

@@ -26,6 +26,7 @@ class Relay(Kind):
     }
     choices: ClassVar[Mapping[str, tuple[str, ...]]] = {"form": tuple(_THROWS), "feeds": ("fans", "compressor")}
     states = ("energized", "pulled_in")
+    upper = ("86", "30")
     socketed = True
     symbol = "relay"
     failure_rate = "relay"

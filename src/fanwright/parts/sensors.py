@@ -45,6 +45,7 @@ CURVES = {
 
 class _Sensor(Kind):
     knobs: Mapping[str, float] = {"whole": 1, "shunt": 0, "under": 0, "over": 0}
+    upper = ()
     failure_rate = "sensor"
 
     @staticmethod

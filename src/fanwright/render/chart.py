@@ -16,6 +16,7 @@ from fanwright.system.model import System
 from fanwright.vehicle.timeline import Timeline
 
 Figure = dict[str, Any]
+Gaps = Sequence[tuple[float, float]]
 _TITLES = {"coolant": "Coolant", "ac_pressure": "A/C pressure", "speed": "Road speed"}
 _COLOURS = ("#0b5cad", "#c2410c", "#17703a", "#7c3aed")
 _DASHES = ("solid", "dash", "dot", "dashdot")
@@ -33,11 +34,14 @@ class Chart:
     def _axis(self, panel: str) -> str:
         return self._panels.setdefault(panel, f"y{len(self._panels) + 1}" if self._panels else "y")
 
-    def quantity(self, name: str, time: Any, values: Any, series: str = "", look: int = 0) -> None:
-        self.line(_panel(name), time, QUANTITIES[name].preferred.from_base(np.asarray(values)), series, look)
+    def quantity(self, name: str, time: Any, values: Any, series: str = "", look: int = 0, gaps: Gaps = ()) -> None:
+        self.line(_panel(name), time, QUANTITIES[name].preferred.from_base(np.asarray(values)), series, look, gaps=gaps)
 
-    def line(self, panel: str, time: Any, values: Any, series: str = "", look: int = 0, steps: bool = False) -> None:
+    def line(self, panel: str, time: Any, values: Any, series: str = "", look: int = 0, steps: bool = False, gaps: Gaps = ()) -> None:
         time, values = _thinned(np.asarray(time, float), np.asarray(values, float))
+        breaks = [(start + end) / 2 for start, end in gaps]  # no line is drawn across a gap
+        places = np.searchsorted(time, breaks)
+        time, values = np.insert(time, places, breaks), np.insert(values, places, np.nan)
         named = bool(series) and all(trace["name"] != escape(series) for trace in self._data)
         line = {
             "color": _COLOURS[look % 4],

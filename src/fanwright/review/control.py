@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from fanwright import units
 from fanwright.parts.kind import GROUND, Role
 from fanwright.review.finding import Finding, error, graded, warning
 from fanwright.review.situations import HOTTEST, Situation, Survey
@@ -64,12 +63,9 @@ def responses(survey: Survey) -> Iterator[Finding]:
         running = tuple(name for name, fan in cold.fans.items() if fan.rpm)
         problem = f"{', '.join(running)} runs on a cold engine with nothing asking for it."
         yield warning("runs-cold", running, problem, "Check the relay's form, and which contact feeds the fan.")
-    hottest = max((after for quantity, _, after in survey.rises if quantity == "coolant"), key=_unaided_heat)
-    if not hottest.air:
-        problem = f"No fan runs at {units.TEMPERATURE.show(HOTTEST)} with the A/C and all switches off."
-        yield error(
-            "no-cooling", system.fans, problem, "Give a stage or a thermoswitch a coolant threshold that works a fan."
-        )
+    if not any(s.air for s in survey.running if not (s.aided or s.setup.command) and s.now.coolant < HOTTEST):
+        problem = "No threshold starts a fan as the engine gets hot, with the A/C and all switches off."
+        yield error("no-cooling", system.fans, problem, "Give a stage or a thermoswitch a coolant threshold.")
 
 
 def _unaided_heat(situation: Situation) -> tuple[bool, float]:
@@ -109,7 +105,7 @@ def board(survey: Survey) -> Iterator[Finding]:
         if coils and output.drives == "pin":
             problem = f"The coil of {coils[0]} hangs on the bare pin {system.board.outputs[name].name}, which gives 20 mA at most."
             yield error("bare-pin", (PCM, *coils), problem, 'Put a part of kind "driver" between them.')
-        if output.pwm and system.board.outputs[name].name not in PWM_PINS[system.board.model]:
+        if name in system.board.unfit_for_pwm(system.rules):
             problem = f"{name} is pulsed, but {system.board.outputs[name].name} cannot be set to a frequency."
             yield error("pwm-pin", PCM, problem, f"Use {' or '.join(PWM_PINS[system.board.model][:2])}.")
     for switch in switch_pins(system):

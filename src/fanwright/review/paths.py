@@ -6,6 +6,7 @@ from fanwright.control.inputs import Key
 from fanwright.parts.kind import BATTERY, IGNITION, Role
 from fanwright.review.finding import Finding, error, graded, warning
 from fanwright.review.situations import Situation, Survey
+from fanwright.system.model import PCM
 from fanwright.vehicle import computer
 from fanwright.vehicle.probes import amps_through, strains
 
@@ -95,7 +96,7 @@ def idle_parts(survey: Survey) -> Iterator[Finding]:
     system = survey.system
     for part in (part for part in system.parts.values() if part.unit == part.name or part.kind.modes):
         unused = [point for point in part.points if point in system.wire_at and not _ever_carries(survey, point)]
-        if part.name.removeprefix("pcm.") in system.rules.outputs:
+        if part.unit == PCM:
             yield from _idle_output(survey, part.name)
         elif unused:
             problem = f"No current ever flows at {', '.join(unused)}, so {part.name} cannot do its job."
@@ -118,7 +119,7 @@ def _ever_carries(survey: Survey, point: str) -> bool:
 
 
 def _idle_output(survey: Survey, pin: str) -> Iterator[Finding]:
-    drives = survey.system.rules.outputs[pin.removeprefix("pcm.")].drives
+    drives = survey.system.rules.outputs[pin.removeprefix(f"{PCM}.")].drives
     most = max(float(amps_through(survey.system, situation.circuit, pin)) for situation in survey.situations)
     if most < (_TRACE_AMPS if drives == "pin" else 10 * _TRACE_AMPS):
         others = tuple(point for point in survey.system.wire_at[pin].points if point != pin)
@@ -140,4 +141,4 @@ def signals(survey: Survey) -> Iterator[Finding]:
         codes = computer.codes(situation.rig, situation.now, read, situation.level, situation.circuit)
         for code in (code for code, is_set in codes.items() if is_set):
             problem = f"{code} ({computer.known_codes(survey.system)[code]}) sets at {situation}, with no fault."
-            yield warning(f"code-{code}", "pcm", problem, "Check that line's wiring.")
+            yield warning(f"code-{code}", PCM, problem, "Check that line's wiring.")

@@ -1,7 +1,7 @@
 """The `[board]` table: how a microcontroller or a Raspberry Pi is wired to the system."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,6 +9,7 @@ from fanwright import units
 from fanwright.errors import FanwrightError, one_of
 from fanwright.parts.sensors import PRESSURE_LINE, Curve
 from fanwright.system.document import Origin
+from fanwright.system.figures import NOUNS
 from fanwright.system.rules import Rules
 from fanwright.system.tables import BoardTable, PinTable, ThermistorTable, TransducerTable
 
@@ -61,12 +62,40 @@ class Board:
         by_pin = {pin: [job for other, job in jobs if other == pin] for pin, _ in jobs}
         return {pin: names for pin, names in by_pin.items() if len(names) > 1}
 
+    def unfit_for_pwm(self, rules: Rules) -> list[str]:
+        return [
+            name
+            for name, pin in self.outputs.items()
+            if rules.outputs[name].pwm and pin.name not in PWM_PINS[self.model]
+        ]
+
+    def check_pins(self, rules: Rules) -> None:
+        """Refuse pins with which no program could work."""
+        for pin, jobs in self.shared_pins().items():
+            raise FanwrightError(f"the pin {pin} is used for both {' and '.join(jobs)}")
+        for name in self.unfit_for_pwm(rules):
+            raise FanwrightError(f"the output {name} is pulsed, so it must be on {' or '.join(PWM_PINS[self.model])}")
+
 
 def lacking(board: Board, rules: Rules) -> list[str]:
     """The inputs that the rules read and the board cannot."""
     has = {*board.inputs, *(_OVER_OBD if board.model == "pi" else ())}
     has |= {name for name, sensor in (("coolant", board.thermistor), ("ac_pressure", board.pressure_sensor)) if sensor}
     return [name for name in rules.inputs if name not in has]
+
+
+def dropped(rules: Rules, lacks: Collection[str], without: Collection[str], hardware: str) -> list[str]:
+    """The inputs to go without. Each that the hardware lacks must be given up by name."""
+    written = (name.strip().replace("-", "_") for item in without for name in item.split(","))
+    named = [one_of("input", name, [*rules.inputs, *NOUNS]) for name in written]
+    if "coolant" in (*named, *lacks):
+        raise FanwrightError("a fan controller cannot go without the coolant's temperature")
+    if unspoken := [name for name in lacks if name not in named]:
+        flags = " ".join(f"--without {name}" for name in unspoken)
+        raise FanwrightError(
+            f"the rules need {' and '.join(unspoken)}, which {hardware} lacks; to go without, pass {flags}"
+        )
+    return [name for name in rules.inputs if name in named]
 
 
 def read_board(table: BoardTable, rules: Rules, origin: Origin) -> Board:

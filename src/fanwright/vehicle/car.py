@@ -29,6 +29,7 @@ class Moment:
     battery: float = 14.0
     command: int | None = None
     switches: tuple[str, ...] = ()
+    overrides: Mapping[str, float | Absent] = field(default_factory=dict)  # readings that bypass the circuit
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,7 @@ class Car:
         if not isinstance(kpa := read["ac_pressure"], Absent) and computer.pressure_fails(self.system, kpa):
             read["ac_pressure"] = Absent.IMPOSSIBLE
         key = Key.OFF if PCM in self.rig.removed else moment.key
-        return Inputs(read, key, moment.command, bool(self.rig.cars.values[PCM]["stored_code"]))
+        return Inputs({**read, **moment.overrides}, key, moment.command, bool(self.rig.cars.values[PCM]["stored_code"]))
 
     def _errors(self, now: Conditions) -> dict[str, float]:
         """How far each sensor's reading is from the truth, and each switch's reading.

@@ -1,0 +1,111 @@
+"""A log's switch points beside a system's thresholds."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from fanwright import units
+from fanwright.audit.health import Remark, on_scale, stretches
+from fanwright.audit.switching import FAN_CHANNEL, SwitchPoint, fan_is_on, is_idling, is_running
+from fanwright.logs.model import Log
+from fanwright.system.figures import Band, Basis
+from fanwright.system.model import System
+
+# How far a log may be from a threshold: a whole-degree sensor's step, and then doubt about the threshold itself.
+_STEP_C = 1.1
+_DOUBT_C = {Basis.DOCUMENTED: 0.5, Basis.REPORTED: 0.8, Basis.BORROWED: 1.0, Basis.ASSUMED: 1.0}
+_UNDERSHOOT_C = 4.0  # a slow log misses the trough, and a timer or a cold radiator carries on past it
+_PAST_THE_TOP_C, _PAST_THE_TOP_S = 5.0, 20
+_show = units.TEMPERATURE.show
+
+
+def _slack(band: Band) -> float:
+    return _STEP_C + _DOUBT_C[band.on.provenance.basis]
+
+
+def compared(log: Log, system: System, points: list[SwitchPoint]) -> tuple[bool, list[Remark]]:
+    """Whether the log has crossed a threshold as it should, and each way in which it differs."""
+    bands = system.bands("coolant")
+    if not bands:
+        return False, []
+    agreed, remarks = False, [*_past_the_top(log, system), *_fan_stays_off(log, system)]
+    for point in points:
+        expected = bands[min(1, len(bands) - 1)] if point.channel == "fan2" else bands[0]
+        if remark := _differs(log, system, point, expected):
+            remarks.append(remark)
+        else:
+            agreed |= _agrees(system, point, expected)
+    return agreed or _holds_on_ramp(log, system), remarks
+
+
+def _agrees(system: System, point: SwitchPoint, band: Band) -> bool:
+    if point.on_c is None or point.off_c is None:
+        return False
+    lingers = any(stage.min_on for stage in system.rules.stages)
+    below = np.inf if lingers else _slack(band) if point.basis == FAN_CHANNEL else _UNDERSHOOT_C
+    above = _slack(band) + (point.basis != FAN_CHANNEL)
+    return abs(point.on_c - band.on.value) <= _slack(band) and -below <= point.off_c - band.until.value <= above
+
+
+def _differs(log: Log, system: System, point: SwitchPoint, band: Band) -> Remark | None:
+    if _agrees(system, point, band) or point.on_c is None:
+        return None
+    times = [edge.time for edge in (*point.ons, *point.offs)]
+    seen = f"The fan starts at {_show(point.on_c)}" + (f" and stops at {_show(point.off_c)}" if point.off_c else "")
+    due = f"It should start {band.on} and stop {band.until} ({band.on.provenance.basis})"
+    later = [b for b in system.bands("coolant") if b.on.value > band.on.value and abs(point.on_c - b.on.value) <= _slack(b)]
+    if point.on_c > band.on.value + _slack(band) - 0.5 * bool(later):
+        meaning = "That is the next stage's threshold, so the first stage never acts, or is too weak to hold" if later else ""
+        meaning = meaning or "That is late: the computer's figures or its sensor differ, or the first stage is weak"
+    elif point.on_c >= band.on.value - _slack(band):
+        if point.off_c is None or point.basis != FAN_CHANNEL or "ac" not in log.channels:
+            return None  # something that the log does not show may have kept it running
+        meaning = "It starts rightly but stops at another temperature, so the computer's figures differ"
+    elif "ac" in log.channels or not _answers_to_more(system):
+        meaning = "That is early: the computer's figures differ, or this is another system"
+    else:
+        return None  # the A/C may have been cycling the fan
+    return Remark("switch-point", min(times), max(times), f"{seen}. {due}. {meaning}.")
+
+
+def _answers_to_more(system: System) -> bool:
+    return "ac" in system.rules.inputs or bool(system.bands("ac_pressure")) or bool(system.manual_switches)
+
+
+def _top(system: System) -> float:
+    """The coolant at which the fans are doing all that they can."""
+    ramps = [c.full_at.value for stage in system.rules.stages for c in stage.causes if c.input == "coolant" and c.full_at]
+    return max(system.hot - 2, *ramps, 0)
+
+
+def _past_the_top(log: Log, system: System) -> Iterator[Remark]:
+    """Only at idle: under load or after key-off, a sound system can pass its top threshold too."""
+    coolant, top = log.channels["coolant"], _top(system)
+    hot = on_scale(coolant.values) & (coolant.values > top + _PAST_THE_TOP_C) & is_idling(log, coolant.time)
+    for start, end in stretches(coolant.time, hot, _PAST_THE_TOP_S)[:5]:
+        during = coolant.values[hot & (coolant.time >= start) & (coolant.time <= end)]
+        if during[-1] > during[0] and "speed" in log.channels or during[-1] > during[0] + 3:
+            message = f"The coolant goes on rising to {_show(during.max())}, past the top threshold of {_show(top)}."
+            yield Remark("past-the-top", start, end, f"{message} The fans are not running, or not moving enough air.")
+
+
+def _fan_stays_off(log: Log, system: System) -> Iterator[Remark]:
+    if not (fan := log.channels.get("fan")):
+        return
+    band, coolant = system.bands("coolant")[0], log.channels["coolant"].at(fan.time)
+    watched = is_idling(log, fan.time) if system.rules.speed_cut else is_running(log, fan.time)
+    off = ~fan_is_on(fan) & watched & on_scale(coolant) & (coolant > band.on.value + _slack(band) + 1)
+    delay = system.rules.stages[1].delay if len(system.rules.stages) > 1 else None
+    for start, end in stretches(fan.time, off, 5 + (delay.value if delay else 0))[:5]:
+        yield Remark("fan-off", start, end, f"The fan is logged as off, though it should start {band.on}.")
+
+
+def _holds_on_ramp(log: Log, system: System) -> bool:
+    """A ramp makes no sawtooth. It shows as an idling engine that climbs onto its foot and is then held there."""
+    first = next((c for c in system.rules.stages[-1 if len(system.rules.stages) < 2 else 1].causes if c.input == "coolant"), None)
+    if not (first and first.band and first.full_at):
+        return False
+    coolant, foot = log.channels["coolant"], first.band.on.value
+    held = is_idling(log, coolant.time) & (coolant.values >= foot - 1) & (coolant.values <= (foot + first.full_at.value) / 2)
+    found = stretches(coolant.time, held, 300)
+    return bool(found) and bool(coolant.values[coolant.time < found[0][0]].min(initial=foot) < foot - 3)

@@ -1,0 +1,54 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from fanwright.cli.options import ChartFile, Columns, ColumnUnits, Json, LogFile, log_choices
+from fanwright.cli.output import progress_bar, report, save
+from fanwright.files import create
+
+if TYPE_CHECKING:
+    from fanwright.audit.audit import Audit
+
+
+def audit(
+    log: LogFile,
+    name: Annotated[str | None, Option("--system", metavar="SYSTEM", help="Judge it against this system.")] = None,
+    columns: Columns = None,
+    column_units: ColumnUnits = None,
+    chart: ChartFile = None,
+    case: Annotated[Path | None, Option(metavar="FILE.toml", help="Save the findings for `diagnose`.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Say where the fan really switched in a log, and whether that is right."""
+    import fanwright
+    from fanwright.audit import audit as auditing
+    from fanwright.logs.read import read_log
+    from fanwright.render.audit import audit_blocks
+
+    system = fanwright.load(name) if name else None
+    with progress_bar("Reading the log") as progress:
+        found = auditing.audit(read_log(log, log_choices(columns, column_units), progress), system)
+    if case:
+        _save_case(found, case)
+    if chart:
+        _save_chart(found, chart, log, name or log)
+    report(as_json, found.to_json, lambda: audit_blocks(found))
+
+
+def _save_case(found: "Audit", path: Path) -> None:
+    from fanwright.audit.as_case import as_case
+    from fanwright.case.file import case_text, reference_from
+
+    case = as_case(found)
+    head = "# Inferred from a log, not seen at the car. Correct anything that you know to be otherwise.\n"
+    create(path, head + case_text(case, reference_from(path, case.system)))
+
+
+def _save_chart(found: "Audit", path: Path, *inputs: str | Path) -> None:
+    from fanwright.render.audit import audit_blocks, audit_chart, audit_title
+    from fanwright.render.chart import embedded
+    from fanwright.render.html import page
+
+    _, verdict, *details = audit_blocks(found)
+    save(path, page(audit_title(found), [verdict, embedded(audit_chart(found)), *details]), *inputs)

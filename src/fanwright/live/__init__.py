@@ -1,0 +1,1 @@
+"""The controller running against a real or simulated car."""

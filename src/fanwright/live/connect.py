@@ -1,0 +1,43 @@
+"""From `--input` and `--output` to a loop that is ready to run."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from fanwright.errors import FanwrightError, one_of
+from fanwright.live.can_bus import CanBus
+from fanwright.live.elm327 import Elm327
+from fanwright.live.gpio import Gpio
+from fanwright.live.loop import Clock, Loop, NoPins
+from fanwright.live.obd import ObdSource
+from fanwright.live.sources import LogSource, SimulatedCar, Source
+from fanwright.logs.model import Choices
+from fanwright.logs.read import for_replay, read_log
+from fanwright.system.board import dropped
+from fanwright.system.model import System
+from fanwright.vehicle.scenario import load_scenario
+
+_FORMS = {"elm327": "elm327:PORT", "can": "can:INTERFACE:CHANNEL", "log": "log:FILE", "sim": "sim or sim:SCENARIO"}
+
+
+def source_for(system: System, written: str, clock: Clock, choices: Choices) -> Source:
+    kind, _, where = written.partition(":")
+    kind = one_of("input", kind, _FORMS)
+    interface, _, channel = where.partition(":")
+    if kind == "sim":
+        return SimulatedCar(system, load_scenario(where or "idle"))
+    if not where or (kind == "can" and not channel):
+        raise FanwrightError(f"write this input as {_FORMS[kind]}")
+    if kind == "log":
+        return LogSource(system, for_replay(read_log(Path(where), choices)))
+    return ObdSource(Elm327(where) if kind == "elm327" else CanBus(interface, channel), system.rules.inputs, clock)
+
+
+def loop_for(system: System, source: Source, output: str, without: Collection[str]) -> Loop:
+    """Real fans are never run with an input quietly missing. A display just reports it."""
+    rules = system.rules
+    if one_of("output", output, ("gpio", "print")) == "print":
+        return Loop(system, source, NoPins(), dropped(rules, [], without, ""))
+    wired = system.board.inputs if system.board else rules.inputs  # with no board, Gpio has the better message
+    lacks = [name for name in rules.inputs if name not in source.provides and name not in wired]
+    without = dropped(rules, lacks, without, "this input, with the board,")
+    return Loop(system, source, Gpio(system), without)

@@ -1,0 +1,65 @@
+"""An audit, in words and as a chart."""
+
+from typing import TYPE_CHECKING
+
+from fanwright import units
+from fanwright.audit.audit import Audit
+from fanwright.audit.switching import FAN_CHANNEL, SwitchPoint
+from fanwright.render.blocks import Block, Heading, Items, Paragraph, Table, section
+
+if TYPE_CHECKING:
+    from fanwright.render.chart import Figure
+
+_show = units.TEMPERATURE.show
+
+
+def audit_title(found: Audit) -> str:
+    return f"Audit of {found.log.name}" + (f" against {found.system.name}" if found.system else "")
+
+
+def audit_blocks(found: Audit) -> list[Block]:
+    log, (low, high) = found.log, found.coolant_range
+    time = log.channels["coolant"].time
+    verdicts = {
+        "matches": Paragraph("Matches: the log crosses the first stage's thresholds, and agrees with them.", "good"),
+        "differs": Paragraph("Differs from the description: see the findings.", "error"),
+        "cannot-tell": Paragraph(f"Cannot tell whether this is right. {found.advice}", "warning"),
+    }
+    points = Table(("On", "Off", "Spread", "Cycles", "From"), [_point_row(point) for point in found.switch_points])
+    none = Paragraph("None: no fan channel switches with the temperature, and there are not three like cycles at idle.")
+    tune = [Paragraph("The tune in the file says on at {} and off at {}.".format(*map(_show, log.tune)))] if log.tune else []
+    remarks = [f"{units.clock(r.start_s)} to {units.clock(r.end_s)}: {r.message}" for r in found.remarks]
+    return [
+        Heading(audit_title(found)),
+        verdicts[found.verdict],
+        Paragraph(f"Coolant: {_show(low)} to {_show(high)}, in {len(time)} readings over {units.clock(time[-1] - time[0])}."),
+        *section("Findings", Items(remarks)),
+        *section("Switch points", points if found.switch_points else none, *tune),
+        *section("What was read", *(Paragraph(line, "quiet") for line in log.account())),
+    ]
+
+
+def _point_row(point: SwitchPoint) -> tuple[str, ...]:
+    on, off = ("not seen" if celsius is None else _show(celsius) for celsius in (point.on_c, point.off_c))
+    basis = f"the {point.channel} channel" if point.basis == FAN_CHANNEL else "an inference from the coolant's sawtooth"
+    return on, off, units.TEMPERATURE.show_difference(point.spread_c), str(point.cycles), basis
+
+
+def audit_chart(found: Audit) -> "Figure":
+    from fanwright.render.chart import Chart
+
+    chart, channels = Chart(), found.log.channels
+    for name in ("coolant", "fan", "fan2", "speed"):
+        if (channel := channels.get(name)) and name.startswith("fan"):
+            chart.line(f"Fan {name[3:]}".strip(), channel.time, channel.values, steps=True, gaps=found.log.gaps)
+        elif channel:
+            chart.quantity(name, channel.time, channel.values, gaps=found.log.gaps)
+    for series, symbol, side in (("Fan on", "triangle-up", "ons"), ("Fan off", "triangle-down", "offs")):
+        for point in found.switch_points:
+            edges, inferred = getattr(point, side), " (inferred)" * (point.basis != FAN_CHANNEL)
+            chart.marks([edge.time for edge in edges], [edge.celsius for edge in edges], series + inferred, symbol)
+    if found.system:
+        chart.thresholds(found.system)
+    for remark in found.remarks:
+        chart.span(remark.start_s, remark.end_s, remark.kind.replace("-", " "))
+    return chart.figure()

@@ -1,0 +1,84 @@
+"""An ELM327 on a pseudo-terminal, and computers on a virtual CAN bus, answering from a function.
+
+The adapter's replies are in the form that py-obdii's source expects (connection.py, protocols/, errors.py): an echo
+until ATE0, lines ended by CR, headers and spaces, a blank line and then the prompt.
+"""
+
+import os
+import select
+import threading
+import tty
+
+import can
+
+
+class FakeElm327:
+    def __init__(self, link, byte_for, protocol=6):
+        self.link, self.byte_for, self.protocol = link, byte_for, protocol
+        self.mischief = lambda lines: lines
+        self.heard = set()
+        self.plug_in()
+
+    def plug_in(self):
+        self._ours, self._theirs = os.openpty()
+        tty.setraw(self._theirs)
+        self.link.symlink_to(os.ttyname(self._theirs))
+        self._echo, self._found, self._plugged = True, False, True
+        self._thread = threading.Thread(target=self._serve, daemon=True)
+        self._thread.start()
+
+    def close(self):
+        if self._plugged:
+            self._plugged = False
+            self._thread.join()
+            self.link.unlink()
+            os.close(self._ours)
+            os.close(self._theirs)
+
+    def _serve(self):
+        while self._plugged:
+            if select.select([self._ours], [], [], 0.02)[0]:
+                typed = os.read(self._ours, 100).decode()
+                echo = typed * self._echo
+                lines = self._reply(typed.strip().replace(" ", ""))
+                os.write(self._ours, (echo + "".join(f"{line}\r" for line in lines) + "\r>").encode("latin-1"))
+
+    def _reply(self, command):
+        self.heard.add(command)
+        if command.startswith("AT"):
+            self._echo = command == "ATZ" or (self._echo and command != "ATE0")
+            self._found = self._found and command not in ("ATZ", "ATSP0", "ATSP00")
+            return {"ATZ": ["", "", "ELM327 v1.5"], "ATDPN": [f"A{self.protocol * self._found}"]}.get(command, ["OK"])
+        searching, self._found = ["SEARCHING..."] * (not self._found), True
+        if command == "0100":
+            return [*searching, self._frame(0, 0xBE, 0x3F, 0xB8, 0x13)]
+        byte = self.byte_for(pid := int(command[2:], 16))
+        return self.mischief([*searching, "NO DATA" if byte is None else self._frame(pid, byte)])
+
+    def _frame(self, *data):
+        if self.protocol == 6:
+            return f"7E8 {bytes([len(data) + 1, 0x41, *data]).hex(' ').upper()} "
+        frame = bytes([0x48, 0x6B, 0x10, 0x41, *data])  # ISO 9141-2: a header of three bytes, and their sum at the end
+        return f"{(frame + bytes([sum(frame) % 256])).hex(' ').upper()} "
+
+
+class FakeComputers:
+    """The transmission's computer answers first, with a reading of its own."""
+
+    def __init__(self, channel, byte_for, extended=False):
+        self._bus, self.byte_for, self._extended, self.heard = can.Bus(channel, "virtual"), byte_for, extended, set()
+        self._notifier = can.Notifier(self._bus, [self._answer], timeout=0.02)
+
+    def _answer(self, message):
+        self.heard.add(bytes(message.data[1:3]).hex().upper())
+        byte = self.byte_for(pid := message.data[2])
+        if byte is not None and message.arbitration_id == (0x18DB33F1 if self._extended else 0x7DF):
+            for sender, value in zip(
+                (0x18DAF118, 0x18DAF110) if self._extended else (0x7E9, 0x7E8), (60, byte), strict=True
+            ):
+                data = [3, 0x41, pid, value, 0x55, 0x55, 0x55, 0x55]
+                self._bus.send(can.Message(arbitration_id=sender, is_extended_id=self._extended, data=data))
+
+    def close(self):
+        self._notifier.stop()
+        self._bus.shutdown()
