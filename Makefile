@@ -5,20 +5,26 @@ BIN := .venv/bin
 
 demo: .venv/.ready
 	$(BIN)/fanwright replay trans-sport examples/drive.csv
+	@echo
+	$(BIN)/fanwright diagnose examples/dead-fan.toml
+	@echo
+	@echo "Now open the workbench: run '$(BIN)/fanwright serve' and go to http://127.0.0.1:8390/"
 
 test: .venv/.ready-dev
 	.ci/system-packages
 	$(BIN)/pytest -q -n auto
 
-lint: .venv/.ready-dev
+lint: .venv/.ready-dev node_modules/.ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx biome ci .
+	npx tsc
 
 bench: .venv/.ready-dev
 	.ci/system-packages
-	$(BIN)/python benchmarks/solver.py
+	for name in solver mutants avr workbench logs diagnosis; do $(BIN)/python benchmarks/$$name.py || exit; done
 
 .venv/.ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
@@ -27,4 +33,8 @@ bench: .venv/.ready-dev
 
 .venv/.ready-dev: .venv/.ready
 	$(BIN)/pip install -q -c constraints.txt -e '.[dev]'
+	touch $@
+
+node_modules/.ready: package.json
+	npm install --silent --no-package-lock --no-audit --no-fund
 	touch $@

@@ -24,7 +24,9 @@ def _entries(found: Audit) -> Iterator[Entry]:
     for point in (p for p in found.switch_points[:1] if p.basis != FAN_CHANNEL or "past-the-top" not in kinds):
         edges = {edge: celsius for edge, celsius in (("on", point.on_c), ("off", point.off_c)) if celsius is not None}
         if point.channel != "fan2" and found.system.bands("coolant"):
-            yield Entry(Setup(), tuple(Check("switches", (edge,)) for edge in edges), tuple(edges.values()), recalled=True)
+            yield Entry(
+                Setup(), tuple(Check("switches", (edge,)) for edge in edges), tuple(edges.values()), recalled=True
+            )
     if "past-the-top" in kinds:
         looks = tuple(Check("fans", (fan,)) for fan in found.system.fans)
         yield Entry(Setup(coolant="hot"), looks, ("off",) * len(looks), recalled=True)

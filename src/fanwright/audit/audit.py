@@ -39,7 +39,9 @@ class Audit:
         bands, show = self.system.bands("coolant"), units.TEMPERATURE.show
         if not bands:
             return "This system switches on nothing that a log shows."
-        reached = f"The coolant never gets {bands[0].on}, where the fan starts. " * (self.coolant_range[1] < bands[0].on.value)
+        reached = f"The coolant never reaches {show(bands[0].on.value)}, where the fan starts. " * (
+            self.coolant_range[1] < bands[0].on.value
+        )
         return (
             f"{reached}To record a log that would tell: park, turn the A/C off, and log coolant, rpm and speed every few "
             f"seconds while the warm engine idles through four fan cycles. Switch off if it passes {show(self.system.stop_at)}."
@@ -63,7 +65,7 @@ def audit(recorded: Log, system: "System | None" = None) -> Audit:
     log = cleaned(recorded)
     points = switch_points(log)
     remarks = list(health(log, system.hot + _OVERHEATED_PAST_HOT_C if system else None))
-    agreed, differences = False, []
+    agreed, differences = False, list[Remark]()
     if system:
         from fanwright.audit.compare import compared
 

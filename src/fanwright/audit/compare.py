@@ -6,7 +6,7 @@ import numpy as np
 
 from fanwright import units
 from fanwright.audit.health import Remark, on_scale, stretches
-from fanwright.audit.switching import FAN_CHANNEL, SwitchPoint, fan_is_on, is_idling, is_running
+from fanwright.audit.switching import CYCLING, FAN_CHANNEL, SwitchPoint, fan_is_on, is_idling, is_running
 from fanwright.logs.model import Log
 from fanwright.system.figures import Band, Basis
 from fanwright.system.model import System
@@ -15,6 +15,7 @@ from fanwright.system.model import System
 _STEP_C = 1.1
 _DOUBT_C = {Basis.DOCUMENTED: 0.5, Basis.REPORTED: 0.8, Basis.BORROWED: 1.0, Basis.ASSUMED: 1.0}
 _UNDERSHOOT_C = 4.0  # a slow log misses the trough, and a timer or a cold radiator carries on past it
+_AC_SWING_C = {FAN_CHANNEL: 2.0, CYCLING: 4.0}  # a fan that the A/C cycles moves the coolant less than this
 _PAST_THE_TOP_C, _PAST_THE_TOP_S = 5.0, 20
 _show = units.TEMPERATURE.show
 
@@ -53,9 +54,13 @@ def _differs(log: Log, system: System, point: SwitchPoint, band: Band) -> Remark
     times = [edge.time for edge in (*point.ons, *point.offs)]
     seen = f"The fan starts at {_show(point.on_c)}" + (f" and stops at {_show(point.off_c)}" if point.off_c else "")
     due = f"It should start {band.on} and stop {band.until} ({band.on.provenance.basis})"
-    later = [b for b in system.bands("coolant") if b.on.value > band.on.value and abs(point.on_c - b.on.value) <= _slack(b)]
+    later = [
+        b for b in system.bands("coolant") if b.on.value > band.on.value and abs(point.on_c - b.on.value) <= _slack(b)
+    ]
     if point.on_c > band.on.value + _slack(band) - 0.5 * bool(later):
-        meaning = "That is the next stage's threshold, so the first stage never acts, or is too weak to hold" if later else ""
+        meaning = (
+            "That is the next stage's threshold, so the first stage never acts, or is too weak to hold" if later else ""
+        )
         meaning = meaning or "That is late: the computer's figures or its sensor differ, or the first stage is weak"
     elif point.on_c >= band.on.value - _slack(band):
         if point.off_c is None or point.basis != FAN_CHANNEL or "ac" not in log.channels:
@@ -63,6 +68,8 @@ def _differs(log: Log, system: System, point: SwitchPoint, band: Band) -> Remark
         meaning = "It starts rightly but stops at another temperature, so the computer's figures differ"
     elif "ac" in log.channels or not _answers_to_more(system):
         meaning = "That is early: the computer's figures differ, or this is another system"
+    elif point.off_c is not None and point.on_c - point.off_c >= _AC_SWING_C[point.basis]:
+        meaning = "That is early: unless the A/C was on, the computer's figures differ or this is another system"
     else:
         return None  # the A/C may have been cycling the fan
     return Remark("switch-point", min(times), max(times), f"{seen}. {due}. {meaning}.")
@@ -74,7 +81,9 @@ def _answers_to_more(system: System) -> bool:
 
 def _top(system: System) -> float:
     """The coolant at which the fans are doing all that they can."""
-    ramps = [c.full_at.value for stage in system.rules.stages for c in stage.causes if c.input == "coolant" and c.full_at]
+    ramps = [
+        c.full_at.value for stage in system.rules.stages for c in stage.causes if c.input == "coolant" and c.full_at
+    ]
     return max(system.hot - 2, *ramps, 0)
 
 
@@ -84,7 +93,7 @@ def _past_the_top(log: Log, system: System) -> Iterator[Remark]:
     hot = on_scale(coolant.values) & (coolant.values > top + _PAST_THE_TOP_C) & is_idling(log, coolant.time)
     for start, end in stretches(coolant.time, hot, _PAST_THE_TOP_S)[:5]:
         during = coolant.values[hot & (coolant.time >= start) & (coolant.time <= end)]
-        if during[-1] > during[0] and "speed" in log.channels or during[-1] > during[0] + 3:
+        if (during[-1] > during[0] and "speed" in log.channels) or during[-1] > during[0] + 3:
             message = f"The coolant goes on rising to {_show(during.max())}, past the top threshold of {_show(top)}."
             yield Remark("past-the-top", start, end, f"{message} The fans are not running, or not moving enough air.")
 
@@ -102,10 +111,16 @@ def _fan_stays_off(log: Log, system: System) -> Iterator[Remark]:
 
 def _holds_on_ramp(log: Log, system: System) -> bool:
     """A ramp makes no sawtooth. It shows as an idling engine that climbs onto its foot and is then held there."""
-    first = next((c for c in system.rules.stages[-1 if len(system.rules.stages) < 2 else 1].causes if c.input == "coolant"), None)
+    first = next(
+        (c for c in system.rules.stages[-1 if len(system.rules.stages) < 2 else 1].causes if c.input == "coolant"), None
+    )
     if not (first and first.band and first.full_at):
         return False
     coolant, foot = log.channels["coolant"], first.band.on.value
-    held = is_idling(log, coolant.time) & (coolant.values >= foot - 1) & (coolant.values <= (foot + first.full_at.value) / 2)
+    held = (
+        is_idling(log, coolant.time)
+        & (coolant.values >= foot - 1)
+        & (coolant.values <= (foot + first.full_at.value) / 2)
+    )
     found = stretches(coolant.time, held, 300)
     return bool(found) and bool(coolant.values[coolant.time < found[0][0]].min(initial=foot) < foot - 3)

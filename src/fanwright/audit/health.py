@@ -54,7 +54,12 @@ def health(log: Log, overheated_c: float | None) -> Iterator[Remark]:
     seconds = np.minimum(np.diff(time), 30)[running[1:]].sum()
     if seconds >= _WARM_UP_S and sound.any() and celsius[sound].max() < _WARM_C and not stuck:
         message = f"After {units.clock(seconds)} of running it has reached only {show(celsius[sound].max())}."
-        yield Remark("never-warm", time[0], time[-1], f"{message} A thermostat stuck open does this; so can a gentle winter drive.")
+        yield Remark(
+            "never-warm",
+            time[0],
+            time[-1],
+            f"{message} A thermostat stuck open does this; so can a gentle winter drive.",
+        )
 
 
 def _stuck(time: Any, celsius: Any, running: Any) -> Iterator[Remark]:
@@ -63,4 +68,9 @@ def _stuck(time: Any, celsius: Any, running: Any) -> Iterator[Remark]:
     for cold, least in ((True, _STUCK_COLD_S), (False, _STUCK_S)):
         for start, end in stretches(time, same & ((celsius < _WARM_C - 10) == cold), least)[:3]:
             value = units.TEMPERATURE.show(celsius[np.searchsorted(time, start)])
-            yield Remark("stuck", start, end, f"The reading stays at {value} for {units.clock(end - start)}: the sensor may be stuck.")
+            yield Remark(
+                "stuck",
+                start,
+                end,
+                f"The reading stays at {value} for {units.clock(end - start)}: the sensor may be stuck.",
+            )

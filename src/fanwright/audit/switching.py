@@ -15,7 +15,7 @@ _COOLEST_SWITCH_C = 70.0
 _AGREE_C = 1.5
 _LEAST_SWING_C, _FEWEST_CYCLES = 1.9, 3
 _PERIOD_S = (15, 1200)
-_PROMPT_S = 180  # a running fan brings an idling engine down within this
+_PROMPT_S = 480  # a running fan brings an idling engine down within this
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,11 @@ def fan_is_on(fan: Channel) -> Any:
 def _from_channel(log: Log, name: str) -> SwitchPoint | None:
     fan, coolant = log.channels[name], log.channels["coolant"]
     on = fan_is_on(fan)
-    noisy = len(coolant.values) > 1 and np.abs(np.diff(coolant.values)).mean() > 0.15 and np.median(np.diff(coolant.time)) < 0.5
+    noisy = (
+        len(coolant.values) > 1
+        and np.abs(np.diff(coolant.values)).mean() > 0.15
+        and np.median(np.diff(coolant.time)) < 0.5
+    )
     edges: dict[bool, list[Edge]] = {True: [], False: []}
     disturbances = _disturbances(log)
     for place in np.flatnonzero(np.diff(on)) + 1:
@@ -95,7 +99,10 @@ def _from_channel(log: Log, name: str) -> SwitchPoint | None:
         recent = coolant.values[min(first, last - 1) if noisy else last - 1 : last] if last else ()
         if len(recent) and not _is_disturbed(log, time, disturbances):
             edges[started].append(Edge(time, float(np.max(recent) if started else np.min(recent))))
-    ons, offs = (_agreeing([e for e in edges[side] if e.celsius > _COOLEST_SWITCH_C], 4 if noisy else _AGREE_C, side) for side in (True, False))
+    ons, offs = (
+        _agreeing([e for e in edges[side] if e.celsius > _COOLEST_SWITCH_C], 4 if noisy else _AGREE_C, side)
+        for side in (True, False)
+    )
     if not (ons or offs) or (ons and offs and ons[0].celsius < offs[0].celsius - 1):
         return None
     if noisy:  # a spike may overshoot the threshold by any amount, but never falls short of it
@@ -119,7 +126,7 @@ def _disturbances(log: Log) -> Any:
 
 def _is_disturbed(log: Log, time: float, disturbances: Any) -> bool:
     after = np.searchsorted(disturbances, time)
-    near = min(time - disturbances[after - 1], disturbances[after] - time) <= _SETTLING_S
+    near = time - disturbances[after - 1] <= _SETTLING_S or disturbances[after] - time <= _SETTLING_S / 2
     return bool(near or not is_running(log, time) or ("ac" in log.channels and log.channels["ac"].at(time) > 0))
 
 
@@ -129,7 +136,9 @@ def _agreeing(edges: list[Edge], within: float, prefer_hot: bool) -> tuple[Edge,
         return ()
     celsius = np.array([edge.celsius for edge in edges])
     ordered = np.sort(celsius)[:: -1 if prefer_hot else 1]
-    counts = np.searchsorted(np.sort(celsius), ordered + within, "right") - np.searchsorted(np.sort(celsius), ordered - within)
+    counts = np.searchsorted(np.sort(celsius), ordered + within, "right") - np.searchsorted(
+        np.sort(celsius), ordered - within
+    )
     if counts.max() == 1 < len(edges) or counts.max() * 3 < len(edges):
         return ()
     centre = ordered[counts.argmax()]
@@ -152,7 +161,9 @@ def _from_cycling(log: Log) -> Iterator[SwitchPoint]:
         ons, offs = zip(*group, strict=True)
         if 2 * len(group) >= len(cycles):  # a few alike among many that are not is chance
             yield SwitchPoint(CYCLING, ons, offs)
-        cycles = [cycle for cycle in cycles if abs(cycle[0].celsius - np.median([on.celsius for on in ons])) > 2 * _AGREE_C]
+        cycles = [
+            cycle for cycle in cycles if abs(cycle[0].celsius - np.median([on.celsius for on in ons])) > 2 * _AGREE_C
+        ]
 
 
 def _commonest(cycles: list[tuple[Edge, Edge]]) -> list[tuple[Edge, Edge]]:
@@ -177,6 +188,9 @@ def _turning_points(coolant: Channel) -> Iterator[int]:
 
 def _smoothed(coolant: Channel) -> Any:
     """Over two seconds, which leaves a slow log as it is and keeps a fast one's noise from passing for a cycle."""
-    first, last = np.searchsorted(coolant.time, coolant.time - 0.9), np.searchsorted(coolant.time, coolant.time + 0.9, "right")
+    first, last = (
+        np.searchsorted(coolant.time, coolant.time - 0.9),
+        np.searchsorted(coolant.time, coolant.time + 0.9, "right"),
+    )
     sums = np.append(0, np.cumsum(coolant.values))
     return np.round((sums[last] - sums[first]) / (last - first), 3)

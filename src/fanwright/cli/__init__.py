@@ -8,7 +8,22 @@ from collections.abc import Sequence
 
 import typer
 
-from fanwright.cli import audit, catalog, chart, check, diagnose, export, new, replay, run, schema, show, simulate, state
+from fanwright.cli import (
+    audit,
+    catalog,
+    chart,
+    check,
+    diagnose,
+    export,
+    new,
+    replay,
+    run,
+    schema,
+    serve,
+    show,
+    simulate,
+    state,
+)
 from fanwright.cli.options import Command, with_units
 from fanwright.errors import FanwrightError
 
@@ -31,6 +46,7 @@ _COMMANDS: dict[str, Command] = {
     "check": check.check,
     "schema": schema.schema,
     "audit": audit.audit,
+    "serve": serve.serve,
     "run": run.run,
     "export": export.export,
 }

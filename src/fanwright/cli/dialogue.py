@@ -1,6 +1,5 @@
 """The diagnosis as a conversation. The case file is its only memory, and is saved after every answer."""
 
-import os
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -23,7 +22,6 @@ from fanwright.render.blocks import Heading, Paragraph
 from fanwright.render.diagnosis import diagnosis_blocks
 from fanwright.render.terminal import show
 from fanwright.system.document import MOST_BYTES
-from fanwright.system.loader import catalog
 from fanwright.system.model import System
 
 
@@ -142,7 +140,7 @@ def _own_reading(diagnosis: Diagnosis) -> Entry:
 
 def _answered(system: System, step: Entry) -> Entry:
     def answer(check: Check) -> Any:
-        prompt = f"{wording.subject_words(system, check)}?"
+        prompt = wording.question(system, check)
         return choose(prompt, wording.choices(check), wording.answer_hint(check), partial(typed_answer, check))
 
     return step.answered(*map(answer, step.checks))

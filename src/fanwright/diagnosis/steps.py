@@ -128,7 +128,7 @@ class _Steps:
             yield _step(pulled, "ohms", a, b)
             yield from [_step(_without(w, part.name), "ohms", a, b) for w in self.warm[-1:] if part.trips]
             if branch.role is Role.WINDING:
-                yield _step(replace(pulled, jumper=((a, BATTERY), (b, GROUND))), "fans", part.name)
+                yield _step(replace(pulled, jumper=((b, GROUND), (a, BATTERY))), "fans", part.name)
             if branch.role is Role.CONTACT:
                 bridged = (part.point(branch.a), part.point(branch.b))
                 yield from self._looks(replace(_without(ON, part.name), jumper=(bridged,)))
@@ -143,7 +143,7 @@ class _Steps:
     def _of_relay(self, relay: Part) -> Iterator[Entry]:
         feed, control, common, *throws = relay.points
         yield from (_step(setup, "clicks", relay.name) for setup in self.ways if setup is not OFF)
-        on_bench = replace(_without(OFF, relay.name), jumper=((BENCH + feed, BATTERY), (BENCH + control, GROUND)))
+        on_bench = replace(_without(OFF, relay.name), jumper=((BENCH + control, GROUND), (BENCH + feed, BATTERY)))
         yield _step(on_bench, "clicks", relay.name)
         yield from (_step(on_bench, "ohms", BENCH + common, BENCH + throw) for throw in throws)
         if self.system.wire_at[control].rail is None:

@@ -90,6 +90,13 @@ def _temperature_unit(raw: Floats, warm_up: Floats | None, raw_obd: bool) -> tup
         return units.FAHRENHEIT, f"no engine runs at {top:.0f} °C"
     if raw_obd:
         return units.CELSIUS, "that is OBD-II's own unit"
+    # Speeduino, the one ECU that leaves the unit out, measures in whole °C. In °F only some figures can come of that.
+    seen = np.unique(raw[np.isfinite(raw)])
+    exact = units.FAHRENHEIT.from_base(np.round(units.FAHRENHEIT.to_base(seen)))
+    if np.allclose(seen, exact, atol=0.01) and not np.allclose(seen, seen.round(), atol=0.01):
+        return units.FAHRENHEIT, "its readings are whole degrees Celsius, converted"
+    if len(odd := seen[(seen == seen.round()) & (seen != exact.round()) & (seen != np.floor(exact + 1e-6))]):
+        return units.CELSIUS, f"the ECU measures whole °C, and none of those is {odd[0]:g} °F"
     # At 60 to 135 °F an engine is still being enriched by a good deal; at as many °C it is not.
     if top >= 60 and warm_up is not None and np.nanmin(np.where(warm_up > 0, warm_up, 999)) <= 100 + (135 - top) / 12:
         return units.CELSIUS, f"warm-up enrichment has all but ended, as it would not have at {top:.0f} °F"

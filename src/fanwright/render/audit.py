@@ -27,12 +27,18 @@ def audit_blocks(found: Audit) -> list[Block]:
     }
     points = Table(("On", "Off", "Spread", "Cycles", "From"), [_point_row(point) for point in found.switch_points])
     none = Paragraph("None: no fan channel switches with the temperature, and there are not three like cycles at idle.")
-    tune = [Paragraph("The tune in the file says on at {} and off at {}.".format(*map(_show, log.tune)))] if log.tune else []
+    tune = (
+        [Paragraph("The tune in the file says on at {} and off at {}.".format(*map(_show, log.tune)))]
+        if log.tune
+        else []
+    )
     remarks = [f"{units.clock(r.start_s)} to {units.clock(r.end_s)}: {r.message}" for r in found.remarks]
     return [
         Heading(audit_title(found)),
         verdicts[found.verdict],
-        Paragraph(f"Coolant: {_show(low)} to {_show(high)}, in {len(time)} readings over {units.clock(time[-1] - time[0])}."),
+        Paragraph(
+            f"Coolant: {_show(low)} to {_show(high)}, in {len(time)} readings over {units.clock(time[-1] - time[0])}."
+        ),
         *section("Findings", Items(remarks)),
         *section("Switch points", points if found.switch_points else none, *tune),
         *section("What was read", *(Paragraph(line, "quiet") for line in log.account())),

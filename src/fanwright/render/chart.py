@@ -37,7 +37,9 @@ class Chart:
     def quantity(self, name: str, time: Any, values: Any, series: str = "", look: int = 0, gaps: Gaps = ()) -> None:
         self.line(_panel(name), time, QUANTITIES[name].preferred.from_base(np.asarray(values)), series, look, gaps=gaps)
 
-    def line(self, panel: str, time: Any, values: Any, series: str = "", look: int = 0, steps: bool = False, gaps: Gaps = ()) -> None:
+    def line(
+        self, panel: str, time: Any, values: Any, series: str = "", look: int = 0, steps: bool = False, gaps: Gaps = ()
+    ) -> None:
         time, values = _thinned(np.asarray(time, float), np.asarray(values, float))
         breaks = [(start + end) / 2 for start, end in gaps]  # no line is drawn across a gap
         places = np.searchsorted(time, breaks)
@@ -59,6 +61,7 @@ class Chart:
             y = QUANTITIES[quantity].preferred.from_base(value)
             place = {"xref": "paper", "x0": 0, "x1": 1, "yref": self._axis(_panel(quantity)), "y0": y, "y1": y}
             text = {"text": escape(label), "textposition": "start" if left else "end", "font": {"size": 11}}
+            text["yanchor"] = "bottom" if left else "top"  # inside the band, so that the plot's edge never cuts it
             line = {"color": "#6b7280", "width": 1, "dash": "dot" if left else "dash"}
             self._shapes.append({"type": "line", **place, "line": line, "label": text})
 
@@ -102,7 +105,15 @@ class Chart:
         for i, (title, axis) in enumerate(self._panels.items()):
             domain = [float(edges[i + 1]), float(edges[i]) - 0.04 * (i > 0)]
             layout[axis.replace("y", "yaxis")] = {"title": {"text": title}, "domain": domain, "zeroline": False}
-        return {"data": self._data, "layout": layout, "config": {"displaylogo": False, "responsive": True}}
+        return {
+            "data": self._data,
+            "layout": layout,
+            "config": {
+                "displaylogo": False,
+                "responsive": True,
+                "modeBarButtons": [["toImage", "zoom2d", "resetScale2d"]],
+            },
+        }
 
 
 def _panel(quantity: str) -> str:

@@ -47,6 +47,12 @@ def seen_table(case: Case) -> Table:
     return Table(("#", "Setup", "Result"), rows)
 
 
+def complaint_words(case: Case) -> str:
+    entry = case.seen[0]
+    results = _results(case.system, entry).replace("\n", ", ")
+    return f"The customer's complaint: {results} ({wording.setup_words(case.system, entry)})."
+
+
 def _results(system: System, entry: Entry) -> str:
     return "\n".join(wording.result_words(system, *result) for result in zip(entry.checks, entry.answers, strict=True))
 

@@ -3,20 +3,30 @@
 from fanwright.case.file import Case
 from fanwright.diagnosis.tree import Node
 from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.render.blocks import Block, Heading, Markup
 from fanwright.render.diagnosis import report_blocks, tree_blocks
 from fanwright.render.html import page
 from fanwright.render.review import failure_blocks, finding_blocks, list_blocks
+from fanwright.render.schematic.marks import diagnosis_marks, review_marks
+from fanwright.render.schematic.svg import Marks, schematic
 from fanwright.review.check import Review
+from fanwright.system.model import System
+
+
+def _drawing(system: System, marks: Marks) -> list[Block]:
+    return [Heading("Schematic"), Markup(schematic(system, marks=marks))]
 
 
 def case_report(diagnosis: Diagnosis) -> str:
-    return page(f"Fan diagnosis: {diagnosis.system.name}", report_blocks(diagnosis))
+    blocks = [*report_blocks(diagnosis), *_drawing(diagnosis.system, diagnosis_marks(diagnosis))]
+    return page(f"Fan diagnosis: {diagnosis.system.name}", blocks)
 
 
 def tree_page(case: Case, root: Node) -> str:
-    return page(f"Diagnostic chart: {case.system.name}", tree_blocks(case, root))
+    return page(f"Diagnostic chart: {case.system.name}", [*_drawing(case.system, Marks()), *tree_blocks(case, root)])
 
 
 def review_page(review: Review) -> str:
-    blocks = [*finding_blocks(review), *failure_blocks(review), *list_blocks(review.system)]
+    drawing = _drawing(review.system, review_marks(review))
+    blocks = [*finding_blocks(review), *drawing, *failure_blocks(review), *list_blocks(review.system)]
     return page(f"Design review: {review.system.name}", blocks)

@@ -111,7 +111,8 @@ def _conditions(case: Case, step: Entry) -> Iterator[str]:
     else:
         cold = any(check.kind in ("fans", "clicks", "volts", "light", "scan_coolant") for check in step.checks)
         cold = (cold and setup.key != "off") or any(system.parts[u].kind.senses for u in setup.remove if u != PCM)
-        yield f"{_KEYS[setup.key]}{', coolant cold' * cold}{', A/C on' * setup.ac}."
+        if cold or setup.key != "off" or not setup.remove:  # or else it has just been said
+            yield f"{_KEYS[setup.key]}{', coolant cold' * cold}{', A/C on' * setup.ac}."
     if setup.ac:
         yield "See that the compressor is really turning. With low refrigerant it will not be: then skip this test."
     yield from (f"Turn {system.label(switch)} on." for switch in setup.switch)
@@ -232,6 +233,11 @@ def choices(check: Check) -> dict[str, str]:
         return {"off": "Off", "slow": "Slow", "fast": "Fast", "running": "Running, can't tell how fast"}
     no, yes = _YES_NO.get(check.kind, ("", ""))
     return {"yes": f"It {yes}", "no": f"It {no}"} if yes else {}
+
+
+def question(system: System, check: Check) -> str:
+    words = subject_words(system, check)
+    return f"{words[:1].upper()}{words[1:]}?"
 
 
 def answer_hint(check: Check) -> str:

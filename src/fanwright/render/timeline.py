@@ -14,8 +14,6 @@ _MOST_ROWS = 60
 def timeline_blocks(timeline: Timeline) -> list[Block]:
     changes = timeline.changes
     shown = _without_ramps(changes) if len(changes) > _MOST_ROWS else changes
-    starts = sum(turning(after) and not turning(before) for before, after in pairwise(changes))
-    summary = f"Fan starts: {starts}. Peak coolant: {units.TEMPERATURE.show(timeline.peak_coolant_c)}."
     left_out = len(changes) - len(shown)
     return [
         Heading(timeline.title),
@@ -25,9 +23,14 @@ def timeline_blocks(timeline: Timeline) -> list[Block]:
             if left_out
             else []
         ),
-        Paragraph(summary),
+        Paragraph(summary_of(timeline)),
         *(Paragraph(note, "quiet") for note in timeline.notes),
     ]
+
+
+def summary_of(timeline: Timeline) -> str:
+    starts = sum(turning(after) and not turning(before) for before, after in pairwise(timeline.changes))
+    return f"Fan starts: {starts}. Peak coolant: {units.TEMPERATURE.show(timeline.peak_coolant_c)}."
 
 
 def change_table(system: System, changes: Sequence[Change]) -> Table:

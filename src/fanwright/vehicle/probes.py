@@ -14,6 +14,7 @@ from fanwright.parts.kind import Kind, Number, Role
 from fanwright.system.model import System
 from fanwright.vehicle.batch import Held
 from fanwright.vehicle.fans import speed_share
+from fanwright.vehicle.state import Settled
 
 LIVE_VOLTS = 0.1  # more than this between the probes spoils an ohms reading
 _LOGIC_LIMIT = 6.5
@@ -51,6 +52,12 @@ def observe(held: Held, check: Check) -> Number:
         case "compressor", ():
             return _compressor(held)
     return held.read["coolant"]
+
+
+def measure(settled: Settled, check: Check) -> float:
+    """The same for a single car, which was settled with the check's instrument clipped on."""
+    rig = settled.car.rig.with_blown(dict.fromkeys(settled.car.memory.blown, 1.0))
+    return float(observe(Held(rig, settled.tick.conditions, settled.tick.readings, settled.tick.outputs.level), check))
 
 
 def ohms_from(volts: Number) -> Number:

@@ -12,7 +12,7 @@ from fanwright.render.schematic.shapes import Port, Shape
 from fanwright.system.model import Wire
 
 _MOVES_PER_SHAPE, _MOST_WORK = 260, 3e7
-_ROW, _BEND, _CROSSING, _THROUGH_A_PART, _UPHILL, _WIDTH = 5.0, 7.0, 22.0, 22.0, 400.0, 0.8
+_ROW, _BEND, _CROSSING, _THROUGH_A_PART, _UPHILL, _WIDTH = 5.0, 7.0, 22.0, 22.0, 400.0, 1.2
 End = tuple[int, Port]
 
 
@@ -66,8 +66,12 @@ class _Layout:
         self.is_pin = np.array([shape.symbol == "pin" for shape in shapes])
         self.last_row = int(self.row[~self.is_pin].max()) + 1
         self.row[self.is_pin] = self.last_row  # the computer is one box across the bottom
-        self.sinks = np.array([{"fuse": -3.0, "motor": 3.0, "thermistor": 6.0, "module": 3.0}.get(shape.symbol, 0.0) for shape in shapes])  # as in manuals
-        self.keeps_row = self.is_pin | (self.row == 0)
+        self.sinks = np.array(
+            [{"fuse": -3.0, "motor": 3.0}.get(shape.symbol, 0.0) for shape in shapes]
+        )  # as in manuals
+        is_sensor = np.array([bool(shape.part and not shape.part.kind.upper) for shape in shapes]) & ~self.pinned
+        self.row[is_sensor] = self.last_row - 1
+        self.keeps_row = self.is_pin | is_sensor | (self.row == 0)
         ends = np.array([(a, p.x, p.top, b, q.x, q.top, wire) for (a, p), (b, q), wire in links], int).reshape(-1, 7)
         self.a, self.a_x, a_top, self.b, self.b_x, b_top, wire = ends.T
         self.a_y, self.b_y = 0.35 - 0.7 * a_top, 0.35 - 0.7 * b_top

@@ -75,10 +75,16 @@ class _Router:
         self.blocked: set[Cell] = set()
         self.ends: dict[Wire, dict[Cell, tuple[Cell, str]]] = defaultdict(dict)  # by doorstep: the terminal, its point
         self.taken: dict[Cell, tuple[Wire, str]] = {}  # and how: "-", "|", or "+" where nothing may cross
-        self.direct = [Run(wire, (s.under[0].at(s.under[1]), (s.x, s.y)), (GROUND,)) for s in shapes if s.under and (wire := s.under[1].wire)]
+        self.direct = [
+            Run(wire, (s.under[0].at(s.under[1]), (s.x, s.y)), (GROUND,))
+            for s in shapes
+            if s.under and (wire := s.under[1].wire)
+        ]
         for shape in shapes:
             x0, y0, x1, y1 = shape.box
-            self.blocked.update(product(range(x0, x1 + 1), range(y0, (self.height if shape.symbol == "pin" else y1) + 1)))
+            self.blocked.update(
+                product(range(x0, x1 + 1), range(y0, (self.height if shape.symbol == "pin" else y1) + 1))
+            )
             for port in shape.ports:
                 if port.wire and all(port.wire is not run.wire for run in self.direct):
                     x, y = shape.at(port)
@@ -109,7 +115,9 @@ class _Router:
         while waiting:
             target = min(waiting, key=lambda cell: min(abs(cell[0] - x) + abs(cell[1] - y) for x, y in laid))
             waiting.remove(target)
-            path = self._path(wire, target, {cell for cell in laid if self.taken[cell][0] is wire and self.taken[cell][1] != "x"})
+            path = self._path(
+                wire, target, {cell for cell in laid if self.taken[cell][0] is wire and self.taken[cell][1] != "x"}
+            )
             for cell, onward in pairwise([*path, self.ends[wire][target][0]]):
                 children[cell].append(onward)
             self._take(wire, path)

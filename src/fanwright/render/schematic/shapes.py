@@ -82,11 +82,18 @@ def _part(system: System, part: Part) -> Shape:
     flipped = _uphill(system, part, upper) > _uphill(system, part, lower)
     places = _places(kind.symbol, upper, lower)
     ports = [
-        Port(part.point(t), t, places[t], (t in upper) != flipped, system.wire_at.get(part.point(t))) for t in kind.terminals
+        Port(part.point(t), t, places[t], (t in upper) != flipped, system.wire_at.get(part.point(t)))
+        for t in kind.terminals
     ]
     lines = wrap(part.label, _LINE_LETTERS, max_lines=_MOST_LINES, placeholder="…") + _marked_value(system, part)
-    letters = max(*map(len, lines), len("13.6 V, 14.0 A") * (kind.symbol == "motor"), len("100 % duty") if kind.states else len("pulled"))
-    shape = Shape(kind.symbol, ports, 3 if kind.symbol == "ground" else 2 * STUB + 4, lines=lines, part=part, flipped=flipped)
+    letters = max(
+        *map(len, lines),
+        len("13.6 V, 14.0 A") * (kind.symbol == "motor"),
+        len("100 % duty") if kind.states else len("pulled"),
+    )
+    shape = Shape(
+        kind.symbol, ports, 3 if kind.symbol == "ground" else 2 * STUB + 4, lines=lines, part=part, flipped=flipped
+    )
     shape.right = shape.span + label_offset(shape) + ceil(letters * LETTER / UNIT)
     return shape
 
@@ -101,7 +108,13 @@ def _marked_value(system: System, part: Part) -> list[str]:
 
 
 def label_offset(shape: Shape) -> int:
-    return 4 if shape.symbol in ("module", "motor", "ground") else 3 if shape.symbol in ("relay", "thermistor", "switch") else 2
+    return (
+        4
+        if shape.symbol in ("module", "motor", "ground")
+        else 3
+        if shape.symbol in ("relay", "thermistor", "switch")
+        else 2
+    )
 
 
 def _uphill(system: System, part: Part, terminals: list[str]) -> int:

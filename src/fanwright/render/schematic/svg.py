@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from html import escape
+from itertools import product
+from math import dist
 from pathlib import Path
 
 from fanwright.case.setup import Setup
@@ -40,7 +42,6 @@ class _Sheet:
     def __init__(self, system: System, settled: Settled | None, marks: Marks) -> None:
         self.system, self.settled, self.marks, self.drawing = system, settled, marks, drawing_of(system)
         self.floating = settled.circuit.floating() if settled else set()
-        self.spots = {port.point: shape.at(port) for shape in self.drawing.shapes for port in shape.ports}
         self._resting = Variants.typical(system).values
 
     def svg(self) -> str:
@@ -51,7 +52,10 @@ class _Sheet:
             *self._shades(),
             self._computer(),
             *map(self._run, self.drawing.runs),
-            *(f'<circle class="junction" cx="{x * UNIT}" cy="{y * UNIT}" r="3.6"/>' for _, (x, y) in self.drawing.junctions),
+            *(
+                f'<circle class="junction" cx="{x * UNIT}" cy="{y * UNIT}" r="3.6"/>'
+                for _, (x, y) in self.drawing.junctions
+            ),
             *map(self._shape, self.drawing.shapes),
             *self._leads(),
             *self._tags(),
@@ -72,7 +76,9 @@ class _Sheet:
         if not self.settled:
             return 0.0
         circuit = self.settled.circuit
-        return -sum(float(circuit.amps(wire.key, circuit.branches(wire.key)[wire.points.index(point)])) for point in points)
+        return -sum(
+            float(circuit.amps(wire.key, circuit.branches(wire.key)[wire.points.index(point)])) for point in points
+        )
 
     def _look(self, node: str, amps: float) -> str:
         if not self.settled:
@@ -85,7 +91,9 @@ class _Sheet:
         amps = self._amps_out(run.wire, run.beyond)
         path = _path(run, backwards=amps < 0)
         volts = self._volts(run.wire.key)
-        told = run.wire.name + (f": {'floating' if volts is None else f'{volts:.2f} V'}, {abs(amps):.2f} A" if self.settled else "")
+        told = run.wire.name + (
+            f": {'floating' if volts is None else f'{volts:.2f} V'}, {abs(amps):.2f} A" if self.settled else ""
+        )
         line = f'<path class="{self._look(run.wire.key, amps)}" data-wire="{run.wire.name}" d="{path}"><title>{told}</title></path>'
         return line + f'<path class="flow" d="{path}"/>' * (abs(amps) > _FLOWS_A)
 
@@ -94,7 +102,10 @@ class _Sheet:
         if not pins:
             return ""
         left, right = (min(pin.x for pin in pins) - 3) * UNIT, (max(pin.x for pin in pins) + 3) * UNIT
-        top, label = (pins[0].y + STUB) * UNIT, self.system.computer.label[:14] + ", unplugged" * (PCM in self.marks.setup.remove)
+        top, label = (
+            (pins[0].y + STUB) * UNIT,
+            self.system.computer.label[:14] + ", unplugged" * (PCM in self.marks.setup.remove),
+        )
         case = f'<rect class="case computer" x="{left}" y="{top}" width="{right - left}" height="50" rx="2"/>'
         return f'<g data-part="{PCM}">{case}{text((left + right) / 2, top + 44, label, "name centred")}</g>'
 
@@ -108,13 +119,19 @@ class _Sheet:
             body = "".join(text(0, 32 + 10 * n, line, "small centred") for n, line in enumerate(shape.lines))
         else:
             body = SYMBOLS[shape.symbol](shape, self._values(shape), self._speed(shape))
-            body = f'<g transform="translate(0 {shape.height * UNIT}) scale(1 -1)">{body}</g>' if shape.flipped else body
+            body = (
+                f'<g transform="translate(0 {shape.height * UNIT}) scale(1 -1)">{body}</g>' if shape.flipped else body
+            )
             body += "".join(self._label(shape))
-        terminals = "".join(self._terminal(shape, port, STUB * UNIT * (shape.symbol != "ground")) for port in shape.ports)
+        terminals = "".join(
+            self._terminal(shape, port, STUB * UNIT * (shape.symbol != "ground")) for port in shape.ports
+        )
         if not part:
             return f"<g {place}>{body}{terminals}</g>"
         x0, y0, x1, y1 = shape.box
-        target = f'<rect class="target" x="{-shape.left * UNIT}" width="{(x1 - x0) * UNIT}" height="{(y1 - y0) * UNIT}"/>'
+        target = (
+            f'<rect class="target" x="{-shape.left * UNIT}" width="{(x1 - x0) * UNIT}" height="{(y1 - y0) * UNIT}"/>'
+        )
         pulled = "pulled" * (part.unit in self.marks.setup.remove)
         return f'<g {place} data-part="{part.unit}">{target}<g class="{pulled}">{body}</g>{terminals}</g>'
 
@@ -146,7 +163,13 @@ class _Sheet:
             return [f"{fan.volts:.1f} V, {fan.amps:.1f} A", speed]
         if self.settled.circuit.restless.get(part.name):
             return ["buzzing"]
-        return ["blown"] if getattr(values, "blown", 0) else [f"{float(values.duty) * 100:.0f} % duty"] if hasattr(values, "duty") else []
+        return (
+            ["blown"]
+            if getattr(values, "blown", 0)
+            else [f"{float(values.duty) * 100:.0f} % duty"]
+            if hasattr(values, "duty")
+            else []
+        )
 
     def _terminal(self, shape: Shape, port: Port, length: int) -> str:
         x, edge, inward = port.x * UNIT, 0 if port.top else shape.height * UNIT, 1 if port.top else -1
@@ -155,7 +178,11 @@ class _Sheet:
         y = edge + (14 if port.top else -7)
         if len(port.terminal) > 4:  # a name, not a number: there is more room for it inside the case
             inside = shape.symbol == "module"
-            drawn += text(x, edge + (30 if port.top else -24), port.terminal, "small centred") if inside else text(x - 5, y, port.terminal[:3], "small ending")
+            drawn += (
+                text(x, edge + (30 if port.top else -24), port.terminal, "small centred")
+                if inside
+                else text(x - 5, y, port.terminal[:3], "small ending")
+            )
         elif port.terminal and (shape.symbol not in ("fuse", "resistor", "lamp") or not self.settled):
             drawn += text(x - 5, y, port.terminal.replace("-", "−"), "small ending")
         if self.settled and port.point not in RAILS and length:
@@ -175,20 +202,23 @@ class _Sheet:
     def _tags(self) -> Iterator[str]:
         for name, (_, tag) in self.marks.shades.items():
             boxes = (shape.box for shape in self.drawing.shapes if shape.part and shape.part.unit == name)
-            spots = [(x1 - 2, y0 + 0.6) for _, y0, x1, _ in boxes]
+            spots = [(x1 - 2.0, y0 + 0.6) for _, y0, x1, _ in boxes]
             ends = (run.corners[:2] for run in self.drawing.runs if run.wire.key == name)
             spots += [((a[0] + b[0]) / 2, (a[1] + b[1]) / 2) for a, b in ends]
             yield from (_badge(x * UNIT, y * UNIT, tag) for x, y in spots[:1] if tag)
 
-    def _spot(self, point: str) -> tuple[int, int]:
-        x, y = self.spots.get(point.removeprefix(BENCH)) or (self.drawing.width - 2, self.drawing.height - 1)
-        return x * UNIT, y * UNIT
+    def _spots(self, points: tuple[str, ...]) -> list[tuple[int, int]]:
+        """Where two leads go. A rail is drawn in several places, and the nearest is taken."""
+        ports = [(port.point, shape.at(port)) for shape in self.drawing.shapes for port in shape.ports]
+        corner = [(self.drawing.width - 2, self.drawing.height - 1)]
+        places = ([at for name, at in ports if name == point.removeprefix(BENCH)] or corner for point in points)
+        return [(x * UNIT, y * UNIT) for x, y in min(product(*places), key=lambda pair: dist(*pair))] if points else []
 
     def _leads(self) -> Iterator[str]:
-        for (x0, y0), (x1, y1) in (map(self._spot, ends) for ends in self.marks.setup.jumper):
+        for (x0, y0), (x1, y1) in map(self._spots, self.marks.setup.jumper):
             yield f'<path class="jumper" d="M{x0} {y0}Q{(x0 + x1) / 2 - 60:g} {(y0 + y1) / 2:g} {x1} {y1}"/>'
-        for point, (look, sign) in zip(self.marks.probes, (("red", "+"), ("black", "−")), strict=False):
-            yield f'<g data-probe="{look}" pointer-events="none">{_badge(*self._spot(point), sign, look)}</g>'
+        for spot, (look, sign) in zip(self._spots(self.marks.probes), (("red", "+"), ("black", "−")), strict=False):
+            yield f'<g data-probe="{look}" pointer-events="none">{_badge(*spot, sign, look)}</g>'
 
 
 def _path(run: Run, backwards: bool = False) -> str:

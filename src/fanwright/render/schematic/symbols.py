@@ -36,10 +36,14 @@ def _relay(shape: Shape, f: Values, speed: float) -> str:
     inner = {"87a": x["30"], "87": x["30"] + 16} if len(contacts) == 2 else dict.fromkeys(contacts, x["30"])
     tip = inner.get("87" if moved else "87a", x["30"] + 15)
     leads = "".join(_line(f"M{inner[throw]} 50H{at}V60") + _dot(inner[throw], 50) for throw, at in contacts.items())
-    coil = f'<rect class="coil{" on" * bool(f.energized)}" x="-8" y="30" width="16" height="20"/>' + _line("M-8 46L8 34")
+    coil = f'<rect class="coil{" on" * bool(f.energized)}" x="-8" y="30" width="16" height="20"/>' + _line(
+        "M-8 46L8 34"
+    )
     blade = _line(f"M{x['30']} 29L{tip} {50 if ('87' if moved else '87a') in contacts else 45}", "blade")
     link = _line(f"M10 40H{(x['30'] + tip) / 2 - 2:g}", "link")
-    return _case(shape, 22) + _line(f"M0 20V30M0 50V60M{x['30']} 20V29") + coil + link + leads + blade + _dot(x["30"], 29)
+    return (
+        _case(shape, 22) + _line(f"M0 20V30M0 50V60M{x['30']} 20V29") + coil + link + leads + blade + _dot(x["30"], 29)
+    )
 
 
 def _switch(shape: Shape, f: Values, speed: float) -> str:
@@ -57,7 +61,9 @@ def _motor(shape: Shape, f: Values, speed: float) -> str:
     leads = "".join(
         _line(f"M{x} 20V40H{centre:g}" if terminal != "-" else f"M{x} 40V60") for terminal, x in _xs(shape).items()
     )
-    blades = "".join(f'<path transform="rotate({a})" d="M0 0C9 -5 8 -17 0 -16C-5 -15 -5 -7 0 0"/>' for a in range(0, 360, 72))
+    blades = "".join(
+        f'<path transform="rotate({a})" d="M0 0C9 -5 8 -17 0 -16C-5 -15 -5 -7 0 0"/>' for a in range(0, 360, 72)
+    )
     turning = f' style="animation-duration:{0.45 / max(abs(speed), 0.05):.2f}s;animation-direction:{"reverse" if speed < 0 else "normal"}"'
     rotor = f'<g class="rotor{" turning" * bool(speed)}"{turning * bool(speed)}>{blades}</g>'
     hub = '<circle class="hub" r="7"/>' + _line("M-3.5 3V-3L0 1L3.5 -3V3", "letter")

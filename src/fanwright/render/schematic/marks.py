@@ -1,0 +1,26 @@
+"""What a diagnosis and a review mark on the schematic."""
+
+from fanwright.case.setup import Setup
+from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.render.schematic.svg import Marks
+from fanwright.review.check import Review
+
+_WORTH_SHADING = 0.03
+
+
+def diagnosis_marks(diagnosis: Diagnosis) -> Marks:
+    """The suspects, and where the next test's probes go."""
+    belief, step = diagnosis.belief, diagnosis.next
+    chances = zip(belief.groups, belief.presence.tolist(), strict=True) if belief.reports else ()
+    shades = {group: (p, f"{min(p * 100, 99):.0f} %") for group, p in chances if p >= _WORTH_SHADING}
+    return Marks(step.setup if step else Setup(), step.checks[0].points if step else (), shades)
+
+
+def review_marks(review: Review) -> Marks:
+    """Each finding's number, on the parts that it names."""
+    shades: dict[str, tuple[float, str]] = {}
+    for number, finding in enumerate(review.findings, 1):
+        for part in finding.parts:
+            strength, numbers = shades.get(part, (1.0 if finding.severity == "error" else 0.2, ""))
+            shades[part] = strength, f"{numbers},{number}".strip(",")
+    return Marks(shades=shades)

@@ -1,0 +1,130 @@
+"""The slow answers. They are worked out in a process of their own, so that no slider waits for them."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from fanwright.audit.as_case import as_case
+from fanwright.audit.audit import audit
+from fanwright.case import file
+from fanwright.case.entry import read_entry, repairs, typed_answer
+from fanwright.diagnosis import advice, complaints
+from fanwright.diagnosis.practice import Exercise, minutes_spent
+from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.errors import FanwrightError, one_of
+from fanwright.logs.model import Choices
+from fanwright.logs.read import read_stream
+from fanwright.render import diagnosis as told
+from fanwright.render import pages, step
+from fanwright.render.audit import audit_blocks, audit_chart
+from fanwright.render.blocks import Paragraph, section
+from fanwright.render.chart import timeline_chart
+from fanwright.render.html import fragment
+from fanwright.render.review import failure_blocks, finding_blocks, list_blocks, review_csv
+from fanwright.render.schematic.marks import diagnosis_marks, review_marks
+from fanwright.render.schematic.svg import Marks, schematic
+from fanwright.render.timeline import summary_of
+from fanwright.review.check import review
+from fanwright.system.document import Document
+from fanwright.system.faults import faults_named
+from fanwright.vehicle.scenario import load_scenario, scenario_names
+from fanwright.vehicle.simulate import simulate
+from fanwright.web import asks
+from fanwright.web.library import Library
+
+Reply = dict[str, Any]
+
+
+def complain(library: Library, ask: asks.Complain) -> Reply:
+    system = library.system(ask.system)
+    complaint = complaints.COMPLAINTS[one_of("complaint", ask.complaint, complaints.complaints_for(system))]
+    if unanswered := [q.prompt for q in complaints.questions(system, complaint) if not ask.answers.get(q.key)]:
+        raise FanwrightError(f"this needs an answer: {unanswered[0]}")
+    case = file.new_case(system, ask.tools or ["none"], ask.stop_at or None)
+    case = replace(case, thermometer=ask.thermometer, seen=tuple(complaints.entries(system, complaint, ask.answers)))
+    return weigh(library, asks.Weigh(system=ask.system, text=file.case_text(case, ask.system.name), answers=[]))
+
+
+def _diagnosis(library: Library, ask: asks.Weigh, text: str) -> Diagnosis:
+    return Diagnosis(file.read_case(text, "the case", lambda name: library.named(name, ask.system)))
+
+
+def weigh(library: Library, ask: asks.Weigh) -> Reply:
+    text = ask.text.removeprefix("\ufeff")
+    text = file.without_last(text) if ask.undo else text
+    if ask.step:
+        entry = read_entry(
+            library.named(str(Document("the case", text).data.get("system")), ask.system), ask.step, False
+        )
+        if ask.answers and len(ask.answers) != len(entry.checks):
+            raise FanwrightError("each question needs an answer")
+        text = file.appended(text, entry.answered(*map(typed_answer, entry.checks, ask.answers)))
+    found = _diagnosis(library, ask, text)
+    system, checks = found.system, found.next.checks if found.next else ()
+    seen = section("What was seen", told.seen_table(found.case))
+    return {
+        "text": text,
+        "system": Path(system.reference).name,
+        "svg": schematic(system, marks=diagnosis_marks(found)),
+        "verdict": fragment([*told.verdict_blocks(found), *told.next_blocks(found)]),
+        "details": fragment([*told.suspect_blocks(found, 8), *seen]),
+        "step": found.next.words() if found.next else None,
+        "repair": advice.repair_entry(found).words() if found.verdict == "fault" else None,
+        "questions": [
+            {"prompt": step.question(system, c), "choices": step.choices(c), "hint": step.answer_hint(c)}
+            for c in checks
+        ],
+    }
+
+
+def case_report(library: Library, ask: asks.Weigh) -> Reply:
+    return {"page": pages.case_report(_diagnosis(library, ask, ask.text))}
+
+
+def run_scenario(library: Library, ask: asks.Simulate) -> Reply:
+    system = library.system(ask.system)
+    scenario = load_scenario(one_of("scenario", ask.scenario, scenario_names()))  # never a path
+    runs = {"Healthy": simulate(system, scenario)}
+    runs |= {"Faulty": simulate(system, scenario, faults_named(system, ask.faults))} if ask.faults else {}
+    lines = [Paragraph(" ".join([f"{name} car.", summary_of(run), *run.notes[1:]])) for name, run in runs.items()]
+    return {"figure": timeline_chart(runs), "html": fragment([*lines, Paragraph(runs["Healthy"].notes[0], "quiet")])}
+
+
+def check(library: Library, ask: asks.Ask) -> Reply:
+    found = review(library.system(ask.system))
+    return {
+        "svg": schematic(found.system, marks=review_marks(found)),
+        "findings": fragment(finding_blocks(found)),
+        "tables": fragment([*failure_blocks(found), *list_blocks(found.system)]),
+        "csv": review_csv(found),
+        "page": pages.review_page(found),
+    }
+
+
+def practise(library: Library, ask: asks.Practise) -> Reply:
+    """Until the learner names a part, the reply holds nothing but what they have asked to see."""
+    system = library.system(ask.system)
+    exercise = Exercise(system, ask.number)
+    case = exercise.tried([read_entry(system, words, answered=False) for words in ask.steps])
+    last = case.seen[-1] if case.seen else None
+    marks = Marks(last.setup, last.checks[0].points) if last and last.checks else Marks()
+    log = section(f"Your tests ({minutes_spent(case):g} min)", told.seen_table(case))
+    reply = {"complaint": fragment([Paragraph(told.complaint_words(exercise.case), "warning")])}
+    if ask.named is None:
+        return reply | {"svg": schematic(system, marks=marks), "log": fragment(log)}
+    right, planned = repairs(system, [ask.named]) == (exercise.fault.group,), exercise.planned()
+    result = Paragraph(f"{'Right' if right else 'Not that'}. {exercise.fault.sentence}.", "good" if right else "error")
+    return reply | {
+        "svg": schematic(system, marks=Marks(shades={exercise.fault.group: (1.0, "fault")})),
+        "result": fragment([result]),
+        "log": fragment(log),
+        "planner": fragment(section(f"The planner's tests ({minutes_spent(planned):g} min)", told.seen_table(planned))),
+    }
+
+
+def audit_log(library: Library, ask: asks.AuditLog, upload: Path) -> Reply:
+    with upload.open("rb") as stream:
+        log = read_stream(stream, ask.name, Choices(ask.columns, ask.units))
+    found = audit(log, library.system(ask.system) if ask.system else None)
+    case = file.case_text(as_case(found), ask.system.name) if ask.system else None
+    return {"figure": audit_chart(found), "html": fragment(audit_blocks(found)), "case": case}

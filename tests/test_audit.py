@@ -1,0 +1,128 @@
+import math
+import random
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+
+import fanwright
+from fanwright import audit_log
+from fanwright.system.faults import faults_named
+from fanwright.vehicle.scenario import load_scenario, scenario_names
+from fanwright.vehicle.simulate import simulate
+
+DEAD_FIRST_STAGE = {
+    "caravan-manual": "fan_relay:dead",
+    "deville": "series_relay.87a:open",
+    "lf1": "low_resistor:open",
+    "tracer": "low_switch:stuck-open",
+    "trans-sport": "puller_fan:open",
+    "vibe-relays": "fan2_relay.87a:open",
+}
+
+
+@cache
+def traces(name, scenario="idle", fault=None, ambient=None, ac=False):
+    system, drive = fanwright.load(name), load_scenario(scenario)
+    if ambient is not None:
+        drive = replace(
+            drive, legs=tuple(replace(leg, duty=replace(leg.duty, ambient=ambient, ac=ac)) for leg in drive.legs)
+        )
+    running = np.concatenate([[leg.duty.running] * math.ceil(leg.seconds) for leg in drive.legs])
+    found = simulate(system, drive, faults_named(system, [fault] if fault else [])).traces
+    return found["coolant"][1], found["speed"][1], running
+
+
+@pytest.fixture
+def obd_log(write):
+    """Whole degrees, at an uneven interval, with no fan channel and no A/C."""
+
+    def sampled(recorded, every, seconds=1800):
+        dice, time, rows = (
+            random.Random(every),
+            0.0,
+            ["Time (sec),Engine coolant temperature (°C),Vehicle speed (km/h),Engine RPM (rpm)"],
+        )
+        while time < min(seconds, len(recorded[0])):
+            coolant, speed, running = (trace[int(time)] for trace in recorded)
+            rows.append(f"{time:.2f},{round(coolant)},{speed:.0f},{800 * running}")
+            time += every * dice.uniform(0.9, 1.1)
+        return write("\n".join(rows), "obd.csv")
+
+    return sampled
+
+
+@pytest.mark.parametrize("name", fanwright.catalog())
+def test_a_healthy_car_matches_at_idle_and_never_differs(name, obd_log):
+    idling = [
+        audit_log(obd_log(traces(name, ambient=air), every), name).verdict
+        for air in (5, 20, 35)
+        for every in range(1, 13)
+    ]
+    driving = [
+        audit_log(obd_log(traces(name, drive), every), name).verdict
+        for drive in scenario_names()
+        for every in (1, 5, 12)
+    ]
+    driving += [audit_log(obd_log(traces(name, ambient=air, ac=True), 3), name).verdict for air in (5, 15, 25, 35)]
+    print(name, idling.count("matches"), "of", len(idling))
+    assert "differs" not in idling + driving
+    assert idling.count("matches") >= 0.9 * len(idling)
+    assert audit_log(obd_log(traces(name), 2, seconds=200), name).verdict == "cannot-tell"
+
+
+@pytest.mark.parametrize("every", [1, 4, 8, 12])
+@pytest.mark.parametrize("name", DEAD_FIRST_STAGE)
+def test_a_dead_first_stage_is_caught_where_the_next_takes_over(name, every, obd_log):
+    found = audit_log(obd_log(traces(name, fault=DEAD_FIRST_STAGE[name]), every), name)
+    assert found.verdict == "differs"
+    assert "first stage never acts" in found.remarks[0].message
+
+
+def test_dead_fans_differ_and_overheat(obd_log):
+    found = audit_log(obd_log(traces("cherokee", fault="main_fan:open"), 3), "cherokee")
+    assert (found.verdict, [remark.kind for remark in found.remarks]) == ("differs", ["past-the-top", "overheating"])
+
+
+def test_findings_become_a_case_that_points_to_the_dead_stage(cli, obd_log, tmp_path):
+    log, case = obd_log(traces("tracer", fault="low_switch:stuck-open"), 2), tmp_path / "case.toml"
+    assert cli("audit", log, "--system", "tracer", "--case", case, "--chart", tmp_path / "chart.html").status == 0
+    assert fanwright.diagnose(case).suspects[0].group in ("low_switch", "low_relay")
+
+
+def plain(write, coolant, seconds=2400, **more):
+    head = ",".join(["time (s)", "coolant (°C)", *more]).replace("speed", "speed (km/h)")
+    rows = (",".join(str(round(column(t))) for column in (int, coolant, *more.values())) for t in range(0, seconds, 2))
+    return write("\n".join([head, *rows]), "plain.csv")
+
+
+def test_a_thermostats_wander_on_the_road_and_a_warm_up_give_no_switch_point(write):
+    assert audit_log(plain(write, lambda t: 90 + 3 * math.sin(t / 15), speed=lambda t: 80)).switch_points == []
+    assert audit_log(plain(write, lambda t: min(20 + t / 10, 90), speed=lambda t: 0)).switch_points == []
+
+
+def test_edges_caused_by_the_ac_or_a_stop_are_left_out(write):
+    def ac(t):
+        return 1000 < t < 2000 and t % 40 > 20
+
+    def coolant(t):
+        return 90 + abs(t % 100 - 50) / 10
+
+    def fan(t):
+        return (ac(t) or t % 100 < 50) and t < 2220
+
+    (point,) = audit_log(plain(write, coolant, fan=fan, ac=ac, rpm=lambda t: 800 * (t < 2220))).switch_points
+    assert (point.on_c, point.off_c, point.spread_c, point.basis) == (95, 90, 0, "fan-channel")
+
+
+@pytest.mark.parametrize(
+    ("coolant", "kind"),
+    [
+        (lambda t: 45, "stuck"),
+        (lambda t: min(10 + t / 20, 60) + t % 7 / 4, "never-warm"),
+        (lambda t: -40 if 100 < t < 120 else 88 + t % 3, "dropout"),
+    ],
+)
+def test_a_sensor_or_thermostat_that_misleads_is_flagged(write, coolant, kind):
+    assert [remark.kind for remark in audit_log(plain(write, coolant)).remarks] == [kind]
