@@ -165,10 +165,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("systems", nargs="*", default=fanwright.catalog())
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--every", type=int, default=2, help="run the baselines and the lie on every nth car")
-    parser.add_argument("--healthy", type=int, default=20)
-    parser.add_argument("--pairs", type=int, default=20)
+    parser.add_argument("--every", type=int, default=3, help="run the baselines and the lie on every nth car")
+    parser.add_argument("--healthy", type=int, default=12)
+    parser.add_argument("--pairs", type=int, default=12)
+    parser.add_argument("--speed-only", action="store_true")
     options = parser.parse_args()
+    if not options.speed_only:
+        accuracy(options)
+    speed()
+
+
+def accuracy(options):
     jobs = [(name, kit) for name in options.systems for kit in KITS]
     with ProcessPoolExecutor() as pool:
         results = pool.map(partial(measure, options=options), jobs)
@@ -191,7 +198,6 @@ def main():
     weights, true = np.array(calls).T
     print(f"Of {len(calls)} leaders given 70 to 90 %, true: {100 * np.average(true, weights=weights):.0f} % ", end="")
     print(f"with faults as common as the priors say, {100 * true.mean():.0f} % with all equally common")
-    speed()
 
 
 if __name__ == "__main__":

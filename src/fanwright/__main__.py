@@ -1,3 +1,3 @@
-from fanwright.cli import main
+from fanwright.cli import program
 
-main()
+program()

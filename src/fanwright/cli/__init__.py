@@ -1,65 +1,55 @@
 """The command line: one module per command, which parses, calls and shows.
 
-A command imports what it needs inside its function, so that none pays for another's start-up.
+Only the command that is asked for is loaded, and it imports what it needs inside its function.
 """
 
+import gc
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-import typer
-
-from fanwright.cli import (
-    audit,
-    catalog,
-    chart,
-    check,
-    diagnose,
-    export,
-    new,
-    replay,
-    run,
-    schema,
-    serve,
-    show,
-    simulate,
-    state,
-)
-from fanwright.cli.options import Command, with_units
 from fanwright.errors import FanwrightError
 
-app = typer.Typer(
-    help="Engine cooling fan systems that you can run, probe and diagnose.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
+if TYPE_CHECKING:
+    from typer import Typer
+
+_COMMANDS = (
+    *("list", "show", "state", "replay", "simulate"),
+    *("diagnose", "chart", "audit"),
+    *("new", "check", "schema", "export", "run", "serve"),
 )
-_COMMANDS: dict[str, Command] = {
-    "list": catalog.list_systems,
-    "show": show.show,
-    "state": state.state,
-    "replay": replay.replay,
-    "simulate": simulate.simulate,
-    "diagnose": diagnose.diagnose,
-    "chart": chart.chart,
-    "new": new.new,
-    "check": check.check,
-    "schema": schema.schema,
-    "audit": audit.audit,
-    "serve": serve.serve,
-    "run": run.run,
-    "export": export.export,
-}
-for name, command in _COMMANDS.items():
-    app.command(name)(with_units(command))
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def program() -> None:
+    """The installed command. Start-up makes many objects and little garbage, so collecting is a fifth of its time."""
+    gc.set_threshold(200_000)
     try:
-        app(_with_pairs_joined(sys.argv[1:] if arguments is None else arguments), prog_name="fanwright")
+        main(sys.argv[1:])
+    finally:
+        gc.freeze()  # or the interpreter would search them all once more on its way out
+
+
+def main(arguments: Sequence[str]) -> None:
+    asked_for = [name for name in _COMMANDS if name in arguments[:1]]
+    try:
+        _app(asked_for or _COMMANDS)(_with_pairs_joined(arguments), prog_name="fanwright")
     except FanwrightError as error:
         print("fanwright:", "".join(c if c.isprintable() else " " for c in str(error)), file=sys.stderr)
         sys.exit(2)
+
+
+def _app(names: Iterable[str]) -> "Typer":
+    from typer import Typer
+
+    from fanwright.cli.options import with_units
+
+    app = Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback(help="Engine cooling fan systems that you can run, probe and diagnose.")(lambda: None)
+    for name in names:
+        module = "catalog" if name == "list" else name
+        app.command(name)(with_units(getattr(import_module(f"fanwright.cli.{module}"), module)))
+    return app
 
 
 def _with_pairs_joined(arguments: Sequence[str]) -> list[str]:
