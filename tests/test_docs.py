@@ -1,0 +1,42 @@
+"""The manual's examples are run: files are written, commands and Python are checked against what is shown."""
+
+import doctest
+import re
+import shlex
+import shutil
+
+import pytest
+from conftest import ROOT
+
+from fanwright.parts import KINDS
+from fanwright.system import tables
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```", re.M | re.S)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if "```console" in page.read_text("utf-8")], ids=lambda p: p.name)
+def test_examples_give_what_is_shown(page, cli, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    for language, file, body in BLOCK.findall(page.read_text("utf-8")):
+        if file:
+            (tmp_path / file).write_text(body, "utf-8")
+        for command, shown in re.findall(r"^\$ fanwright (.*)\n((?:[^$].*\n)*)", body, re.M):
+            ran = cli(*shlex.split(command))
+            assert ran.status == ("Error:" in shown), ran.err
+            assert re.fullmatch(".*".join(re.escape(" ".join(part.split())) for part in shown.split("...")), ran.text), ran.out
+        if language == "pycon":
+            assert not doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(body, {}, page.name, None, 0)).failed
+
+
+def test_links_lead_somewhere():
+    links = [(page, link) for page in PAGES for link in re.findall(r"]\(([^)#]+)", page.read_text("utf-8"))]
+    assert [link for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_reference_names_every_kind_and_key():
+    words = set(re.findall(r"[\w-]+", (ROOT / "docs/descriptions.md").read_text("utf-8")))
+    keys = {key for table in vars(tables).values() for key in getattr(table, "model_fields", ())}
+    keys |= {key for name, kind in KINDS.items() for key in (name, *kind.figures, *kind.choices)}
+    assert keys - words == set()
