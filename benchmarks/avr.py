@@ -11,7 +11,10 @@ from fanwright.system.starters import starter
 
 CORE = Path("/usr/share/arduino/hardware/arduino/avr")
 HARNESS = Path(__file__).parent.parent / "tests/firmware/bench.c"
-_CORE_FILES = "wiring.c wiring_analog.c wiring_digital.c hooks.c main.cpp HardwareSerial.cpp HardwareSerial0.cpp Print.cpp abi.cpp"
+_CORE_FILES = (
+    "wiring.c wiring_analog.c wiring_digital.c hooks.c main.cpp HardwareSerial.cpp HardwareSerial0.cpp Print.cpp "
+    "abi.cpp"
+)
 Chip = namedtuple("Chip", "pins tccr1a tccr1b icr1 ocr1a watchdog longest_step_us")
 
 
@@ -56,5 +59,6 @@ if __name__ == "__main__":
             firmware = Firmware(sketch(load_text(starter(design), design)), Path(scratch))
             chips, _ = firmware.run([(millivolts, 0, 1, 500) for millivolts in (4000, 1500, 1200, 700, 5000)])
         print(
-            f"{design}: flash {firmware.flash} B, static RAM {firmware.ram} B, longest step {chips[-1].longest_step_us} µs"
+            f"{design}: flash {firmware.flash} B, static RAM {firmware.ram} B, "
+            f"longest step {chips[-1].longest_step_us} µs"
         )

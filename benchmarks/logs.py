@@ -33,7 +33,8 @@ def main():
                 [sys.executable, "-c", "import sys, pandas; pandas.read_csv(sys.argv[1])", path], runs=5
             )
             print(
-                f"{megabytes:3} MB: audit {ours[0]:.2f} s, {ours[1]:.0f} MB; pandas {theirs[0]:.2f} s, {theirs[1]:.0f} MB"
+                f"{megabytes:3} MB: audit {ours[0]:.2f} s, {ours[1]:.0f} MB; pandas {theirs[0]:.2f} s, "
+                f"{theirs[1]:.0f} MB"
             )
 
 

@@ -12,7 +12,8 @@ DRAG = """async () => {
   const times = [];
   for (let step = 0; step < 60; step++) {
     const start = performance.now();
-    const drawn = new Promise((done) => new MutationObserver((_, me) => done(me.disconnect())).observe(sheet, { childList: true }));
+    const drawn = new Promise((done) =>
+      new MutationObserver((_, me) => done(me.disconnect())).observe(sheet, { childList: true }));
     slider.value = 85 + step % 30;
     slider.dispatchEvent(new Event('input'));
     await drawn;

@@ -81,9 +81,14 @@ def test_a_normally_open_relay_in_the_prizms_normally_closed_socket_stops_the_ma
 
 
 def test_a_relay_that_cuts_its_own_coil_is_reported_as_buzzing(write):
-    edits = ('"relay" }', '"relay", form = "changeover" }',
-             '["coil_fuse.2", "fan_relay.86"]', '["fan_relay.87a", "fan_relay.86"]',
-             '["ignition", "coil_fuse.1"]', '["ignition", "coil_fuse.1", "coil_fuse.2"]')  # fmt: skip
+    edits = (
+        '"relay" }',
+        '"relay", form = "changeover" }',
+        '["coil_fuse.2", "fan_relay.86"]',
+        '["fan_relay.87a", "fan_relay.86"]',
+        '["ignition", "coil_fuse.1"]',
+        '["ignition", "coil_fuse.1", "coil_fuse.2"]',
+    )
     buzzing = state(write(one_relay(*edits)), coolant="hot")
     assert buzzing.restless == ("fan_relay",)
     assert "buzzes" in buzzing.why[-1]

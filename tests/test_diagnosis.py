@@ -77,8 +77,11 @@ def test_the_fleet_and_a_single_car_agree_on_every_fault(name):
         shown = fleet.show(setup, looks(system), fleet.fresh(), EXACT)
         alone = [settle(system, setup, [fault]) for fault in faults]
         for fan, speeds in zip(system.fans, shown.values, strict=True):
-            differing = [f.name for f, s, car in zip(faults, np.broadcast_to(speeds, len(faults)), alone, strict=True)
-                         if abs(s - abs(car.tick.fans[fan].rpm) / 2435) > 0.08 and not car.car.memory.blown]  # fmt: skip
+            differing = [
+                f.name
+                for f, s, car in zip(faults, np.broadcast_to(speeds, len(faults)), alone, strict=True)
+                if abs(s - abs(car.tick.fans[fan].rpm) / 2435) > 0.08 and not car.car.memory.blown
+            ]
             assert differing == []
 
 

@@ -15,7 +15,9 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```", re.M | re.S)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if "```console" in page.read_text("utf-8")], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```console" in page.read_text("utf-8")], ids=lambda p: p.name
+)
 def test_examples_give_what_is_shown(page, cli, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
@@ -25,9 +27,15 @@ def test_examples_give_what_is_shown(page, cli, tmp_path, monkeypatch):
         for command, shown in re.findall(r"^\$ fanwright (.*)\n((?:[^$].*\n)*)", body, re.M):
             ran = cli(*shlex.split(command))
             assert ran.status == ("Error:" in shown), ran.err
-            assert re.fullmatch(".*".join(re.escape(" ".join(part.split())) for part in shown.split("...")), ran.text), ran.out
+            assert re.fullmatch(
+                ".*".join(re.escape(" ".join(part.split())) for part in shown.split("...")), ran.text
+            ), ran.out
         if language == "pycon":
-            assert not doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(body, {}, page.name, None, 0)).failed
+            assert (
+                not doctest.DocTestRunner()
+                .run(doctest.DocTestParser().get_doctest(body, {}, page.name, None, 0))
+                .failed
+            )
 
 
 def test_links_lead_somewhere():

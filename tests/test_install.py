@@ -35,4 +35,6 @@ def test_an_installed_copy_runs(source, tmp_path, monkeypatch):
     output_of(command, "new", "mine.toml", "--design", "arduino-pwm")
     assert "void loop" in output_of(command, "export", "mine.toml", "--to", "arduino").stdout
     with workbench(python=python) as address:
-        assert [httpx.get(address + file).status_code for file in ("", "main.js", "report.css", "plotly.js")] == [200] * 4
+        assert [httpx.get(address + file).status_code for file in ("", "main.js", "report.css", "plotly.js")] == [
+            200
+        ] * 4

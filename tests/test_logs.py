@@ -39,7 +39,8 @@ FORMS = {
     "tabs, capitals and a mark": "\ufeff" + PLAIN.replace(",", "\t").upper(),
     "title and empty rows": "My drive, Tuesday\n\n" + PLAIN.replace("\n", "\r\n,,\r\n"),
     "units in names": "Time_ms,Coolant_F,speed_kph\n0,194.9,10\n1500,195.8,0\n3000,203,0\n",
-    "torque at midnight": "GPS Time, Device Time,GPS Speed (Meters/second),Engine Coolant Temperature(°C),Speed (OBD)(km/h)\n"
+    "torque at midnight": "GPS Time, "
+    "Device Time,GPS Speed (Meters/second),Engine Coolant Temperature(°C),Speed (OBD)(km/h)\n"
     "-,31-déc.-2025 23:59:58.500,9,90.5,10\n-,01-janv.-2026 00:00:00.000,9,91,-\n"
     "-,01-janv.-2026 00:00:01.000,9,∞,0\n-,01-janv.-2026 00:00:01.500,9,95,0\n",
     "car scanner long": '"SECONDS";"PID";"VALUE";"UNITS";\n"86399";"Температура охлаждающей жидкости";"90.5";"℃";\r\n'
@@ -47,17 +48,19 @@ FORMS = {
     '"0.5";"Температура охлаждающей жидкости";"91";"℃";\r\n"2";"Температура охлаждающей жидкости";"95";"℃";\r\n',
     "car scanner wide": 'time,"[PCM] Engine coolant temperature (℉)",Vehicle speed (km/h),Latitude,Longtitude,\n'
     "10:00:00.000,194.9,,,,\n10:00:00.000,,10,,,\n10:00:01.500,195.8,,,,\n10:00:03.000,203,,,,\n",
-    "obd fusion": "\ufeff# StartTime = 01/02/2026 05:02:19.3740 PM\nTime (sec), Vehicle speed (km/h), Engine coolant temperature (°F)\n"
+    "obd fusion": "\ufeff# StartTime = 01/02/2026 05:02:19.3740 PM\nTime (sec), Vehicle speed (km/h), "
+    "Engine coolant temperature (°F)\n"
     "0.0,10,194.9\n1.5,0,195.8\n3.0,0,203\n",
     "hp tuners": "HP Tuners CSV Log File\n\n[Channel Information]\n0,99,5,13\n"
     "Offset,Status, with comma,Engine Coolant Temp (SAE),Vehicle Speed (SAE)\ns,,°C,km/h\n\n[Channel Data]\n"
     "0,CL - Normal,90.5,10\n1.5,Off,91,0\n99999,Off,,0\n3,No,95,0\n",
-    "haltech": "%DataLog%\nChannel : Generic Output 7 Out (Coolant Temp Gauge)\nType : Percentage\nChannel : Coolant Temperature\n"
+    "haltech": "%DataLog%\nChannel : Generic Output 7 Out (Coolant Temp Gauge)\nType : Percentage\nChannel : "
+    "Coolant Temperature\n"
     "Type : Temperature\nChannel : Vehicle Speed\nType : Speed\nLog : 20260101 01:00:00\n13:00:00.000,5,3636.5,100\n"
     "13:00:01.500,5,3641.5,0\n13:00:02.000,5,-2147483617,0\n13:00:03.000,5,3681.5,0\n",
     "msl": '"MS3 Format"\n"Capture Date: Thu Jan 01 2026"\nTime\tCLT\tVSS1\ns\t°C\tkm/h\n982.4\t20\t0\n0\t90.5\t10\n'
     "MARK 000 - Manual\n1.5\t91\t0\n3\t95\t0\n",
-}  # fmt: skip
+}
 
 
 def mlg(version=2, rows=((0, 1949, 0), (1.5, 1958, 0), (3, 2030, 2)), marker=b"Going Offline"):
@@ -156,7 +159,10 @@ def fuzz(folder):
 
 
 def test_a_damaged_mlg_gives_a_clear_error_or_its_good_records(tmp_path):
-    capped = "import resource, sys, test_logs; resource.setrlimit(resource.RLIMIT_AS, (2**30,) * 2); test_logs.fuzz(sys.argv[1])"
+    capped = (
+        "import resource, sys, test_logs; resource.setrlimit(resource.RLIMIT_AS, (2**30,) * 2); "
+        "test_logs.fuzz(sys.argv[1])"
+    )
     command = [sys.executable, "-W", "error::RuntimeWarning", "-c", capped, tmp_path]
     done = subprocess.run(
         command,

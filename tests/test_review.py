@@ -85,14 +85,36 @@ def indicator(diode):
     )
 
 
-AS_IF_IT_SUPPLIED = ('["coil_fuse.2", "fan_relay.86"]', '["fan_relay.86", "pcm.fan"]', '"fan_relay.85", "pcm.fan"',
-                     '"fan_relay.85", "ground"', 'coil_feed = ["ignition", "coil_fuse.1"]\n', "",
-                     'coil_fuse = { kind = "fuse", rating = "5 A" }\n', "")  # fmt: skip
+AS_IF_IT_SUPPLIED = (
+    '["coil_fuse.2", "fan_relay.86"]',
+    '["fan_relay.86", "pcm.fan"]',
+    '"fan_relay.85", "pcm.fan"',
+    '"fan_relay.85", "ground"',
+    'coil_feed = ["ignition", "coil_fuse.1"]\n',
+    "",
+    'coil_fuse = { kind = "fuse", rating = "5 A" }\n',
+    "",
+)
 HIGH_SIDE = one_relay(*AS_IF_IT_SUPPLIED, more='[outputs]\nfan = { drives = "supply" }')
-SELF_CUTTING = one_relay(RELAY, 'fan_relay = { kind = "relay", form = "changeover" }', '"coil_fuse.2", "fan_relay.86"',
-                         '"fan_relay.87a", "fan_relay.86"', '"coil_fuse.1"]', '"coil_fuse.1", "coil_fuse.2"]')  # fmt: skip
-NO_DRIVER = edited("pi", 'fan_driver = { kind = "driver" }', "", '"fan_driver.output"]', '"pcm.fan"]', "fan_signal =", "#",
-                   "driver_ground =", "#")  # fmt: skip
+SELF_CUTTING = one_relay(
+    RELAY,
+    'fan_relay = { kind = "relay", form = "changeover" }',
+    '"coil_fuse.2", "fan_relay.86"',
+    '"fan_relay.87a", "fan_relay.86"',
+    '"coil_fuse.1"]',
+    '"coil_fuse.1", "coil_fuse.2"]',
+)
+NO_DRIVER = edited(
+    "pi",
+    'fan_driver = { kind = "driver" }',
+    "",
+    '"fan_driver.output"]',
+    '"pcm.fan"]',
+    "fan_signal =",
+    "#",
+    "driver_ground =",
+    "#",
+)
 NORMALLY_OPEN = (
     'form = "normally-closed", closed_rating',
     "rating",
@@ -107,30 +129,85 @@ MISTAKES = [
     ("idle-output", "error", one_relay(*AS_IF_IT_SUPPLIED), HIGH_SIDE),
     ("overload", "error", two_fans("30 A"), two_fans("40 A")),
     ("dead-short", "error", lit_override((', "override.1"', "")), lit_override(("", ', "override.1"'))),
-    ("unfused", "error", sized('["battery.+", "fan_fuse.1"]', "12 AWG", "3 m"), sized('["battery.+", "fan_fuse.1"]', "12 AWG", "6 in")),
-    ("opposite-sense-ac_pressure", "error", pressure_switch("below 180 psi", "above 220 psi"), pressure_switch("above 220 psi", "below 180 psi")),
+    (
+        "unfused",
+        "error",
+        sized('["battery.+", "fan_fuse.1"]', "12 AWG", "3 m"),
+        sized('["battery.+", "fan_fuse.1"]', "12 AWG", "6 in"),
+    ),
+    (
+        "opposite-sense-ac_pressure",
+        "error",
+        pressure_switch("below 180 psi", "above 220 psi"),
+        pressure_switch("above 220 psi", "below 180 psi"),
+    ),
     ("backwards", "error", one_relay("fan.+", "fan.x", "fan.-", "fan.+", "fan.x", "fan.-"), one_relay()),
     ("never-runs", "error", one_relay(GROUND, '["fan.-", "battery.+"]'), one_relay()),
-    ("two-windings", "error", edited("two-speed", '"high_relay.30"]', '"high_relay.30", "low_relay.30"]', "low_feed =", "#"), starter("two-speed")),
+    (
+        "two-windings",
+        "error",
+        edited("two-speed", '"high_relay.30"]', '"high_relay.30", "low_relay.30"]', "low_feed =", "#"),
+        starter("two-speed"),
+    ),
     ("sneak-path", "error", indicator(diode=False), indicator(diode=True)),
     ("drain", "error", edited("arduino-pwm", '"ignition"', '"battery.+"'), starter("arduino-pwm")),
     ("buzzing", "error", SELF_CUTTING, one_relay()),
-    ("unfused", "error", one_relay('"fan_fuse.1"]', '"fan_relay.30"]', '"fan_fuse.2", "fan_relay.30"', '"fan_relay.87", "fan_fuse.1"', '"fan_relay.87", "fan.+"', '"fan_fuse.2", "fan.+"'), one_relay()),
-    ("fuse-too-large", "error", sized('["fan_relay.87", "fan.+"]', "16 AWG"), sized('["fan_relay.87", "fan.+"]', "12 AWG")),
+    (
+        "unfused",
+        "error",
+        one_relay(
+            '"fan_fuse.1"]',
+            '"fan_relay.30"]',
+            '"fan_fuse.2", "fan_relay.30"',
+            '"fan_relay.87", "fan_fuse.1"',
+            '"fan_relay.87", "fan.+"',
+            '"fan_fuse.2", "fan.+"',
+        ),
+        one_relay(),
+    ),
+    (
+        "fuse-too-large",
+        "error",
+        sized('["fan_relay.87", "fan.+"]', "16 AWG"),
+        sized('["fan_relay.87", "fan.+"]', "12 AWG"),
+    ),
     ("wire-too-thin", "error", sized(GROUND, "20 AWG"), sized(GROUND, "2.5 mm²")),
     ("fuse-too-small", "error", one_relay('"30 A"', '"10 A"'), one_relay('"30 A"', '"20 A"')),
     ("fuse-starting", "error", one_relay('"30 A"', '"13 A"'), one_relay('"30 A"', '"20 A"')),
     ("overload", "error", one_relay(RELAY, 'fan_relay = { kind = "relay", coil = "10 Ω" }'), one_relay()),
     ("voltage-loss", "warning", sized(GROUND, "14 AWG", "12 m"), sized(GROUND, "14 AWG", "1 m")),
-    ("unreachable-low", "warning", STAGED.replace(", { ac = true }", "").replace("above 100", "above 90").replace("below 95", "below 85"), STAGED),
-    ("less-air-high", "error", edited("series-parallel", 'ground = ["low"]', "#", 'ground = ["low", "high"]', 'ground = ["low"]', "#\n", 'ground = ["low", "high"]\n'), starter("series-parallel")),
-    ("narrow-band-on-coolant", "warning", one_relay("drops to 90", "drops to 94"), one_relay("drops to 90", "drops to 94", more='min_on = "30 s"')),
+    (
+        "unreachable-low",
+        "warning",
+        STAGED.replace(", { ac = true }", "").replace("above 100", "above 90").replace("below 95", "below 85"),
+        STAGED,
+    ),
+    (
+        "less-air-high",
+        "error",
+        edited(
+            "series-parallel",
+            'ground = ["low"]',
+            "#",
+            'ground = ["low", "high"]',
+            'ground = ["low"]',
+            "#\n",
+            'ground = ["low", "high"]\n',
+        ),
+        starter("series-parallel"),
+    ),
+    (
+        "narrow-band-on-coolant",
+        "warning",
+        one_relay("drops to 90", "drops to 94"),
+        one_relay("drops to 90", "drops to 94", more='min_on = "30 s"'),
+    ),
     ("no-cooling", "error", one_relay('coolant = "reaches 95 °C", until = "drops to 90 °C"', "ac = true"), one_relay()),
     ("bare-pin", "error", NO_DRIVER, starter("pi")),
     ("pin-twice-D7", "error", edited("arduino-relays", '"D8"', '"D7"'), starter("arduino-relays")),
     ("pwm-pin", "error", edited("arduino-pwm", 'pin = "D9"', 'pin = "D7"'), starter("arduino-pwm")),
     ("stops-on-reset", "warning", edited("pi", *NORMALLY_OPEN), starter("pi")),
-]  # fmt: skip
+]
 
 
 def findings(text):

@@ -29,8 +29,11 @@ def reason_to_leave_out(settled):
 @pytest.mark.parametrize("name", fanwright.catalog())
 def test_every_stage_and_single_fault_agrees_with_ngspice(name):
     system = fanwright.load(name)
-    cases = [(mode, setup, faults) for mode, setup in operating_modes(system).items()
-             for faults in [[], *([fault] for fault in distinct_faults(system))]]  # fmt: skip
+    cases = [
+        (mode, setup, faults)
+        for mode, setup in operating_modes(system).items()
+        for faults in [[], *([fault] for fault in distinct_faults(system))]
+    ]
     left_out, differences = [], []
     for mode, setup, faults in cases:
         settled, case = settle(system, setup, faults), (mode, [fault.name for fault in faults])

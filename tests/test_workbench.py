@@ -19,8 +19,14 @@ HOSTILE = one_relay(
     "One fan on one relay",
     "</svg><script>alert(1)</script>",
 )
-PAGES = {"explore": "svg.schematic", "diagnose": "form", "simulate": "#chart .main-svg", "check": "svg.schematic",
-         "practice": "svg.schematic", "audit": ".drop"}  # fmt: skip
+PAGES = {
+    "explore": "svg.schematic",
+    "diagnose": "form",
+    "simulate": "#chart .main-svg",
+    "check": "svg.schematic",
+    "practice": "svg.schematic",
+    "audit": ".drop",
+}
 expect.set_options(timeout=60_000)
 
 

@@ -43,8 +43,10 @@ class Audit:
             self.coolant_range[1] < bands[0].on.value
         )
         return (
-            f"{reached}To record a log that would tell: park, turn the A/C off, and log coolant, rpm and speed every few "
-            f"seconds while the warm engine idles through four fan cycles. Switch off if it passes {show(self.system.stop_at)}."
+            f"{reached}To record a log that would tell: park, turn the A/C off, and log coolant, "
+            "rpm and speed every few "
+            "seconds while the warm engine idles through four fan cycles. "
+            f"Switch off if it passes {show(self.system.stop_at)}."
         )
 
     def to_json(self) -> dict[str, Any]:

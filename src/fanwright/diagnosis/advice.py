@@ -95,7 +95,8 @@ def driving(diagnosis: Diagnosis) -> tuple[bool, str]:
     if no_fan > 0.1:
         return (
             False,
-            f"Do not drive in traffic or let it idle: a hot engine may get no fan. If you must move it, {watch}.{battery}",
+            "Do not drive in traffic or let it idle: a hot engine may get no fan. If you must move it, "
+            f"{watch}.{battery}",
         )
     if weak > 0.1 and diagnosis.verdict != "normal":
         return False, f"Drive with care, as cooling may be reduced: no queues or towing; {watch}.{battery}"

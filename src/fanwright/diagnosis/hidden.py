@@ -20,7 +20,7 @@ _NOTICED_IN = (Setup(key="off"), Setup(), Setup(coolant="warm"), Setup(coolant="
 
 
 class HiddenCar:
-    """Its parts, its faults' sizes and its gauge are drawn afresh, `width` times as widely as the diagnosis believes."""
+    """Its parts, fault sizes and gauge are drawn afresh, `width` times as widely as the diagnosis believes."""
 
     def __init__(
         self, system: System, faults: Sequence[Fault], random: np.random.Generator, width: float = 1.0

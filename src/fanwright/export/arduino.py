@@ -61,13 +61,21 @@ def _wiring(system: System, board: Board) -> Iterator[str]:
     yield ""
     yield "Wiring:" if system.board else "Wiring (the description has no board table, so these pins are defaults):"
     for name, pin in board.outputs.items():
-        yield f"  {pin.name}: output {name}, on when {'high' if pin.active_high else 'low'}. Never a coil without a driver."
+        yield (
+            f"  {pin.name}: output {name}, on when {'high' if pin.active_high else 'low'}. "
+            "Never a coil without a driver."
+        )
     for name, pin in board.inputs.items():
         yield f"  {pin.name}: input {name}, on when {'high' if pin.active_high else 'low'}. Never 12 V."
     if board.thermistor:
-        yield f"  {board.thermistor.pin}: a thermistor of its own to ground, and {board.thermistor.pull_up:g} ohms to 5 V."
+        yield (
+            f"  {board.thermistor.pin}: a thermistor of its own to ground, "
+            f"and {board.thermistor.pull_up:g} ohms to 5 V."
+        )
     if board.pressure_sensor:
-        yield f"  {board.pressure_sensor.pin}: the pressure sensor, and 100 kilohms to ground so that an open wire shows."
+        yield (
+            f"  {board.pressure_sensor.pin}: the pressure sensor, and 100 kilohms to ground so that an open wire shows."
+        )
     yield "Use a supply that is protected against a car's spikes. This has been tested on simulated hardware only."
 
 

@@ -114,7 +114,10 @@ def _cause(stage: Stage, cause: Cause) -> str:
 
 def _stage(rules: Rules, stage: Stage) -> str:
     mask = sum(1 << place for place, name in enumerate(rules.outputs) if name in stage.outputs)
-    return f"{{{mask:#x}UL, {stage.duty[0]}, {stage.duty[1]}, {_ms(stage.delay)}, {_ms(stage.min_on)}}}, /* {stage.name} */"
+    return (
+        f"{{{mask:#x}UL, {stage.duty[0]}, {stage.duty[1]}, {_ms(stage.delay)}, {_ms(stage.min_on)}}}, "
+        f"/* {stage.name} */"
+    )
 
 
 def _output(output: Output) -> str:

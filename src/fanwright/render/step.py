@@ -79,7 +79,10 @@ def _preparations(case: Case, step: Entry) -> Iterator[str]:
     yield from (f"With the key off, exchange {place(system, a)} and {place(system, b)}." for a, b in setup.swap)
     for ends in setup.jumper:
         yield from _identification(system, setup, ends)
-        yield f"Connect a fused jumper from {point_words(system, setup, ends[0])} to {point_words(system, setup, ends[1])}."
+        yield (
+            f"Connect a fused jumper from {point_words(system, setup, ends[0])} to "
+            f"{point_words(system, setup, ends[1])}."
+        )
 
 
 def _identification(system: System, setup: Setup, ends: tuple[str, str]) -> Iterator[str]:
@@ -95,7 +98,8 @@ def _identification(system: System, setup: Setup, ends: tuple[str, str]) -> Iter
     )
     doubt = "Our wiring is reconstructed, and real" if system.reconstructed else "Real"
     yield (
-        f"{doubt} sockets often swap 85 with 86, or 30 with 87. So first identify both cavities by measuring to ground, "
+        f"{doubt} sockets often swap 85 with 86, or 30 with 87. "
+        "So first identify both cavities by measuring to ground, "
         f"with {part.label} out and the key on. In a sound car: {'; '.join(expected)}. "
         f"If you cannot tell which is which, skip this test.{' Then refit it.' * (part.unit not in setup.remove)}"
     )
@@ -106,7 +110,10 @@ def _conditions(case: Case, step: Entry) -> Iterator[str]:
     if isinstance(setup.coolant, float):
         target, limit = (units.TEMPERATURE.show(t, 0) for t in (setup.coolant, case.limit))
         reading = case.thermometer.replace("-", " ")
-        yield f"Idle with the A/C off until the {reading} shows {target}. Be quick, and switch off rather than pass {limit}."
+        yield (
+            f"Idle with the A/C off until the {reading} shows {target}. Be quick, "
+            f"and switch off rather than pass {limit}."
+        )
         yield from ["Stop the engine."] * (setup.key == "off")
     else:
         cold = any(check.kind in ("fans", "clicks", "volts", "light", "scan_coolant") for check in step.checks)
@@ -127,7 +134,10 @@ def _observations(system: System, step: Entry) -> Iterator[str]:
         case "fans":
             yield f"Look at and listen to {' and '.join(place(system, look.at[0]) for look in step.checks)}."
         case "turns":
-            yield f"Unplug {place(system, check.at[0])} so that it cannot start, spin the blade by hand, and plug it back."
+            yield (
+                f"Unplug {place(system, check.at[0])} so that it cannot start, spin the blade by hand, "
+                "and plug it back."
+            )
         case "clicks":
             yield f"Keep a finger on {place(system, check.at[0])}, and feel for a click as that last condition is made."
         case "blown":
@@ -162,7 +172,10 @@ def warnings(system: System, step: Entry) -> Iterator[str]:
     ):
         yield BLADES
     if any(end.removeprefix(BENCH).partition(".")[0] in system.fans for ends in setup.jumper for end in ends):
-        yield "Leave the fan mounted, and make the last connection at the battery. If the lead's fuse blows, answer 'off'."
+        yield (
+            "Leave the fan mounted, and make the last connection at the battery. If the lead's fuse blows, "
+            "answer 'off'."
+        )
     if setup.coolant != "cold":
         yield "Never open the radiator cap or remove a sensor while the engine is hot. Work in the open air."
     if setup.key == "on" and system.rules.has_computer and setup.remove:

@@ -27,7 +27,10 @@ def stages(survey: Survey) -> Iterator[Finding]:
         plain = (s.air for s in survey.running if s.level == level and not s.aided)
         best[level] = max(plain, default=max((s.air for s in survey.running if s.level == level), default=0))
         if level not in survey.levels:
-            problem = f"The stage {stage.name} is never reached: a higher one starts first, or it needs more heat than boiling."
+            problem = (
+                f"The stage {stage.name} is never reached: a higher one starts first, "
+                "or it needs more heat than boiling."
+            )
             yield warning(f"unreachable-{stage.name}", (), problem, "Put the stages' thresholds in rising order.")
         elif level and best[level] < _LESS_AIR:
             yield error(
@@ -39,7 +42,10 @@ def stages(survey: Survey) -> Iterator[Finding]:
             and stage.duty[1] <= rules.stages[level - 1].duty[1]
         ):
             less, below = best[level] < best[level - 1] - _LESS_AIR, rules.stages[level - 1]
-            problem = f"The stage {stage.name} gives {_percent(best[level])} air, and {below.name} {_percent(best[level - 1])}."
+            problem = (
+                f"The stage {stage.name} gives {_percent(best[level])} air, "
+                f"and {below.name} {_percent(best[level - 1])}."
+            )
             if less or below.duty[0] == below.duty[1]:
                 yield graded(less, f"less-air-{stage.name}", system.fans, problem, "A higher stage should give more.")
 
@@ -51,8 +57,10 @@ def responses(survey: Survey) -> Iterator[Finding]:
             moved = tuple(
                 switch for (switch, c), closed in after.now.closed.items() if closed != before.now.closed[switch, c]
             )
-            problem = f"More {NOUNS[quantity]} gives less air: {_percent(before.air)} at {before}, {_percent(after.air)} at {after}."
-            problem = problem.replace("More coolant", "Hotter coolant")
+            problem = (
+                f"Air falls as the {NOUNS[quantity]} reading rises: {_percent(before.air)} at {before}, "
+                f"{_percent(after.air)} at {after}."
+            )
             fix = (
                 "The switch is of the opposite sense, or on the wrong contact."
                 if moved
@@ -82,7 +90,10 @@ def narrow_bands(survey: Survey) -> Iterator[Finding]:
     for parts, name, band in bands:
         width, least, dimension = band.on.value - band.until.value, _NARROWEST[band.quantity], QUANTITIES[band.quantity]
         if width < least - 1e-6:
-            problem = f"The {NOUNS[band.quantity]} band of {name} is {dimension.show_difference(width)} wide: it will short-cycle."
+            problem = (
+                f"The {NOUNS[band.quantity]} band of {name} is {dimension.show_difference(width)} wide: "
+                "it will short-cycle."
+            )
             fix = f"Widen it to {dimension.show_difference(2 * least)} or so, or add a min_on."
             yield warning(f"narrow-band-{name.split()[-1]}-{band.quantity}", parts, problem, fix)
 
@@ -103,7 +114,10 @@ def board(survey: Survey) -> Iterator[Finding]:
             if {f"{n}.{coil.a}", f"{n}.{coil.b}"} & {*wire.points}
         ]
         if coils and output.drives == "pin":
-            problem = f"The coil of {coils[0]} hangs on the bare pin {system.board.outputs[name].name}, which gives 20 mA at most."
+            problem = (
+                f"The coil of {coils[0]} hangs on the bare pin {system.board.outputs[name].name}, "
+                "which gives 20 mA at most."
+            )
             yield error("bare-pin", (PCM, *coils), problem, 'Put a part of kind "driver" between them.')
         if name in system.board.unfit_for_pwm(system.rules):
             problem = f"{name} is pulsed, but {system.board.outputs[name].name} cannot be set to a frequency."

@@ -94,7 +94,10 @@ class _Sheet:
         told = run.wire.name + (
             f": {'floating' if volts is None else f'{volts:.2f} V'}, {abs(amps):.2f} A" if self.settled else ""
         )
-        line = f'<path class="{self._look(run.wire.key, amps)}" data-wire="{run.wire.name}" d="{path}"><title>{told}</title></path>'
+        line = (
+            f'<path class="{self._look(run.wire.key, amps)}" data-wire="{run.wire.name}" '
+            f'd="{path}"><title>{told}</title></path>'
+        )
         return line + f'<path class="flow" d="{path}"/>' * (abs(amps) > _FLOWS_A)
 
     def _computer(self) -> str:
@@ -195,7 +198,10 @@ class _Sheet:
             opacity = f'opacity="{0.18 + 0.45 * strength:.2f}"'
             for shape in (shape for shape in self.drawing.shapes if shape.part and shape.part.unit == name):
                 x0, y0, x1, y1 = (UNIT * edge for edge in shape.box)
-                yield f'<rect class="shade" {opacity} x="{x0}" y="{y0 + 8}" width="{x1 - x0}" height="{y1 - y0 - 8}" rx="8"/>'
+                yield (
+                    f'<rect class="shade" {opacity} x="{x0}" y="{y0 + 8}" width="{x1 - x0}" '
+                    f'height="{y1 - y0 - 8}" rx="8"/>'
+                )
             if runs := [_path(run) for run in self.drawing.runs if run.wire.key == name]:
                 yield f'<path class="glow" {opacity} d="{"".join(runs)}"/>'
 

@@ -64,8 +64,8 @@ def _motor(shape: Shape, f: Values, speed: float) -> str:
     blades = "".join(
         f'<path transform="rotate({a})" d="M0 0C9 -5 8 -17 0 -16C-5 -15 -5 -7 0 0"/>' for a in range(0, 360, 72)
     )
-    turning = f' style="animation-duration:{0.45 / max(abs(speed), 0.05):.2f}s;animation-direction:{"reverse" if speed < 0 else "normal"}"'
-    rotor = f'<g class="rotor{" turning" * bool(speed)}"{turning * bool(speed)}>{blades}</g>'
+    turning = f"animation-duration:{0.45 / max(abs(speed), 0.05):.2f}s" + ";animation-direction:reverse" * (speed < 0)
+    rotor = f'<g class="rotor{" turning" * bool(speed)}" style="{turning}">{blades}</g>'
     hub = '<circle class="hub" r="7"/>' + _line("M-3.5 3V-3L0 1L3.5 -3V3", "letter")
     upright = " scale(1 -1)" * shape.flipped
     return f'{leads}<g transform="translate({centre:g} 40){upright}"><circle class="case" r="19"/>{rotor}{hub}</g>'
