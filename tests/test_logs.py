@@ -38,6 +38,8 @@ FORMS = {
     "semicolons and decimal commas": PLAIN.replace(",", ";").replace(".", ","),
     "tabs, capitals and a mark": "\ufeff" + PLAIN.replace(",", "\t").upper(),
     "title and empty rows": "My drive, Tuesday\n\n" + PLAIN.replace("\n", "\r\n,,\r\n"),
+    "a spare row of units": PLAIN.replace("\n", "\ns,-,-\n", 1),
+    "points for thousands": "time (ms);coolant (°C);speed (km/h)\n0;90,5;10\n1.500;91;0\n3.000;95;0\n",
     "units in names": "Time_ms,Coolant_F,speed_kph\n0,194.9,10\n1500,195.8,0\n3000,203,0\n",
     "torque at midnight": "GPS Time, "
     "Device Time,GPS Speed (Meters/second),Engine Coolant Temperature(°C),Speed (OBD)(km/h)\n"

@@ -7,7 +7,8 @@ import gc
 import sys
 from collections.abc import Iterable, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING
+from io import TextIOWrapper
+from typing import TYPE_CHECKING, cast
 
 from fanwright.errors import FanwrightError
 
@@ -24,6 +25,7 @@ _COMMANDS = (
 def program() -> None:
     """The installed command. Start-up makes many objects and little garbage, so collecting is a fifth of its time."""
     gc.set_threshold(200_000)
+    cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")  # JSON, SVG and ° whatever the locale
     try:
         main(sys.argv[1:])
     finally:

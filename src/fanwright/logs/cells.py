@@ -1,7 +1,9 @@
 """Turning a text log's cells into numbers and times."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -27,18 +29,22 @@ def uses_decimal_comma(cells: Iterable[str], separator: str) -> bool:
 
 def numbers(cells: Sequence[str], decimal_comma: bool) -> Floats:
     """Each cell as a number, or NaN. Logs repeat their values, so each spelling is read once."""
+    if not decimal_comma:
+        with suppress(ValueError):  # most columns are plain numbers throughout
+            return np.array(cells, dtype=float)
     read = {cell: number(cell, decimal_comma) for cell in set(cells)}
     return np.array([read[cell] for cell in cells], dtype=float)
 
 
 def number(cell: str, decimal_comma: bool) -> float:
-    text = cell.replace(".", "").replace(",", ".") if decimal_comma and "," in cell else cell.replace(",", "")
+    """NaN for a cell that is left blank, and infinity, which is counted as a placeholder, for any other non-number."""
+    plain = re.sub(r"[\s']", "", unicodedata.normalize("NFKC", cell)).replace("−", "-").lower().removesuffix("%")
+    if decimal_comma and ("," in plain or re.fullmatch(r"-?[1-9]\d{0,2}(\.\d{3})+", plain)):
+        plain = plain.replace(".", "").replace(",", ".")
     try:
-        return float(text)
+        return float(plain.replace(",", ""))
     except ValueError:
-        plain = re.sub(r"[\s']", "", text).replace("−", "-").lower()
-        with_unit = re.fullmatch(r"(-?\d+(?:\.\d+)?)%?", plain)
-        return float(with_unit[1]) if with_unit else _WORDS.get(plain, np.nan)
+        return _WORDS.get(plain, np.inf if plain.strip("-") else np.nan)
 
 
 class Clock:

@@ -23,7 +23,7 @@ def mended_times(recording: Recording, cleaning: Counter[str]) -> Floats:
     cleaning["stale times"] = int(stale.sum())
     rows = rows[~stale]
     if not len(rows):
-        raise FanwrightError("there are no rows with a readable time")
+        raise FanwrightError("no row has a readable time; write each as a bare number, or as H:MM:SS")
     steps = np.diff(recording.time[rows])
     midnight = (steps < -_DAY / 2) & (steps > -_DAY) & recording.clock_time
     restarts = (steps < -_JITTER_S) & ~midnight

@@ -55,14 +55,17 @@ _NAMES = {
 }
 CHANNELS = tuple(_NAMES)
 _PATTERNS = {channel: [re.compile(pattern) for pattern in patterns] for channel, patterns in _NAMES.items()}
+_WIDE_BRACKETS = str.maketrans("\uff08\uff09", "()")
 _ALL_UNITS = (units.TEMPERATURE, units.PRESSURE, units.SPEED, units.TIME, units.ROTATION, units.SHARE)
 
 
 def heading(label: str, unit: str | None = None) -> Heading:
     """Split "[PCM] Speed (OBD)(km/h)" or "coolant_c" into a name and a unit."""
     label = " ".join("".join(c if c.isprintable() else " " for c in label).split())
-    name = re.sub(r"^\[\w+\]|\(SAE\)", "", label, flags=re.I).strip()
-    if not unit and (bracket := re.fullmatch(r"(.*)[(\[]([^()\[\]]*)[)\]]", name)):
+    name = re.sub(r"^\[\w+\]|\(SAE\)", "", label.translate(_WIDE_BRACKETS), flags=re.I).strip()
+    unit = "" if unit == "-" else unit
+    bracket = re.fullmatch(r"(.*)[(\[]([^()\[\]]*)[)\]]", name)
+    if bracket and (not unit or any(dimension.unit(bracket[2]) for dimension in _ALL_UNITS)):
         name, unit = bracket[1], bracket[2].strip()
     elif not unit and (suffix := re.fullmatch(r"(.{2,})[ _,]+(\S+)", name)) and _is_unit_suffix(*suffix.groups()):
         name, unit = suffix.groups()
