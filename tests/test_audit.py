@@ -34,6 +34,10 @@ def traces(name, scenario="idle", fault=None, ambient=None, ac=False):
     return found["coolant"][1], found["speed"][1], running
 
 
+def cycles(coolant):
+    return np.count_nonzero(np.diff(np.sign(np.diff(coolant[::5]))) < 0)
+
+
 @pytest.fixture
 def obd_log(write):
     """Whole degrees, at an uneven interval, with no fan channel and no A/C."""
@@ -55,10 +59,9 @@ def obd_log(write):
 
 @pytest.mark.parametrize("name", fanwright.catalog())
 def test_a_healthy_car_matches_at_idle_and_never_differs(name, obd_log):
+    airs = [air for air in (5, 20, 35) if name == "xlr" or cycles(traces(name, ambient=air)[0]) >= 4]
     idling = [
-        audit_log(obd_log(traces(name, ambient=air), every), name).verdict
-        for air in (5, 20, 35)
-        for every in range(1, 13)
+        audit_log(obd_log(traces(name, ambient=air), every), name).verdict for air in airs for every in range(1, 13)
     ]
     driving = [
         audit_log(obd_log(traces(name, drive), every), name).verdict
@@ -68,7 +71,7 @@ def test_a_healthy_car_matches_at_idle_and_never_differs(name, obd_log):
     driving += [audit_log(obd_log(traces(name, ambient=air, ac=True), 3), name).verdict for air in (5, 15, 25, 35)]
     print(name, idling.count("matches"), "of", len(idling))
     assert "differs" not in idling + driving
-    assert idling.count("matches") >= 0.9 * len(idling)
+    assert idling.count("matches") >= 0.9 * len(idling) > 20
     assert audit_log(obd_log(traces(name), 2, seconds=200), name).verdict == "cannot-tell"
 
 

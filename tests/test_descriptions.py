@@ -27,6 +27,7 @@ from fanwright import units
         ("reaches 95 °C", "reaches 95", 22, "needs a unit"),
         ("reaches 95 °C", "reaches 207 °C (225 °F)", 22, "disagrees with itself: 225 °F is 107 °C"),
         (', until = "drops to 90 °C"', "", 22, "needs an 'until'"),
+        ("reaches 95 °C", "reaches 212 °C", 22, "did you mean °F?"),
         ("format = 1", "format = 2", 1, "format 2 is unknown"),
         ("format = 1", 'extends = "prism"', 1, "did you mean 'prizm'?"),
         ('fan_ground = ["fan.-", "ground"]\n', "", 8, "fan.- is on no wire"),

@@ -183,6 +183,23 @@ def test_reports_that_nothing_explains_point_beyond_the_circuit(cli, write):
     assert "thermostat" in cli("diagnose", path).text
 
 
+def test_an_engine_that_boiled_with_its_fan_running_is_not_cleared_to_drive(cli, write):
+    text = cli("diagnose", write(DEAD_FAN.replace('"hot"', '"260 °F"').replace('"off"', '"fast"'))).text
+    assert all(words in text for words in ("overheating is not", "do not drive it", "thermostat"))
+
+
+def test_a_fan_code_that_the_system_does_not_know_is_not_normal():
+    verdicts = [Diagnosis(case_of("trans-sport", {"codes": [code]})).verdict for code in ("P0480", "P0300")]
+    assert verdicts == ["undecided", "normal"]
+
+
+def test_a_flat_battery_is_named_and_a_little_ground_offset_is_no_mystery(cli, write):
+    reading = '[[seen]]\nkey = "off"\nvolts = {{ red = "{}", black = "ground", reads = "{} V" }}\n'
+    text = cli("diagnose", write(DEAD_FAN + reading.format("battery.+", 10.4) + reading.format("main_fan.-", 0.6))).text
+    assert "Undecided" in text
+    assert "The battery is flat" in text
+
+
 def test_a_blown_fuse_stays_blown_until_it_is_renewed():
     blown, runs = {"key": "off", "blown": {"fan_fuse": True}}, {"ac": True, "fans": {"main_fan": "fast"}}
     assert Diagnosis(case_of("cherokee", blown, runs)).belief.trials[0].misfits.min() == 1

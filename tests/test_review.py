@@ -73,6 +73,11 @@ def pressure_switch(closes, opens):
     return with_parts(part, 'switch_ground = ["switch.2", "ground"]', '"pcm.fan"]', '"pcm.fan", "switch.1"]')
 
 
+def flyback(at_plus, at_minus):
+    edits = ('"fan.+"]', f'"fan.+", "d.{at_plus}"]', '"fan.-", ', f'"fan.-", "d.{at_minus}", ')
+    return with_parts('d = { kind = "diode" }', "", *edits)
+
+
 def indicator(diode):
     """A dash lamp from the ignition to the fan's feed, which a fan that runs on after key-off feeds backwards."""
     parts = (
@@ -203,6 +208,11 @@ MISTAKES = [
         one_relay("drops to 90", "drops to 94", more='min_on = "30 s"'),
     ),
     ("no-cooling", "error", one_relay('coolant = "reaches 95 °C", until = "drops to 90 °C"', "ac = true"), one_relay()),
+    ("too-hot-0", "error", one_relay("95 °C", "250 °F"), one_relay("95 °C", "220 °F")),
+    ("too-cool-0", "warning", one_relay("°C", "°F"), one_relay()),
+    ("fuse-oversized", "error", one_relay('"30 A"', '"200 A"'), one_relay('"30 A"', '"40 A"')),
+    ("resolution", "error", edited("arduino-relays", "470 Ω", "100 kΩ"), edited("arduino-relays", "470 Ω", "1 kΩ")),
+    ("dead-short", "error", flyback("anode", "cathode"), flyback("cathode", "anode")),
     ("bare-pin", "error", NO_DRIVER, starter("pi")),
     ("pin-twice-D7", "error", edited("arduino-relays", '"D8"', '"D7"'), starter("arduino-relays")),
     ("pwm-pin", "error", edited("arduino-pwm", 'pin = "D9"', 'pin = "D7"'), starter("arduino-pwm")),
@@ -232,6 +242,21 @@ def test_a_new_design_has_no_findings_and_is_never_overwritten(cli, tmp_path, de
     assert cli("check", path, "--json").json["findings"] == []
     path.write_text("mine")
     assert (cli("new", path).status, path.read_text()) == (2, "mine")
+
+
+def test_a_flyback_diode_is_no_finding():
+    assert findings(flyback("cathode", "anode")) == set()
+
+
+def test_switches_with_no_stages_make_one_and_an_override_has_its_own_column():
+    system = load_text(starter("two-speed").partition("[[stages]]")[0], "design")
+    assert [fanwright.state(system, **setup).stage for setup in ({}, {"coolant": "92 C"})] == ["off", "on"]
+    effects = {failure.fault.name: failure.effects for failure in fanwright.check(system).failures}
+    assert effects["override:stuck-open"]["on, override on"] == "fan stops"
+
+
+def test_code_from_a_design_with_errors_comes_with_a_warning(cli, write):
+    assert "fails `check`" in cli("export", write(two_fans("30 A")), "--to", "c").err
 
 
 def test_errors_exit_1_and_name_parts_figure_and_fix(cli, write):

@@ -61,7 +61,9 @@ def _differs(log: Log, system: System, point: SwitchPoint, band: Band) -> Remark
         meaning = (
             "That is the next stage's threshold, so the first stage never acts, or is too weak to hold" if later else ""
         )
-        meaning = meaning or "That is late: the computer's figures or its sensor differ, or the first stage is weak"
+        meaning = meaning or "The computer's figures or its sensor differ" + ", or the first stage is weak" * (
+            point.basis == CYCLING
+        )
     elif point.on_c >= band.on.value - _slack(band):
         if point.off_c is None or point.basis != FAN_CHANNEL or "ac" not in log.channels:
             return None  # something that the log does not show may have kept it running

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 from fanwright import units
 from fanwright.case.setup import WORDS, Setup, about, names, point, read_setup, two_points, yes_or_no
 from fanwright.errors import FanwrightError, one_of, unknown
+from fanwright.parts.kind import BATTERY, GROUND
 from fanwright.system.faults import repair_groups
 from fanwright.system.model import System
 
@@ -42,6 +43,10 @@ class Check:
     @property
     def points(self) -> tuple[str, ...]:
         return self.at if self.kind in FIELDS else ()
+
+    @property
+    def reads_the_battery(self) -> bool:
+        return self.kind == "volts" and set(self.at) == {BATTERY, GROUND}
 
 
 @dataclass(frozen=True)

@@ -61,7 +61,7 @@ def tools_named(written: Any) -> frozenset[str]:
     listed = [
         re.sub(r"(?i)(test|scan)[ _]", r"\1-", tool) for tool in written if tool.strip().lower() not in ("", "none")
     ]
-    return frozenset(names("tool", listed, TOOLS))
+    return frozenset(names("tool", [",".join(re.findall(r"(?!and\b)\b[\w-]+", tool)) for tool in listed], TOOLS))
 
 
 def load_case(path: Path) -> Case:

@@ -126,7 +126,7 @@ def _read_word(system: System, word: str, written: Any, removed: tuple[str, ...]
 
 def yes_or_no(written: Any) -> bool:
     if (word := str(written).strip().lower()) not in (*_YES, *_NO):
-        raise FanwrightError(f"'{word[:40]}' should be true or false")
+        raise FanwrightError(f"'{word[:40]}' should be yes or no (in a file, true or false)")
     return word in _YES
 
 

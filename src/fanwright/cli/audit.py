@@ -42,6 +42,7 @@ def _save_case(found: "Audit", path: Path) -> None:
 
     case = as_case(found)
     head = "# Inferred from a log, not seen at the car. Correct anything that you know to be otherwise.\n"
+    head += "".join(f"# {remark.message}\n" for remark in found.remarks)
     create(path, head + case_text(case, reference_from(path, case.system)))
 
 
@@ -50,5 +51,5 @@ def _save_chart(found: "Audit", path: Path, *inputs: str | Path) -> None:
     from fanwright.render.chart import embedded
     from fanwright.render.html import page
 
-    _, verdict, *details = audit_blocks(found)
-    save(path, page(audit_title(found), [verdict, embedded(audit_chart(found)), *details]), *inputs)
+    _, headline, *details = audit_blocks(found)
+    save(path, page(audit_title(found), [headline, embedded(audit_chart(found)), *details]), *inputs)

@@ -126,7 +126,7 @@ def _complaint(case: Case) -> list[Entry]:
 
 def _own_reading(diagnosis: Diagnosis) -> Entry:
     system = diagnosis.system
-    stated = ask("How was the car set up? Such as: key=on coolant=230F remove=fan1_relay [running, cold]", str)
+    stated = ask(f"How was the car set up? Such as: key=on coolant=230F remove={system.units[0]} [running, cold]", str)
     words: dict[str, Any] = dict(re.findall(r"(\w+)\s*=\s*(.+?)(?=\s+\w+\s*=|$)", stated))
     kind = ask(f"What did you observe? One of: {', '.join(RESULTS)}", lambda text: one_of("result", text, RESULTS))
     show([Paragraph(f"Parts: {', '.join(system.units)}. A point is PART.TERMINAL, battery.+ or ground.", "quiet")])

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -39,12 +40,17 @@ def export(
 def _code(system: "System", form: str, without: list[str]) -> str:
     from fanwright.export.arduino import sketch
     from fanwright.export.c_source import c_source
+    from fanwright.review.check import review
     from fanwright.system.board import dropped, lacking
 
     if form == "arduino":
-        return sketch(system, without)
-    lacks = lacking(system.board, system.rules) if system.board else []
-    return c_source(system, dropped(system.rules, lacks, without, "the board"))
+        code = sketch(system, without)
+    else:
+        lacks = lacking(system.board, system.rules) if system.board else []
+        code = c_source(system, dropped(system.rules, lacks, without, "the board"))
+    for finding in (finding for finding in review(system).findings if finding.severity == "error"):
+        print(f"Warning: this design fails `check`. {finding.message}", file=sys.stderr)
+    return code
 
 
 def _circuit(system: "System", form: str, words: dict[str, Any], faults: list[str]) -> str:

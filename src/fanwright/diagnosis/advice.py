@@ -8,12 +8,14 @@ import numpy as np
 from fanwright import units
 from fanwright.case.entry import Entry
 from fanwright.case.setup import Setup
+from fanwright.diagnosis import priors
 from fanwright.diagnosis.belief import MISFIT, Report
 from fanwright.diagnosis.verdict import Diagnosis, Suspect
 from fanwright.parts.kind import Role
 from fanwright.system.faults import STORED_CODE
 from fanwright.system.figures import Basis, Threshold
 from fanwright.system.model import PCM, System
+from fanwright.vehicle.computer import known_codes
 from fanwright.vehicle.modes import operating_modes
 from fanwright.vehicle.state import settle
 
@@ -26,6 +28,7 @@ BEYOND_THE_CIRCUIT = (
     "A fault that comes and goes, or a report that was mistaken.",
     "The wrong system: another year or engine, or wiring that has been changed.",
 )
+_FLAT_VOLTS = 11.8
 _TELLING = 2.0  # a report speaks for a suspect if it is this much likelier with it than in general
 
 
@@ -78,6 +81,13 @@ def evidence(diagnosis: Diagnosis, suspect: Suspect) -> tuple[list[Report], list
     return telling, [report for report, fit in zip(belief.reports, fits, strict=True) if fit < 3 * MISFIT]
 
 
+def overheated(diagnosis: Diagnosis) -> bool:
+    """Whether the engine has been reported well past where its fans should have held it."""
+    system = diagnosis.system
+    limit = max(system.hot, system.stop_at) + priors.GAUGE_C
+    return any(max(e.setup.temperature(system), e.setup.cooled_from or 0) > limit for e in diagnosis.belief.entries)
+
+
 def driving(diagnosis: Diagnosis) -> tuple[bool, str]:
     """Whether the car may be driven meanwhile, and on what terms."""
     belief = diagnosis.belief
@@ -90,14 +100,11 @@ def driving(diagnosis: Diagnosis) -> tuple[bool, str]:
     battery = " A fan may run with the key out: pull its fuse when you park, and refit it before you drive." * (
         drains > 0.1
     )
-    if diagnosis.verdict == "no-match":
-        return False, f"The cause is unknown, so drive only if you must: {watch}."
-    if no_fan > 0.1:
-        return (
-            False,
-            "Do not drive in traffic or let it idle: a hot engine may get no fan. If you must move it, "
-            f"{watch}.{battery}",
-        )
+    if overheated(diagnosis):
+        return False, f"It has overheated: do not drive it until the cause is found. Check the coolant cold.{battery}"
+    if no_fan > 0.1 or diagnosis.verdict == "no-match":
+        risk = "a hot engine may get no fan"
+        return False, f"Do not drive in traffic or let it idle: {risk}. If you must move it, {watch}.{battery}"
     if weak > 0.1 and diagnosis.verdict != "normal":
         return False, f"Drive with care, as cooling may be reduced: no queues or towing; {watch}.{battery}"
     return True, f"Nothing seen so far says not to drive it. Watch the gauge, and stop if it passes {limit}.{battery}"
@@ -105,8 +112,9 @@ def driving(diagnosis: Diagnosis) -> tuple[bool, str]:
 
 def cautions(diagnosis: Diagnosis) -> Iterator[str]:
     """What to know before buying or repairing anything."""
-    system, named = diagnosis.system, diagnosis.named
+    system, named = diagnosis.system, diagnosis.named if diagnosis.verdict == "fault" else ()
     leaders = [fault for suspect in diagnosis.suspects if suspect.probability >= 0.05 for fault in suspect.faults]
+    yield from _doubts(diagnosis)
     if len(named) > 1:
         yield "No test with these tools can tell these apart. Inspect the cheapest first, and check again after it."
     if system.computer.replacement and any(fault.group == PCM for fault in leaders):
@@ -120,6 +128,16 @@ def cautions(diagnosis: Diagnosis) -> Iterator[str]:
         yield f"{group} has been replaced, but a new part is not proven good."
     if named:
         yield from _root_causes(diagnosis)
+
+
+def _doubts(diagnosis: Diagnosis) -> Iterator[str]:
+    """About the case itself."""
+    if codes := diagnosis.strange_codes:
+        known = ", ".join(known_codes(diagnosis.system)) or "none"
+        yield f"{', '.join(codes)} is a fan code, but not one of this system's ({known}). Is this the right system?"
+    for report in diagnosis.belief.reports:
+        if report.check.reads_the_battery and isinstance(report.answer, float) and abs(report.answer) < _FLAT_VOLTS:
+            yield "The battery is flat, which upsets every other reading. Charge it, and test again."
 
 
 def _root_causes(diagnosis: Diagnosis) -> Iterator[str]:

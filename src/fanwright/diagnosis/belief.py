@@ -83,6 +83,8 @@ class Belief:
         for check, answer, shown in zip(entry.checks, entry.answers, values, strict=True):
             if isinstance(answer, frozenset):
                 yield SCALES["codes"].fit(shown, code_mask(self.system, dict.fromkeys(answer, True)))
+            elif check.reads_the_battery:  # no fault here changes that, so it speaks for none
+                yield np.ones(len(shown))
             elif check.kind == "switches":
                 doubt = priors.THRESHOLD_C[nearest_basis(self.system, "coolant", float(answer))]
                 yield switch_point(hypot(priors.SCAN_TOOL_C, doubt)).fit(shown, answer)

@@ -12,7 +12,7 @@ from fanwright.vehicle.state import settle
 
 Answers = Mapping[str, str]
 Words = dict[str, Any]
-_ALL = "all"
+_ALL, _BOILING = "all", "125 °C"
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,11 @@ def questions(system: System, complaint: Complaint) -> list[Question]:
         places = ((part, system.parts[part].location) for part in parts)
         return {part: system.label(part) + (f" ({place})" if place else "") for part, place in places}
 
-    hottest = {"hot": "Into the red, or it boiled", "warm": "No more than its usual reading", "unknown": "I don't know"}
+    hottest = {
+        _BOILING: "Into the red, or it boiled",
+        "warm": "No more than its usual reading",
+        "unknown": "I don't know",
+    }
     key = {"running": "Only with the key on, even when cold", "off": "Even with the key out"}
     when = {
         "cold": "From a cold start",

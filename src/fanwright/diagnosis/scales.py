@@ -74,7 +74,7 @@ class FanSpeed(Scale):
 @dataclass(frozen=True)
 class Dial(Scale):
     """A reading. `stretch` maps it to a scale on which one unit is one standard deviation of all that we cannot
-    know: the meter, the battery, and the gaps between the fault sizes that were tried."""
+    know: the meter, its ground, the battery, and the gaps between the fault sizes that were tried."""
 
     stretch: Callable[[Number], Number]
     edges: Sequence[float] = (1,)
@@ -144,7 +144,7 @@ SCALES: dict[str, Scale] = {
     **{kind: YesNo() for kind in ("turns", "clicks", "blown", "compressor")},
     "light": YesNo(TestLight.glows_at, 1.0),
     "volts": Dial(
-        _relative(0.1, 0.04), (0.6, 1.4, 2.2, 3.1, 4.2, 5.6, 8, 9.6, 11.2), (0, 1, 1.8, 2.6, 3.6, 5, 6.8, 8.8, 10.4, 13)
+        _relative(0.28, 0.025), (1.1, 2.1, 3.1, 4.2, 5.6, 8, 9.6, 11.2), (0, 1.6, 2.6, 3.6, 5, 6.8, 8.8, 10.4, 13)
     ),
     "ohms": Dial(
         _relative(0.5, 0.2),

@@ -1,5 +1,6 @@
 """What a case comes to: a verdict, the suspects, and the next test."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +15,9 @@ from fanwright.diagnosis.planner import Planner
 from fanwright.diagnosis.repair import repair_check
 from fanwright.diagnosis.table import Progress, table_for
 from fanwright.system.faults import Fault
+from fanwright.vehicle.computer import known_codes
 
+_FAN_CODE = re.compile(r"P048[0-5]|P069[1-6]|P052[6-9]")
 SURE = 0.99
 LISTED = 0.001
 _SURELY_HEALTHY = 0.98
@@ -52,7 +55,14 @@ class Diagnosis:
             return "fault"
         healthy = belief.probability[0]
         fits = all(fit > MISFIT for fit in self.healthy_fits) or healthy > 0.9
-        return "normal" if belief.reports and fits and healthy >= belief.presence.max() else "undecided"
+        is_likeliest = healthy >= belief.presence.max()
+        return "normal" if belief.reports and fits and is_likeliest and not self.strange_codes else "undecided"
+
+    @cached_property
+    def strange_codes(self) -> list[str]:
+        """Standard fan codes that were read, but which this description does not know."""
+        read = {code for r in self.belief.reports if isinstance(r.answer, frozenset) for code in r.answer}
+        return sorted(code for code in read - known_codes(self.system).keys() if _FAN_CODE.fullmatch(code))
 
     @cached_property
     def healthy_fits(self) -> list[float]:

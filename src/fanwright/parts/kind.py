@@ -105,6 +105,7 @@ class Kind:
     logic: tuple[str, ...] = ()  # terminals that battery voltage would harm
     contacts: tuple[str, ...] = ()  # knobs that a temperature, a pressure, the A/C or a hand closes
     senses: ClassVar[str] = ""  # the setup word that works those contacts, or that the part measures
+    may_idle: ClassVar[bool] = False  # it can do its job with no steady current, as a flyback diode does
     socketed: ClassVar[bool] = False  # it pulls out of a fuse block, rather than being unplugged
     symbol: ClassVar[str] = "box"
     failure_rate: ClassVar[str] = "electronics"  # its row in the diagnosis's table of priors

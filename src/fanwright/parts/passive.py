@@ -76,6 +76,7 @@ class Diode(Kind):
     }
     terminals = switched = ("anode", "cathode")
     upper = ("anode",)
+    may_idle = True
     symbol = "diode"
 
     def branches(self, f: Values) -> list[Branch]:

@@ -35,6 +35,7 @@ def audit_blocks(found: Audit) -> list[Block]:
     remarks = [f"{units.clock(r.start_s)} to {units.clock(r.end_s)}: {r.message}" for r in found.remarks]
     return [
         Heading(audit_title(found)),
+        *(Paragraph(remark.message, "error") for remark in found.remarks if remark.kind == "overheating"),
         verdicts[found.verdict],
         Paragraph(
             f"Coolant: {_show(low)} to {_show(high)}, in {len(time)} readings over {units.clock(time[-1] - time[0])}."

@@ -67,11 +67,12 @@ def verdict_blocks(diagnosis: Diagnosis) -> list[Block]:
 
 def _normal(diagnosis: Diagnosis) -> list[Block]:
     chance = percent(diagnosis.belief.weight[diagnosis.belief.as_good_as_healthy].sum())
+    if advice.overheated(diagnosis):
+        headline = f"The fan circuit looks normal so far ({chance} healthy), but overheating is not."
+        return [Paragraph(headline, "error"), *section("Look beyond the circuit", Items(advice.BEYOND_THE_CIRCUIT))]
+    headline = f"Normal{' so far' * bool(diagnosis.next)}: a healthy car would do this, and no one fault is likelier"
     return [
-        Paragraph(
-            f"Normal: a healthy car would do this, and no fault is likelier ({chance} healthy). Buy nothing yet.",
-            "good",
-        ),
+        Paragraph(f"{headline} ({chance} healthy). Buy nothing yet.", "good"),
         *section("What a healthy car does", Items([sentence(line) for line in advice.thresholds(diagnosis.system)])),
         *section("Not checked", Items([sentence(line) for line in advice.unchecked(diagnosis)])),
     ]
@@ -148,6 +149,8 @@ def next_blocks(diagnosis: Diagnosis) -> list[Block]:
     title = "To be surer" if diagnosis.verdict == "normal" else "Next test"
     return [
         Heading(f"{title} (about {costs.minutes(system, step, diagnosis.planner.last):g} min)"),
+        *[Paragraph("This repeats a test, to rule out a slip.")]
+        * any(e.step == step for e in diagnosis.belief.entries),
         *(Paragraph(warning, "warning") for warning in wording.warnings(system, step)),
         Items([*_undoing(diagnosis.planner.last, step), *wording.instructions(diagnosis.case, step)], numbered=True),
         Table(("If you find", "It points to"), rows),

@@ -59,6 +59,8 @@ def point_words(system: System, setup: Setup, point: str) -> str:
         return f"pin {name} of the loose {part.label}"
     if not terminal:
         return part.label
+    if part.unit == PCM:
+        name = f"'{terminal}' (its number is not known here: follow the wire, or look it up)"
     if part.unit in setup.remove:
         return f"cavity {name} of the {system.label(part.unit)} {'socket' if part.kind.socketed else 'harness plug'}"
     return f"terminal {name} of {place(system, part.unit)}, from behind with it still connected"
@@ -139,7 +141,7 @@ def _observations(system: System, step: Entry) -> Iterator[str]:
                 "and plug it back."
             )
         case "clicks":
-            yield f"Keep a finger on {place(system, check.at[0])}, and feel for a click as that last condition is made."
+            yield f"Keep a finger on {place(system, check.at[0])} while a helper does the above, and feel for a click."
         case "blown":
             yield f"Inspect {place(system, check.at[0])}."
         case "light":

@@ -38,7 +38,10 @@ def change_table(system: System, changes: Sequence[Change]) -> Table:
         (
             f"{units.number(change.time_s, 1)} s",
             change.stage,
-            *(f"{fan.volts:.1f} V" if abs(fan.volts) >= 0.05 else "off" for fan in change.fans.values()),
+            *(
+                f"{fan.volts:.1f} V{', not turning' * (not fan.rpm)}" if abs(fan.volts) >= 0.05 else "off"
+                for fan in change.fans.values()
+            ),
             sentence(change.why[0]) if change.why else "",
         )
         for change in changes

@@ -13,7 +13,9 @@ from fanwright.system.model import System
 _CHECKS = (
     paths.dead_shorts,
     paths.buzzing,
+    control.temperatures,
     control.board,
+    control.resolution,
     paths.idle_parts,
     paths.fans,
     paths.sneak_paths,
@@ -22,6 +24,7 @@ _CHECKS = (
     ratings.unfused,
     ratings.wire_sizes,
     ratings.fuse_sizes,
+    ratings.oversized_fuses,
     ratings.overloads,
     ratings.voltage_losses,
     control.responses,

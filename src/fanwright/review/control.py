@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from fanwright import units
 from fanwright.parts.kind import GROUND, Role
 from fanwright.review.finding import Finding, error, graded, warning
 from fanwright.review.situations import HOTTEST, Situation, Survey
@@ -12,6 +13,7 @@ from fanwright.system.model import PCM
 from fanwright.vehicle.computer import switch_pins
 
 _NARROWEST = {"coolant": 2.0, "transmission": 2.0, "oil": 2.0, "ac_pressure": 70.0, "speed": 3.0}
+_COOLEST_THERMOSTAT = 70.0
 _LONG_ENOUGH_S = 15
 _LESS_AIR = 0.04
 
@@ -73,11 +75,38 @@ def responses(survey: Survey) -> Iterator[Finding]:
         yield warning("runs-cold", running, problem, "Check the relay's form, and which contact feeds the fan.")
     if not any(s.air for s in survey.running if not (s.aided or s.setup.command) and s.now.coolant < HOTTEST):
         problem = "No threshold starts a fan as the engine gets hot, with the A/C and all switches off."
-        yield error("no-cooling", system.fans, problem, "Give a stage or a thermoswitch a coolant threshold.")
+        yield error("no-cooling", system.fans, problem, "Check that a coolant threshold below boiling works a fan.")
 
 
 def _unaided_heat(situation: Situation) -> tuple[bool, float]:
     return not situation.aided, situation.now.coolant
+
+
+def temperatures(survey: Survey) -> Iterator[Finding]:
+    """Thresholds that no engine wants, as when °F is typed for °C."""
+    system, show = survey.system, units.TEMPERATURE.show
+    for place, band in enumerate(system.bands("coolant")):
+        if band.on.value >= HOTTEST or (place == 0 and band.on.value > system.stop_at):
+            problem = f"'{band.on.written}' is too hot: {show(system.stop_at)} is the limit, and {show(HOTTEST)} boils."
+            yield error(f"too-hot-{place}", (), problem, "Lower it.")
+        if band.until.value < (system.thermostat or _COOLEST_THERMOSTAT):
+            problem = (
+                f"'{band.until.written}' is cooler than the thermostat lets the engine get: the fan will not stop."
+            )
+            yield warning(f"too-cool-{place}", (), problem, "Raise it, and check its unit.")
+
+
+def resolution(survey: Survey) -> Iterator[Finding]:
+    """An Arduino has 1024 counts, and a poorly matched pull-up leaves few of them for a hot engine."""
+    system = survey.system
+    if not (system.board and (thermistor := system.board.thermistor)):
+        return
+    for band in system.bands("coolant")[-1:]:
+        here, above = (float(system.thermistor.ohms(band.on.value + step)) for step in (0, 1))
+        counts = 1024 * (here / (here + thermistor.pull_up) - above / (above + thermistor.pull_up))
+        if counts < 1:
+            problem = f"The board reads only {counts:.2f} counts a °C at {units.TEMPERATURE.show(band.on.value)}."
+            yield graded(counts < 0.5, "resolution", PCM, problem, f"Use a pull-up of about {2 * here:.0f} Ω.")
 
 
 def narrow_bands(survey: Survey) -> Iterator[Finding]:

@@ -28,7 +28,12 @@ def dead_shorts(survey: Survey) -> Iterator[Finding]:
     for situation in survey.situations:
         if short := short_in(situation):
             problem = f"Dead short at {situation}: about {short[0]:.0f} A flows through {', '.join(short[1])}."
-            yield error("dead-short", short[1], problem, "Put the load between the feed and the ground in that path.")
+            yield error(
+                "dead-short",
+                short[1],
+                problem,
+                "That path has no load in it: look for a wire on the wrong terminal, or a diode turned round.",
+            )
 
 
 def fans(survey: Survey) -> Iterator[Finding]:
@@ -98,7 +103,7 @@ def idle_parts(survey: Survey) -> Iterator[Finding]:
         unused = [point for point in part.points if point in system.wire_at and not _ever_carries(survey, point)]
         if part.unit == PCM:
             yield from _idle_output(survey, part.name)
-        elif unused:
+        elif unused and not part.kind.may_idle:
             problem = f"No current ever flows at {', '.join(unused)}, so {part.name} cannot do its job."
             yield graded(
                 part.name in system.relays, "idle-part", part.name, problem, "Check where each of its wires goes."

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from fanwright import units
 from fanwright.parts.kind import BATTERY, GROUND, IGNITION, Role
+from fanwright.parts.motor import STALL_RATIO
 from fanwright.review.finding import Finding, error, graded
 from fanwright.review.paths import short_in
 from fanwright.review.situations import Situation, Survey
@@ -15,6 +16,7 @@ _LARGEST_FUSE = (
     (0.3, 5), (0.5, 7.5), (0.75, 10), (1, 15), (1.5, 20), (2, 25), (2.5, 30), (3.3, 40), (5, 50), (6, 60), (8, 80),
     (13, 100), (20, 150),
 )  # fmt: skip
+_LARGEST_BLADE = 40.0
 _LONGEST_UNFUSED_M = 0.5
 _COMFORTABLE, _CONTACT_LIMIT = 0.8, 0.9  # shares of a rating, for a steady load in engine heat
 _INRUSH = 3.3  # times its rating that a fuse stands for the third of a second that a fan takes to start
@@ -91,6 +93,16 @@ def fuse_sizes(survey: Survey) -> Iterator[Finding]:
             if inrush > _INRUSH * fuse.rating >= _INRUSH * amps:
                 problem = f"{name} ({fuse.rating:g} A) may blow on the {inrush:.0f} A of starting at {situation}."
                 yield error("fuse-starting", name, problem, fix)
+
+
+def oversized_fuses(survey: Survey) -> Iterator[Finding]:
+    """Whatever the wire, a fuse far above its load will not blow for a seized motor."""
+    for fuse in (name for name in survey.system.fuses if survey.system.parts[name].kind.socketed):
+        rating = survey.system.parts[fuse].figures["rating"].value
+        amps = max((amps_through(survey.system, situation.circuit, fuse) for situation in _sound(survey)), default=0)
+        if amps and rating > max(STALL_RATIO * amps, _LARGEST_BLADE):
+            problem = f"{fuse} ({rating:g} A) carries {amps:.1f} A at most, so not even a seized motor would blow it."
+            yield error("fuse-oversized", fuse, problem, "Use about twice the running current.")
 
 
 def overloads(survey: Survey) -> Iterator[Finding]:

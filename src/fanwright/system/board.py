@@ -54,11 +54,18 @@ class Board:
     def logic_volts(self) -> float:
         return 3.3 if self.model == "pi" else 5.0
 
+    def _jobs(self) -> list[tuple[str, str]]:
+        jobs = [(pin.name, name) for name, pin in (*self.outputs.items(), *self.inputs.items())]
+        sensors = (("coolant", self.thermistor), ("pressure", self.pressure_sensor))
+        return jobs + [(sensor.pin, name) for name, sensor in sensors if sensor]
+
+    def pin_names(self) -> dict[str, str]:
+        """What the board calls the pin for each job."""
+        return {job: pin for pin, job in self._jobs()}
+
     def shared_pins(self) -> dict[str, list[str]]:
         """The pins that have been given more than one job, with those jobs."""
-        jobs = [(pin.name, name) for name, pin in (*self.outputs.items(), *self.inputs.items())]
-        jobs += [(self.thermistor.pin, "thermistor")] if self.thermistor else []
-        jobs += [(self.pressure_sensor.pin, "pressure_sensor")] if self.pressure_sensor else []
+        jobs = self._jobs()
         by_pin = {pin: [job for other, job in jobs if other == pin] for pin, _ in jobs}
         return {pin: names for pin, names in by_pin.items() if len(names) > 1}
 

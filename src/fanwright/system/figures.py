@@ -26,6 +26,7 @@ NOUNS = {
     "speed": "road speed",
     "ac": "A/C request",
 }
+_NO_COOLANT_GETS = 135.0
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
@@ -145,5 +146,7 @@ class Reader:
         for comparison, words in _WORDS.items():
             if match := re.match(rf"\s*(?:it )?(?:{'|'.join(words)})(?!=)\s*(.*)", table.value, re.I | re.S):
                 value = units.parse(match[1], QUANTITIES[quantity])
+                if quantity == "coolant" and value >= _NO_COOLANT_GETS:
+                    raise FanwrightError(f"'{table.value}' is far past boiling; did you mean °F?")
                 return Threshold(quantity, comparison, value, table.value, self.within(table).provenance)
         raise FanwrightError(f"'{table.value}' must start with above, reaches, below or drops to")

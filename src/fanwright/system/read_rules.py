@@ -12,6 +12,7 @@ from fanwright.system.model import PCM, Part
 from fanwright.system.names import check_name, one_line
 from fanwright.system.rules import Cause, Output, Rules, Stage
 from fanwright.system.tables import (
+    MOST_CAUSES,
     MOST_OUTPUTS,
     CauseTable,
     Description,
@@ -88,7 +89,7 @@ class _RuleReader:
         )
 
     def _stages(self) -> tuple[tuple[Stage, ...], Stage | None]:
-        tables = self.description.stages
+        tables = self.description.stages or self._implied_stages()
         stages = [] if tables and not tables[0].when else [Stage("off")]
         for table in tables:
             with self.origin.at("stages", table.name):
@@ -103,6 +104,11 @@ class _RuleReader:
             if self.outputs and len(stages) < 2:
                 raise FanwrightError("the computer needs a stage with a cause in 'when'")
         return tuple(stages), after_run
+
+    def _implied_stages(self) -> list[StageTable]:
+        """Switches with no stages to name them make one, "on"."""
+        causes = [CauseTable(switch=name) for name, part in self.parts.items() if part.kind.contacts]
+        return [StageTable(name="on", when=causes[:MOST_CAUSES])] if causes and not self.outputs else []
 
     def _stage(self, table: StageTable) -> Stage:
         reader = self.reader.within(table)

@@ -16,7 +16,7 @@ def operating_modes(system: System) -> dict[str, Setup]:
     modes = {stage.name: setup_for(system, stage) for stage in system.rules.stages}
     seen = {_fingerprint(system, setup) for setup in modes.values()}
     for name, setup in _extras(system):
-        if (fingerprint := _fingerprint(system, setup)) not in seen:
+        if (fingerprint := _fingerprint(system, setup)) not in seen or (setup.switch and setup not in modes.values()):
             seen.add(fingerprint)
             modes[f"{fingerprint[0]}, {name}"] = setup
     return modes

@@ -1,6 +1,6 @@
 """The closed loop: heat moves the controller, and the solved fans move the heat."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from math import ceil
 
 from fanwright import units
@@ -17,8 +17,10 @@ ESTIMATE = "The heat model's constants are estimates. Trust the pattern, not the
 _TRACED = ("coolant", "ac_pressure", "speed")
 
 
-def simulate(system: System, scenario: Scenario, faults: Iterable[Fault] = ()) -> Timeline:
-    timeline = Timeline(system, f"{system.name}: {scenario.name}", notes=[ESTIMATE])
+def simulate(system: System, scenario: Scenario, faults: Sequence[Fault] = ()) -> Timeline:
+    timeline = Timeline(
+        system, ", with ".join([f"{system.name}: {scenario.name}", *(f.name for f in faults)]), notes=[ESTIMATE]
+    )
     timeline.traces = {name: ([], []) for name in _TRACED}
     engine = Engine(system, scenario.coolant, scenario.legs[0].duty.ambient)
     driver, time = Driver(Car(system, faults), timeline.changes), 0.0
@@ -36,6 +38,8 @@ def simulate(system: System, scenario: Scenario, faults: Iterable[Fault] = ()) -
     if BOILS_AT in coolant:
         when = units.clock(times[coolant.index(BOILS_AT)])
         timeline.notes.append(f"The engine overheats: it boils at {units.TEMPERATURE.show(BOILS_AT)} after {when}.")
+    elif max(coolant) > max(system.stop_at, system.hot):
+        timeline.notes.append(f"The engine runs too hot: it passes {units.TEMPERATURE.show(system.stop_at)}.")
     return timeline
 
 

@@ -57,7 +57,7 @@ class Shape:
 
 
 def shapes_of(system: System) -> Iterator[Shape]:
-    parts = [_pin(system, part) if part.unit == PCM else _part(system, part) for part in system.parts.values()]
+    parts = [_pin(system, part) if part.unit == PCM else _part(system, part) for part in _drawn(system)]
     yield from parts
     undersides = {port.point: (shape, port) for shape in parts for port in shape.ports if not port.top}
     for wire in system.wires.values():
@@ -69,9 +69,21 @@ def shapes_of(system: System) -> Iterator[Shape]:
             yield Shape("feed", [Port(wire.rail, "", 0, False, wire)], 4, left=4, lines=list(_FEEDS[wire.rail]))
 
 
+def _drawn(system: System) -> list[Part]:
+    """A Raspberry Pi reads the car's own sensors over OBD, so none is wired to it."""
+    if not (system.board and system.board.model == "pi"):
+        return list(system.parts.values())
+    sensors = {part for part in system.parts.values() if part.kind.senses and not part.kind.contacts}
+    hidden = {
+        system.part_at.get(end) for part in sensors for point in part.points for end in system.wire_at[point].points
+    }
+    return [part for part in system.parts.values() if part not in hidden]
+
+
 def _pin(system: System, part: Part) -> Shape:
     name = part.name.partition(".")[2]
-    lines = wrap(name.replace("_", " "), 9, max_lines=2, placeholder="…")
+    marked = system.board.pin_names().get(name) if system.board else None
+    lines = [marked, name[:9]] if marked else wrap(name.replace("_", " "), 9, max_lines=2, placeholder="…")
     return Shape("pin", [Port(part.name, "", 0, True, system.wire_at.get(part.name))], 7, 1, 2, lines, part)
 
 
