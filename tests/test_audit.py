@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from conftest import one_relay
 
 import fanwright
 from fanwright import audit_log
@@ -81,6 +82,12 @@ def test_a_dead_first_stage_is_caught_where_the_next_takes_over(name, every, obd
     found = audit_log(obd_log(traces(name, fault=DEAD_FIRST_STAGE[name]), every), name)
     assert found.verdict == "differs"
     assert "first stage never acts" in found.remarks[0].message
+
+
+@pytest.mark.parametrize(("off", "verdict"), [(92, "matches"), (90, "differs")])
+def test_a_real_fan_channel_against_its_own_tune_and_another(shared, write, off, verdict):
+    system = write(one_relay("90 °C", f"{off} °C"))
+    assert audit_log(shared / "logs/ms3-cycle-and-keyoff.mlg", system).verdict == verdict
 
 
 def test_dead_fans_differ_and_overheat(obd_log):

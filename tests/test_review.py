@@ -6,6 +6,7 @@ import jsonschema
 import ngspice
 import pytest
 from conftest import ROOT, one_relay
+from measuring import multiplied
 from mutants import mutants
 
 import fanwright
@@ -257,6 +258,23 @@ def test_switches_with_no_stages_make_one_and_an_override_has_its_own_column():
 
 def test_code_from_a_design_with_errors_comes_with_a_warning(cli, write):
     assert "fails `check`" in cli("export", write(two_fans("30 A")), "--to", "c").err
+
+
+def test_designs_too_large_to_check_or_diagnose_are_refused():
+    causes = (
+        '{{ coolant = "above {0} C", until = "below {1} C" }}, '
+        '{{ ac_pressure = "above {0}0 kPa", until = "below {1}0 kPa" }}'
+    )
+    stages = (
+        (s, ", ".join(causes.format(f"{n}", f"{n - 9}") for n in range(40 + 6 * s, 46 + 6 * s))) for s in range(15)
+    )
+    many = one_relay(
+        more="".join(f'[[stages]]\nname = "s{s}"\nground = ["fan"]\nwhen = [{when}]\n' for s, when in stages)
+    )
+    with pytest.raises(fanwright.FanwrightError, match="the limit is 20000"):
+        fanwright.check(load_text(many, "design"))
+    with pytest.raises(fanwright.FanwrightError, match="limit is 500"):
+        singles(multiplied("lf1", 10))
 
 
 def test_errors_exit_1_and_name_parts_figure_and_fix(cli, write):

@@ -6,13 +6,12 @@ import numpy as np
 
 from fanwright import units
 from fanwright.audit.health import Remark, on_scale, stretches
-from fanwright.audit.switching import CYCLING, FAN_CHANNEL, SwitchPoint, fan_is_on, is_idling, is_running
+from fanwright.audit.switching import CYCLING, FAN_CHANNEL, WHOLE_DEGREE, SwitchPoint, fan_is_on, is_idling, is_running
 from fanwright.logs.model import Log
 from fanwright.system.figures import Band, Basis
 from fanwright.system.model import System
 
-# How far a log may be from a threshold: a whole-degree sensor's step, and then doubt about the threshold itself.
-_STEP_C = 1.1
+# How far a log may be from a threshold, beyond its own coarseness: our doubt about the threshold itself.
 _DOUBT_C = {Basis.DOCUMENTED: 0.5, Basis.REPORTED: 0.8, Basis.BORROWED: 1.0, Basis.ASSUMED: 1.0}
 _UNDERSHOOT_C = 4.0  # a slow log misses the trough, and a timer or a cold radiator carries on past it
 _AC_SWING_C = {FAN_CHANNEL: 2.0, CYCLING: 4.0}  # a fan that the A/C cycles moves the coolant less than this
@@ -20,8 +19,8 @@ _PAST_THE_TOP_C, _PAST_THE_TOP_S = 5.0, 20
 _show = units.TEMPERATURE.show
 
 
-def _slack(band: Band) -> float:
-    return _STEP_C + _DOUBT_C[band.on.provenance.basis]
+def _slack(band: Band, step_c: float = WHOLE_DEGREE) -> float:
+    return step_c + _DOUBT_C[band.on.provenance.basis]
 
 
 def compared(log: Log, system: System, points: list[SwitchPoint]) -> tuple[bool, list[Remark]]:
@@ -43,38 +42,38 @@ def _agrees(system: System, point: SwitchPoint, band: Band) -> bool:
     if point.on_c is None or point.off_c is None:
         return False
     lingers = any(stage.min_on for stage in system.rules.stages)
-    below = np.inf if lingers else _slack(band) if point.basis == FAN_CHANNEL else _UNDERSHOOT_C
-    above = _slack(band) + (point.basis != FAN_CHANNEL)
-    return abs(point.on_c - band.on.value) <= _slack(band) and -below <= point.off_c - band.until.value <= above
+    slack, is_inferred = _slack(band, point.step_c), point.basis == CYCLING
+    below = np.inf if lingers else _UNDERSHOOT_C if is_inferred else slack
+    return abs(point.on_c - band.on.value) <= slack and -below <= point.off_c - band.until.value <= slack + is_inferred
 
 
 def _differs(log: Log, system: System, point: SwitchPoint, band: Band) -> Remark | None:
-    if _agrees(system, point, band) or point.on_c is None:
+    if _agrees(system, point, band) or point.on_c is None or not (meaning := _meaning(log, system, point, band)):
         return None
     times = [edge.time for edge in (*point.ons, *point.offs)]
     seen = f"The fan starts at {_show(point.on_c)}" + (f" and stops at {_show(point.off_c)}" if point.off_c else "")
     due = f"It should start {band.on} and stop {band.until} ({band.on.provenance.basis})"
-    later = [
-        b for b in system.bands("coolant") if b.on.value > band.on.value and abs(point.on_c - b.on.value) <= _slack(b)
-    ]
-    if point.on_c > band.on.value + _slack(band) - 0.5 * bool(later):
-        meaning = (
-            "That is the next stage's threshold, so the first stage never acts, or is too weak to hold" if later else ""
-        )
-        meaning = meaning or "The computer's figures or its sensor differ" + ", or the first stage is weak" * (
-            point.basis == CYCLING
-        )
-    elif point.on_c >= band.on.value - _slack(band):
-        if point.off_c is None or point.basis != FAN_CHANNEL or "ac" not in log.channels:
-            return None  # something that the log does not show may have kept it running
-        meaning = "It starts rightly but stops at another temperature, so the computer's figures differ"
-    elif "ac" in log.channels or not _answers_to_more(system):
-        meaning = "That is early: the computer's figures differ, or this is another system"
-    elif point.off_c is not None and point.on_c - point.off_c >= _AC_SWING_C[point.basis]:
-        meaning = "That is early: unless the A/C was on, the computer's figures differ or this is another system"
-    else:
-        return None  # the A/C may have been cycling the fan
     return Remark("switch-point", min(times), max(times), f"{seen}. {due}. {meaning}.")
+
+
+def _meaning(log: Log, system: System, point: SwitchPoint, band: Band) -> str | None:
+    """None where something that the log does not show, such as the A/C, could account for it."""
+    assert point.on_c is not None
+    late, slack = point.on_c - band.on.value, _slack(band, point.step_c)
+    shows_all = "ac" in log.channels or not _answers_to_more(system)
+    later = (other for other in system.bands("coolant") if other.on.value > band.on.value)
+    if late > slack - 0.5 and any(abs(point.on_c - other.on.value) <= _slack(other) for other in later):
+        return "That is the next stage's threshold, so the first stage never acts, or is too weak to hold"
+    if late > slack:
+        return "The computer's figures or its sensor differ" + ", or the first stage is weak" * (point.basis == CYCLING)
+    if late >= -slack:
+        stops_wrongly = point.off_c is not None and (shows_all or point.off_c > band.until.value)
+        meaning = "It starts rightly but stops elsewhere, so the computer's figures differ"
+        return meaning if stops_wrongly and point.basis == FAN_CHANNEL else None
+    if shows_all or (point.off_c is not None and point.on_c - point.off_c >= _AC_SWING_C[point.basis]):
+        unless = "" if shows_all else "unless the A/C was on, "
+        return f"That is early: {unless}the computer's figures differ, or this is another system"
+    return None
 
 
 def _answers_to_more(system: System) -> bool:

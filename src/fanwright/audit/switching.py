@@ -9,6 +9,7 @@ import numpy as np
 from fanwright.logs.model import Channel, Log
 
 FAN_CHANNEL, CYCLING = "fan-channel", "temperature-cycling"
+WHOLE_DEGREE = 1.1
 _TURNING_RPM, _CRAWLING_KMH = 400, 5
 _SETTLING_S = 3.0  # an edge this near a stop, a start, a reset or a change of the A/C is theirs
 _COOLEST_SWITCH_C = 70.0
@@ -30,6 +31,7 @@ class SwitchPoint:
     ons: tuple[Edge, ...]
     offs: tuple[Edge, ...]
     channel: str = "coolant"
+    step_c: float = WHOLE_DEGREE  # how far the log's coarseness alone can put an edge from its threshold
 
     @property
     def on_c(self) -> float | None:
@@ -107,7 +109,8 @@ def _from_channel(log: Log, name: str) -> SwitchPoint | None:
         return None
     if noisy:  # a spike may overshoot the threshold by any amount, but never falls short of it
         ons, offs = _clipped(ons, min), _clipped(offs, max)
-    return SwitchPoint(FAN_CHANNEL, ons, offs, name)
+    is_fine = np.diff(np.unique(coolant.values)).min(initial=1) < 0.5 and not noisy
+    return SwitchPoint(FAN_CHANNEL, ons, offs, name, 0.5 if is_fine else WHOLE_DEGREE)
 
 
 def _clipped(edges: tuple[Edge, ...], nearest: Any) -> tuple[Edge, ...]:

@@ -13,12 +13,14 @@ from fanwright.circuit.variants import Variants
 from fanwright.diagnosis import priors
 from fanwright.diagnosis.fleet import EXACT, LUCK, Fleet, History, Shown
 from fanwright.diagnosis.scales import SCALES, Codes
+from fanwright.errors import FanwrightError
 from fanwright.parts.kind import Number, Span
 from fanwright.system.faults import distinct_faults
 from fanwright.system.model import System
 from fanwright.vehicle.modes import operating_modes
 
 _CARS_PER_FAULT, _SIZES, _HEALTHY_CARS = 16, 3, 256
+MOST_FAULTS = 500  # three times the largest car in the catalog
 _MOST_PAIRS = 20_000
 _KEPT_PREDICTIONS = 250
 
@@ -147,6 +149,8 @@ def _fleet(system: System, which: Number, quantiles: Number, draw: Number) -> Fl
 def _layout(system: System) -> tuple[Number, Number, Number]:
     """For each single car: its fault, the quantile of that fault's size, and which draw of tolerances it has."""
     counts = [_CARS_PER_FAULT * (_SIZES if isinstance(f.mode.size, Span) else 1) for f in distinct_faults(system)]
+    if len(counts) > MOST_FAULTS:
+        raise FanwrightError(f"this design can fail in {len(counts)} ways; the diagnosis's limit is {MOST_FAULTS}")
     counts = [_HEALTHY_CARS, *counts]
     which = np.repeat(np.arange(-1, len(counts) - 1), counts)
     place = np.concatenate([np.arange(count) for count in counts])

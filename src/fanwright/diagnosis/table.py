@@ -32,6 +32,7 @@ class Table:
 
     def __init__(self, system: System, tools: frozenset[str], thermometer: str, limit: float) -> None:
         self.system, self.thermometer = system, thermometer
+        self._population = singles(system)
         self.steps = candidate_steps(system, tools, limit)
         self.place = {step: index for index, step in enumerate(self.steps)}
         self.renewals = [(fuse, index) for index, step in enumerate(self.steps) for fuse in step.renew]
@@ -46,7 +47,7 @@ class Table:
 
     def prepare(self, progress: Progress) -> "Table":
         if not self.bins.size and not self._load():
-            self._compute(singles(self.system), progress)
+            self._compute(self._population, progress)
             self._save()
         return self
 
@@ -76,7 +77,7 @@ class Table:
     @cached_property
     def code_sets(self) -> Number:
         """The likeliest masks of stored codes, each of which gets a bin."""
-        population = singles(self.system)
+        population = self._population
         masks, which = np.unique(population.past.history.stored, return_inverse=True)
         return masks[np.argsort(-np.bincount(which, population.weight), kind="stable")][: BINS - 1]
 
@@ -101,7 +102,7 @@ class Table:
     @cached_property
     def twins(self) -> Number:
         """For each car, the first one with its fault and all its answers. Planning needs only one of them."""
-        faults = singles(self.system).fleet.which[:, 0]
+        faults = self._population.fleet.which[:, 0]
         first: dict[tuple[int, bytes], int] = {}
         rows = np.ascontiguousarray((self.bins * 2 + self.harms).T)
         return np.array([first.setdefault((faults[car], row.tobytes()), car) for car, row in enumerate(rows)])

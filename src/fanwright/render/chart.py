@@ -67,13 +67,14 @@ class Chart:
 
     def thresholds(self, system: System) -> None:
         rules = system.rules
-        bands = {trip.band: part.label for part, _, trip in system.trips}
-        bands |= {cause.band: rules.all_stages[level].spoken for level, cause in rules.causes if cause.band}
-        for band, name in bands.items():
+        names = {trip.band: (f"{part.label} trips", f"{part.label} resets") for part, _, trip in system.trips}
+        stages = ((cause.band, rules.all_stages[level].spoken) for level, cause in rules.causes if cause.band)
+        names |= {band: (f"{stage} on", f"{stage} off") for band, stage in stages}
+        for band, (on, off) in names.items():
             if band.quantity in _TITLES:
-                self.level(band.quantity, band.on.value, f"{name} on")
+                self.level(band.quantity, band.on.value, on)
                 if band.until.value != band.on.value:
-                    self.level(band.quantity, band.until.value, f"{name} off", left=True)
+                    self.level(band.quantity, band.until.value, off, left=True)
 
     def span(self, start: float, end: float, label: str) -> None:
         place = {"xref": "x", "x0": start / 60, "x1": end / 60, "yref": "paper", "y0": 0, "y1": 1}

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, product
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from fanwright.circuit.solution import Solution
 from fanwright.circuit.variants import Variants, take
 from fanwright.control.inputs import Key
 from fanwright.control.step import drives
+from fanwright.errors import FanwrightError
 from fanwright.parts.kind import Branch, Number, Role
 from fanwright.system.model import System
 from fanwright.vehicle.batch import Held, Reached, hold
@@ -21,6 +23,7 @@ from fanwright.vehicle.rig import Conditions, Rig
 
 HOTTEST = 125.0  # past this the engine has boiled, so a stage that needs more is never reached
 _ALL_SWITCH_COMBINATIONS_UP_TO = 5
+_MOST_COMBINATIONS = 20_000
 _RESTING = {"coolant": 20.0, "ac_pressure": Setup().pressure}
 
 
@@ -77,7 +80,10 @@ class Survey:
         self.rises: dict[tuple[str, Situation, Situation], None] = {}  # a quantity, and the state before and after
         self._found: dict[Any, Situation] = {}
         self._axes = {quantity: self._axis(quantity) for quantity in _RESTING}
-        for setup in self._setups():
+        setups = list(self._setups())
+        if (count := len(setups) * prod(map(len, self._axes.values()))) > _MOST_COMBINATIONS:
+            raise FanwrightError(f"this design has {count} combinations of inputs; the limit is {_MOST_COMBINATIONS}")
+        for setup in setups:
             self._sweep(setup)
         self._force_stages()
         self.situations = list(self._found.values())
