@@ -95,12 +95,11 @@ class Survey:
         tops = [c.full_at.value for _, c in self.system.rules.causes if c.input == quantity and c.full_at]
         rising = sorted({_RESTING[quantity], *(round(b.on.value + 0.5, 1) for b in bands), *tops})
         rising += [HOTTEST] if quantity == "coolant" else []
-        falls = {}
-        for peak, band in product(rising, bands):
-            value = round(band.until.value - 0.5, 1)
-            latched = tuple(b.on.holds(peak) and not b.until.holds(value) for b in bands)
-            if value < peak and all(latched != tuple(b.on.holds(v) for b in bands) for v in rising):
-                falls[latched] = (value, peak)
+        lows = sorted({round(band.until.value - 0.5, 1) for band in bands})
+        set_at = {value: frozenset(i for i, b in enumerate(bands) if b.on.holds(value)) for value in rising}
+        cleared_at = {value: frozenset(i for i, b in enumerate(bands) if b.until.holds(value)) for value in lows}
+        falls = {set_at[peak] - cleared_at[low]: (low, peak) for peak, low in product(rising, lows) if low < peak}
+        falls = {latched: fall for latched, fall in falls.items() if latched not in set_at.values()}
         return [*((value, value) for value in rising), *falls.values()]
 
     def _setups(self) -> Iterator[Setup]:
