@@ -12,7 +12,7 @@ demo: .venv/.ready
 
 test: .venv/.ready-dev
 	.ci/system-packages
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/.ready-dev node_modules/.ready
 	$(BIN)/ruff check .

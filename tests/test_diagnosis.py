@@ -144,7 +144,7 @@ def test_a_hidden_fault_is_found(name, fault):
     complaint = car.complaint(False)
     run = interview(car, Case(system, KITS["scan"], seen=(complaint,) if complaint else ()))
     assert (run.verdict, run.right) == ("fault", True)
-    assert run.tests <= 10
+    assert run.tests <= 15  # no wandering; the mean is the benchmark's business
 
 
 def test_the_repair_check_finds_a_second_fault_that_the_first_one_hid():

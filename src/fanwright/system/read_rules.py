@@ -107,7 +107,8 @@ class _RuleReader:
 
     def _implied_stages(self) -> list[StageTable]:
         """Switches with no stages to name them make one, "on"."""
-        causes = [CauseTable(switch=name) for name, part in self.parts.items() if part.kind.contacts]
+        switches = sorted((part for part in self.parts.values() if part.kind.contacts), key=lambda p: not p.trips)
+        causes = [CauseTable(switch=part.name) for part in switches]
         return [StageTable(name="on", when=causes[:MOST_CAUSES])] if causes and not self.outputs else []
 
     def _stage(self, table: StageTable) -> Stage:
