@@ -155,7 +155,7 @@ def speed():
         faults = {fault.name: fault for fault in distinct_faults(system)}
         both = [faults["main_fan:open"], faults["high_relay:coil-open"]]
         runs = [interview(*complaining(system, KITS["scan"], both[:n], 1), repairs=2) for n in (1, 2)]
-        runs += [interview(*complaining(system, KITS["scan"], both[1:], 1), lie_at=n) for n in range(3)]
+        runs += [interview(*complaining(system, KITS["scan"], both[:1], 1), lie_at=n) for n in range(3)]
     for paired, label in ((False, "single faults"), (True, "pairs")):
         print(f"Slowest step with {label}: {max(s for r in runs for s, p in r.seconds if p == paired):.2f} s")
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")

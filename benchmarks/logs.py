@@ -28,9 +28,9 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for megabytes in (1, 10, 100):
             write_torque_log(path := Path(folder, "log.csv"), megabytes)
-            ours = process_cost([sys.executable, "-m", "fanwright", "audit", path], runs=5)
+            ours = process_cost([sys.executable, "-m", "fanwright", "audit", path], runs=3)
             theirs = process_cost(
-                [sys.executable, "-c", "import sys, pandas; pandas.read_csv(sys.argv[1])", path], runs=5
+                [sys.executable, "-c", "import sys, pandas; pandas.read_csv(sys.argv[1])", path], runs=3
             )
             print(
                 f"{megabytes:3} MB: audit {ours[0]:.2f} s, {ours[1]:.0f} MB; pandas {theirs[0]:.2f} s, "
