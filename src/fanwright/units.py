@@ -128,6 +128,11 @@ def number(value: float, decimals: int) -> str:
     return text.rstrip("0").rstrip(".") if decimals else text
 
 
+def awg_area(gauge: float) -> float:
+    """The cross-section of an American wire gauge, in mm²."""
+    return float(0.012668 * 92 ** ((36 - gauge) / 19.5))
+
+
 def clock(seconds: float) -> str:
     minutes, rest = divmod(round(seconds), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"

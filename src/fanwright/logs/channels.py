@@ -8,7 +8,7 @@ import numpy as np
 from fanwright import units
 from fanwright.errors import FanwrightError, unknown
 from fanwright.logs.headings import CHANNELS, DIMENSIONS, rank
-from fanwright.logs.model import Choices, Floats, Heading, Recording
+from fanwright.logs.model import PLAIN, Choices, Floats, Heading, Recording
 
 _TOO_HOT_FOR_CELSIUS = 135
 
@@ -77,7 +77,7 @@ def _unit(column: Chosen, recording: Recording, choices: Choices, warm_up: Float
         return dimension.units[0]
     flags = " or ".join(f"--unit {column.channel}={unit.symbol.lstrip('°')}" for unit in dimension.units[:2])
     cause = f"'{label}' has {f'the unknown unit {written!r}' if written else 'no unit'}; settle it with {flags}"
-    if column.channel == "coolant" or column.channel in choices.units or recording.format == "a plain log":
+    if column.channel == "coolant" or column.channel in choices.units or recording.format == PLAIN:
         raise FanwrightError(cause)
     if np.nan_to_num(column.raw).any():
         recording.warnings.append(f"Left out: {cause}.")

@@ -12,6 +12,7 @@ from fanwright import units
 
 Floats: TypeAlias = NDArray[np.float64]
 Progress: TypeAlias = Callable[[float], None]  # told the share that is done
+PLAIN = "a plain log"
 KEY_CODES = ("off", "on", "cranking", "running")
 
 

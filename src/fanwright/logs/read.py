@@ -16,12 +16,11 @@ from fanwright.logs import haltech, mlg
 from fanwright.logs.channels import choose
 from fanwright.logs.clean import cleaned, mended_times
 from fanwright.logs.headings import CHANNELS
-from fanwright.logs.model import KEY_CODES, Channel, Choices, Log, Progress, Recording
+from fanwright.logs.model import KEY_CODES, PLAIN, Channel, Choices, Log, Progress, Recording
 from fanwright.logs.table import read_table
 
 MOST_BYTES = 2_000_000_000
 _LONGEST_LINE = 200_000
-PLAIN = "a plain log"
 
 
 def read_log(path: Path, choices: Choices | None = None, progress: Progress = lambda _: None) -> Log:

@@ -13,7 +13,7 @@ from fanwright import units
 from fanwright.errors import FanwrightError, unknown
 from fanwright.logs import cells
 from fanwright.logs.headings import heading, rank, wanted
-from fanwright.logs.model import Choices, Floats, Heading, Recording
+from fanwright.logs.model import PLAIN, Choices, Floats, Heading, Recording
 
 _SEARCHED_LINES, _BLOCK_ROWS = 200, 20_000
 _SAE_NAMES = {"0": "Offset", "5": "Engine Coolant Temp", "12": "Engine RPM", "13": "Vehicle Speed"}
@@ -181,6 +181,6 @@ def _format(above: list[str], headings: list[Heading]) -> str:
         "Torque CSV": "device time" in names,
         "Car Scanner CSV (long)": {"pid", "value"} <= names,
         "Car Scanner CSV (wide)": "longtitude" in names or any("℃" in column.label for column in headings),
-        "a plain log": {"time", "coolant"} <= names,
+        PLAIN: {"time", "coolant"} <= names,
     }
     return next((name for name, seen in signs.items() if seen), "an OBD CSV")

@@ -66,7 +66,7 @@ def _ampacity(wire: Wire) -> float:
 
 def _wire_for(amps: float) -> str:
     area = next((area for area, largest in _LARGEST_FUSE if largest >= amps), _LARGEST_FUSE[-1][0])
-    gauge = max(n for n in range(0, 26, 2) if 0.012668 * 92 ** ((36 - n) / 19.5) >= area)
+    gauge = max(n for n in range(0, 26, 2) if units.awg_area(n) >= area)
     return f"at least {area:g} mm² ({gauge} AWG)"
 
 

@@ -177,7 +177,7 @@ def _area(gauge: str) -> float:
     match = re.fullmatch(r"(\d{1,2}(?:[.,]\d+)?)\s*(awg|ga|gauge|mm²|mm2)", gauge, re.I)
     size = float(match[1].replace(",", ".")) if match else 0
     if match and not match[2].lower().startswith("mm") and size <= 30:
-        return float(0.012668 * 92 ** ((36 - size) / 19.5))
+        return units.awg_area(size)
     if match and match[2].lower().startswith("mm") and size >= 0.05:
         return size
     raise FanwrightError(f'\'{gauge}\' is not a wire gauge; write it like "12 AWG" or "4 mm²"')
