@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test sweep lint bench
 
 demo: .venv/.ready
 	$(BIN)/fanwright replay trans-sport examples/drive.csv
@@ -13,6 +13,10 @@ demo: .venv/.ready
 test: .venv/.ready-dev
 	.ci/system-packages
 	$(BIN)/pytest -q -n auto --dist worksteal
+
+sweep: .venv/.ready-dev
+	.ci/system-packages
+	$(BIN)/pytest -q -n auto --dist worksteal -m sweep
 
 lint: .venv/.ready-dev node_modules/.ready
 	$(BIN)/ruff check .

@@ -1,4 +1,5 @@
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,9 +12,12 @@ ONE_RELAY = ROOT / "examples" / "one-relay.toml"
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _own_cache(tmp_path_factory):
+def _one_cache_for_the_run(tmp_path_factory):
+    """A diagnosis table is prepared once, whichever worker needs it first. Each worker's folder is in the run's."""
+    own = tmp_path_factory.getbasetemp()
+    run = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_CACHE_HOME", str(run / "cache"))
         patch.delenv("FANWRIGHT_UNITS", raising=False)
         yield
 

@@ -37,15 +37,16 @@ def values_for(rules, name):
     return [*(edge + nudge for edge in edges for nudge in (-1, 0, 0, 1)), *spread, *limits, ABSENT, ABSENT, 2**31 - 1]
 
 
+@pytest.mark.parametrize("steps", [20_000, pytest.param(1_000_000, marks=pytest.mark.sweep)])
 @pytest.mark.parametrize("name", SYSTEMS)
-def test_c_and_python_agree_over_a_million_steps(name, tmp_path):
+def test_c_and_python_agree_step_by_step(name, steps, tmp_path):
     rules, dice = SYSTEMS[name].rules, random.Random(7)
     (tmp_path / "controller.c").write_text(c_source(SYSTEMS[name]))
     output_of("gcc", *STRICT, *SANITIZED, "-I", tmp_path, ROOT / "tests/firmware/steps.c", "-o", tmp_path / "steps")
     choices = [values_for(rules, name) for name in rules.inputs]
     state, now, raw, flags = State(), 2**32 - 30_000, [0] * len(choices), (3, -1, 0)
     sent, expected, readings = array("I"), bytearray(), dict.fromkeys(rules.inputs, 0.0)
-    for count in range(1_000_000):
+    for count in range(steps):
         now += dice.choice((0, 1, 100, 999, 1000, 3000, 10_000)) if count % 5000 else 2**31 + 12_345
         place = dice.randrange(len(raw))
         raw[place] = value = dice.choice(choices[place])

@@ -1,3 +1,5 @@
+import random
+
 import ngspice
 import pytest
 
@@ -26,14 +28,31 @@ def reason_to_leave_out(settled):
     return None
 
 
-@pytest.mark.parametrize("name", fanwright.catalog())
-def test_every_stage_and_single_fault_agrees_with_ngspice(name):
-    system = fanwright.load(name)
-    cases = [
+def every_case(system):
+    return [
         (mode, setup, faults)
         for mode, setup in operating_modes(system).items()
         for faults in [[], *([fault] for fault in distinct_faults(system))]
     ]
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("name", fanwright.catalog())
+def test_every_stage_and_single_fault_agrees_with_ngspice(name):
+    system = fanwright.load(name)
+    cases = every_case(system)
+    assert len(held_against_ngspice(system, cases)) <= 0.02 * len(cases)
+
+
+@pytest.mark.parametrize("name", fanwright.catalog())
+def test_a_sample_of_stages_and_faults_agrees_with_ngspice(name):
+    system = fanwright.load(name)
+    cases = random.Random(name).sample(every_case(system), 50)
+    assert len(held_against_ngspice(system, cases)) <= 0.02 * len(cases)
+
+
+def held_against_ngspice(system, cases):
+    """Fails where a point is over 10 mV out, and returns the cases that had to be left out."""
     left_out, differences = [], []
     for mode, setup, faults in cases:
         settled, case = settle(system, setup, faults), (mode, [fault.name for fault in faults])
@@ -41,9 +60,9 @@ def test_every_stage_and_single_fault_agrees_with_ngspice(name):
             left_out.append((*case, reason))
         else:
             differences.append((*worst_difference(system, settled), *case))
-    print(f"{name}: {len(cases)} cases, worst {max(differences)}, left out {left_out}")
+    print(f"{system.reference}: {len(cases)} cases, worst {max(differences)}, left out {left_out}")
     assert [d for d in differences if d[0] > 0.010] == []
-    assert len(left_out) <= 0.02 * len(cases)
+    return left_out
 
 
 @pytest.mark.parametrize(
