@@ -9,12 +9,13 @@ from fanwright.export.arduino import sketch
 from fanwright.system.loader import load_text
 from fanwright.system.starters import starter
 
-CORE = Path("/usr/share/arduino/hardware/arduino/avr")
 HARNESS = Path(__file__).parent.parent / "tests/firmware/bench.c"
-_CORE_FILES = (
-    "wiring.c wiring_analog.c wiring_digital.c hooks.c main.cpp HardwareSerial.cpp HardwareSerial0.cpp Print.cpp "
-    "abi.cpp"
+BUILDER = (
+    *("arduino-builder", "-compile", "-warnings", "all", "-tools", "/usr/bin"),
+    *("-hardware", "/usr/share/arduino/hardware", "-hardware", "/usr/share/arduino-builder"),
+    *("-prefs", "compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__"),  # Debian's core needs it with Debian's gcc
 )
+BOARDS = {"uno": "arduino:avr:uno", "nano": "arduino:avr:nano:cpu=atmega328"}
 Chip = namedtuple("Chip", "pins tccr1a tccr1b icr1 ocr1a watchdog longest_step_us")
 
 
@@ -25,24 +26,22 @@ def output_of(*command, **options):
 
 
 class Firmware:
-    def __init__(self, source, folder):
-        self.elf, self._bench = folder / "sketch.elf", folder / "bench"
-        (folder / "sketch.cpp").write_text(source)
-        flags = ["-mmcu=atmega328p", "-DF_CPU=16000000L", "-Os", "-flto", "-ffunction-sections", "-fdata-sections"]
-        flags += ["-I", CORE / "variants/standard", "-I", CORE / "cores/arduino"]
-        objects = []
-        for file in (folder / "sketch.cpp", *(CORE / "cores/arduino" / name for name in _CORE_FILES.split())):
-            strict = ["-Wall", "-Wextra", "-Werror"] * (file.parent == folder)
-            language = ["-std=gnu++11", "-fno-threadsafe-statics"] * (file.suffix == ".cpp")
-            objects.append(folder / f"{file.name}.o")
-            output_of("avr-gcc", *flags, *strict, *language, "-c", file, "-o", objects[-1])
-        output_of("avr-gcc", *flags, "-Wl,--gc-sections", *objects, "-o", self.elf)
+    """A sketch as the Arduino IDE builds it: from a .ino, which the builder rewrites before it compiles it."""
+
+    def __init__(self, source, folder, board="uno"):
+        ino, build = folder / "sketch/sketch.ino", folder / "build"
+        ino.parent.mkdir()
+        build.mkdir()
+        ino.write_text(source)
+        built = output_of(*BUILDER, "-fqbn", BOARDS[board], "-build-path", build, ino)
+        assert str(ino) not in built.stderr, built.stderr  # the core has warnings of its own, but the sketch may not
+        self.elf, self._bench = build / "sketch.ino.elf", folder / "bench"
         output_of("gcc", "-O2", "-I/usr/include/simavr", HARNESS, "-lsimavr", "-o", self._bench)
         text, data, bss = map(int, output_of("avr-size", self.elf).stdout.splitlines()[1].split()[:3])
         self.flash, self.ram = text + data, data + bss
 
     def run(self, stimuli):
-        """The chip after each (mV on A0, mV on A1, level of D4, ms), and all that it printed."""
+        """The chip after each (mV on A0, mV on A1, levels of D4 and D5 as two bits, ms), and all that it printed."""
         symbols = output_of("avr-nm", self.elf).stdout.splitlines()
         address = next(line.split()[0] for line in symbols if "control_once" in line)
         done = output_of(

@@ -161,3 +161,10 @@ def test_a_pwm_sketch_sets_frequency_and_duty_and_reads_pressure(tmp_path):
     assert 1 - ramp.ocr1a / ramp.icr1 == pytest.approx(0.625, abs=0.03)  # half-way from 25 %, and active low
     # 250 psi is 2.71 V on GM's line.
     assert [chip.pins >> 9 & 1 for chip in (cold, under, over, broken)] == [1, 1, 0, 1]
+
+
+@pytest.mark.parametrize(("name", "board"), [("caravan", "uno"), ("xlr", "nano"), ("timers and cut", "nano")])
+def test_a_sketch_with_default_pins_builds_and_fits(tmp_path, name, board):
+    system = SYSTEMS[name]
+    firmware = Firmware(sketch(system, without=system.rules.inputs[1:]), tmp_path, board)
+    assert firmware.flash < 30_720  # what a Nano's bootloader leaves

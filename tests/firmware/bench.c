@@ -1,5 +1,5 @@
 /* An ATmega328P in simavr. Arguments: the firmware, and the address of the function to time.
- * Each line of input is "millivolts on A0, millivolts on A1, level of D4, milliseconds to run". */
+ * Each line of input is "millivolts on A0, millivolts on A1, levels of D4 and D5 as two bits, milliseconds to run". */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -25,14 +25,15 @@ int main(int argc, char **argv)
     avr_ioctl(avr, AVR_IOCTL_UART_SET_FLAGS('0'), &flags);
     avr_irq_register_notify(avr_io_getirq(avr, AVR_IOCTL_UART_GETIRQ('0'), UART_IRQ_OUTPUT), serial, NULL);
 
-    unsigned timed = strtoul(argv[2], NULL, 16), a0, a1, d4, ms, stack = 0;
+    unsigned timed = strtoul(argv[2], NULL, 16), a0, a1, levels, ms, stack = 0;
     avr_cycle_count_t began = 0, longest = 0;
-    while (scanf("%u %u %u %u", &a0, &a1, &d4, &ms) == 4) {
+    while (scanf("%u %u %u %u", &a0, &a1, &levels, &ms) == 4) {
         avr_raise_irq(avr_io_getirq(avr, AVR_IOCTL_ADC_GETIRQ, ADC_IRQ_ADC0), a0);
         avr_raise_irq(avr_io_getirq(avr, AVR_IOCTL_ADC_GETIRQ, ADC_IRQ_ADC1), a1);
-        avr_ioport_external_t held = {.name = 'D', .mask = 1 << 4, .value = d4 << 4};
+        avr_ioport_external_t held = {.name = 'D', .mask = 3 << 4, .value = levels << 4};
         avr_ioctl(avr, AVR_IOCTL_IOPORT_SET_EXTERNAL('D'), &held);
-        avr_raise_irq(avr_io_getirq(avr, AVR_IOCTL_IOPORT_GETIRQ('D'), 4), d4);
+        for (int bit = 0; bit < 2; bit++)
+            avr_raise_irq(avr_io_getirq(avr, AVR_IOCTL_IOPORT_GETIRQ('D'), 4 + bit), levels >> bit & 1);
         for (avr_cycle_count_t end = avr->cycle + 16000ULL * ms; avr->cycle < end;) {
             if (avr_run(avr) == cpu_Crashed) return 1;
             if (avr->pc == timed && !stack) stack = word(avr, 0x5d), began = avr->cycle;

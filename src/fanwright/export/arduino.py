@@ -12,6 +12,8 @@ from fanwright.system.model import System
 
 _CLOCK_HZ, _COUNTS, _VOLTS = 16e6, 1024, 5.0
 _PRESCALERS = (1, 8, 64, 256, 1024)
+# Arduino's builder puts prototypes above the first function, so its own header must come before all of them.
+_INCLUDES = ("Arduino.h", "avr/wdt.h")
 _STOCK_RESISTORS = (220, 470, 1000, 2200, 4700, 10_000)
 
 
@@ -28,7 +30,7 @@ def sketch(system: System, without: Collection[str] = ()) -> str:
     pressure = board.pressure_sensor if "ac_pressure" in rules.inputs else None
     prescaler = next(p for p in _PRESCALERS if _CLOCK_HZ / p / board.pwm_hertz <= 65_536)
     at_zero, per_count = _pressure_line(pressure or Transducer(""))
-    return c_source(system, without, _wiring(system, board)) + filled(
+    return c_source(system, without, _wiring(system, board), _INCLUDES) + filled(
         "board.ino",
         output_pins=_pins(outputs),
         output_levels=_levels(outputs),

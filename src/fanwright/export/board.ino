@@ -1,8 +1,5 @@
 
 /* The board. */
-#include <Arduino.h>
-#include <avr/wdt.h>
-
 #define NO_PIN 255
 #define STEP_MS 50
 #define STEPS_PER_ROW 20

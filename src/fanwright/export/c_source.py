@@ -15,7 +15,9 @@ from fanwright.system.rules import Cause, Output, Rules, Stage
 _NO_INPUT = "FAN_INPUTS"
 
 
-def c_source(system: System, without: Collection[str] = (), notes: Iterable[str] = ()) -> str:
+def c_source(
+    system: System, without: Collection[str] = (), notes: Iterable[str] = (), includes: Iterable[str] = ()
+) -> str:
     rules = system.rules
     if not rules.has_computer:
         raise FanwrightError(f"{system.reference} has no computer: its switches work the fans, so there is no code")
@@ -27,6 +29,7 @@ def c_source(system: System, without: Collection[str] = (), notes: Iterable[str]
     return filled(
         "controller.c",
         header="\n * ".join(map(_comment, (*_header(system, without), *notes))),
+        includes="\n".join(f"#include <{name}>" for name in (*includes, "stdint.h")),
         input_names=", ".join(map(_input, rules.inputs)),
         output_names=", ".join(_constant("OUT", name) for name in rules.outputs),
         stage_names=", ".join(_constant("STAGE", stage.name) for stage in rules.all_stages),

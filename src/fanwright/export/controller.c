@@ -3,7 +3,7 @@
  * Call fan_step() every 100 ms or so, with a fan_state that starts as all zeros. It keeps nothing of its own,
  * uses no heap, and is safe when the millisecond clock wraps round.
  */
-#include <stdint.h>
+$includes
 
 #define FAN_ABSENT INT32_MIN /* a reading that is missing or stale */
 #define FAN_NO_COMMAND (-1)
