@@ -168,3 +168,35 @@ def test_a_sketch_with_default_pins_builds_and_fits(tmp_path, name, board):
     system = SYSTEMS[name]
     firmware = Firmware(sketch(system, without=system.rules.inputs[1:]), tmp_path, board)
     assert firmware.flash < 30_720  # what a Nano's bootloader leaves
+
+
+def keyed_sketch(inputs, more=""):
+    """The two-relay starter with other inputs. Its top stage starts at 100 °C, so it counts 105 °C as overheating."""
+    text = starter("arduino-relays").replace(", { ac = true }", "")
+    text = text.replace('ac = { pin = "D4", active = "low" }', inputs)
+    return sketch(load_text(text + more, "keyed"))
+
+
+def test_a_broken_ignition_wire_cannot_hold_an_overheating_engines_fans_off(tmp_path):
+    source = keyed_sketch('ignition = { pin = "D4", active = "low" }')
+    stimuli = [(millivolts(celsius), 0, 1, 1000) for celsius in (102, 120, 102, 97)]  # D4 open, and so pulled up
+    chips, _ = Firmware(source, tmp_path).run(stimuli)
+    assert [fans_on(chip) for chip in chips] == [[False] * 2, [True] * 2, [True] * 2, [False] * 2]
+    assert "the fans run whatever it says at or above 105 C" in source
+
+
+def test_a_cranking_input_stops_the_fans_but_not_for_ever(tmp_path):
+    source = keyed_sketch('cranking = { pin = "D5", active = "high" }', "[control]\noff_while_cranking = true")
+    hot, cranking = millivolts(110), 0b10
+    stimuli = [(hot, 0, 0, 500), (hot, 0, cranking, 1500), (hot, 0, 0, 300), (hot, 0, cranking, 9500)]
+    chips, printed = Firmware(source, tmp_path).run([*stimuli, (hot, 0, cranking, 1000)])
+    assert [all(fans_on(chip)) for chip in chips] == [True, False, True, False, True]
+    assert ",cranking,0" in printed
+    assert "DROPPED" not in source
+
+
+def test_with_no_cranking_input_the_header_and_the_export_say_that_the_rule_is_dropped(cli, write):
+    design = write(starter("arduino-relays") + "[control]\noff_while_cranking = true")
+    ran = cli("export", design, "--to", "arduino")
+    assert "DROPPED: the rule off_while_cranking" in ran.out.split("*/")[0]
+    assert "Warning: the sketch drops the rule off_while_cranking" in ran.err

@@ -121,6 +121,14 @@ NO_DRIVER = edited(
     "driver_ground =",
     "#",
 )
+OFF_WHILE_CRANKING = "[control]\noff_while_cranking = true"
+WITH_CRANKING = edited("pi", "inputs = {", 'inputs = { cranking = "22",') + OFF_WHILE_CRANKING
+
+
+def pwm_on_a_pi(frequency):
+    return starter("pwm") + f'[board]\nmodel = "pi"\noutputs = {{ fan = "18" }}\npwm_frequency = "{frequency}"'
+
+
 NORMALLY_OPEN = (
     'form = "normally-closed", closed_rating',
     "rating",
@@ -218,6 +226,11 @@ MISTAKES = [
     ("pin-twice-D7", "error", edited("arduino-relays", '"D8"', '"D7"'), starter("arduino-relays")),
     ("pwm-pin", "error", edited("arduino-pwm", 'pin = "D9"', 'pin = "D7"'), starter("arduino-pwm")),
     ("stops-on-reset", "warning", edited("pi", *NORMALLY_OPEN), starter("pi")),
+    ("pull-up-GPIO2", "error", edited("pi", "GPIO17", "GPIO2"), starter("pi")),
+    ("pull-up-GPIO3", "error", edited("pi", '"GPIO27", active = "low"', '"3"'), edited("pi", "GPIO27", "GPIO3")),
+    ("pull-up-GPIO3", "warning", edited("pi", *NORMALLY_OPEN).replace("GPIO17", "GPIO3"), starter("pi")),
+    ("pwm-frequency", "error", pwm_on_a_pi("25 kHz"), pwm_on_a_pi("10 kHz")),
+    ("lacks-cranking", "warning", starter("pi") + OFF_WHILE_CRANKING, WITH_CRANKING),
 ]
 
 
@@ -291,6 +304,29 @@ def test_a_broken_coil_circuit_runs_the_prizms_fans_and_stops_the_trans_sports()
     assert (prizm.effects["normal"], prizm.no_fan_when_hot, prizm.codes) == ("main_fan runs, aux_fan runs", False, ())
     assert (van.effects["fan2"], van.no_fan_when_hot) == ("puller_fan stops, pusher_fan stops", True)
     assert van.codes == ("P1651", "P1652")
+
+
+def failures_of(text):
+    return {failure.fault.name: failure for failure in fanwright.check(load_text(text, "design")).failures}
+
+
+def test_no_fault_at_a_pis_inputs_leaves_a_hot_engine_without_its_fan():
+    failures = failures_of(WITH_CRANKING)
+    at_the_board = {name: failure for name, failure in failures.items() if name.startswith("board.")}
+    assert len(at_the_board) == 4
+    assert not any(failure.no_fan_when_hot for failure in at_the_board.values())
+    assert set(failures["board.ignition:open"].effects.values()) == {"as designed"}  # the PCM's rpm stands in
+    assert failures["board.cranking:open"].effects["cranking, hot"] == "fan runs"
+
+
+def test_an_arduinos_broken_ignition_wire_stops_the_fans_until_it_overheats():
+    text = edited("arduino-relays", "inputs = {", 'inputs = { ignition = "D5",')
+    failures = failures_of(text)
+    broken = failures["board.ignition:open"]
+    assert (broken.effects["high"], broken.no_fan_when_hot) == ("fan1 stops, fan2 stops", False)
+    assert failures["board.ac:stuck-on"].effects["off"] == "fan1 runs"
+    late = text + '[control]\noverheat = { coolant = "above 125 °C", until = "below 120 °C" }'
+    assert failures_of(late)["board.ignition:open"].no_fan_when_hot
 
 
 def test_faults_in_one_series_path_look_alike():

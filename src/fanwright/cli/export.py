@@ -41,10 +41,12 @@ def _code(system: "System", form: str, without: list[str]) -> str:
     from fanwright.export.arduino import sketch
     from fanwright.export.c_source import c_source
     from fanwright.review.check import review
-    from fanwright.system.board import dropped, lacking
+    from fanwright.system.board import dropped, dropped_rules, lacking
 
     if form == "arduino":
         code = sketch(system, without)
+        for rule in dropped_rules(system.board, system.rules):
+            print(f"Warning: the sketch drops {rule}", file=sys.stderr)
     else:
         lacks = lacking(system.board, system.rules) if system.board else []
         code = c_source(system, dropped(system.rules, lacks, without, "the board"))

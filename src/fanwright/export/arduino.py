@@ -4,10 +4,22 @@ from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 
+from fanwright.control.key import LONGEST_CRANK_S
 from fanwright.errors import FanwrightError
 from fanwright.export.c_source import c_source, filled, rows
 from fanwright.logs.plain import plain_header
-from fanwright.system.board import DIGITAL_PINS, PWM_PINS, Board, Pin, Thermistor, Transducer, dropped, lacking
+from fanwright.system.board import (
+    DIGITAL_PINS,
+    IGNITION,
+    PWM_PINS,
+    Board,
+    Pin,
+    Thermistor,
+    Transducer,
+    dropped,
+    dropped_rules,
+    lacking,
+)
 from fanwright.system.model import System
 
 _CLOCK_HZ, _COUNTS, _VOLTS = 16e6, 1024, 5.0
@@ -26,16 +38,18 @@ def sketch(system: System, without: Collection[str] = ()) -> str:
         raise FanwrightError("the board has no thermistor; add one under [board]")
     without = dropped(rules, lacking(board, rules), without, "the board")
     outputs = [board.outputs[name] for name in rules.outputs]
-    switches = [board.inputs.get(name) for name in (*rules.inputs, "ignition")]
+    switches = [board.inputs.get(name) for name in (*rules.inputs, IGNITION)] + [board.cranking_pin(rules)]
     pressure = board.pressure_sensor if "ac_pressure" in rules.inputs else None
     prescaler = next(p for p in _PRESCALERS if _CLOCK_HZ / p / board.pwm_hertz <= 65_536)
     at_zero, per_count = _pressure_line(pressure or Transducer(""))
-    return c_source(system, without, _wiring(system, board), _INCLUDES) + filled(
+    notes = [*(f"DROPPED: {rule}" for rule in dropped_rules(board, rules)), *_wiring(system, board)]
+    return c_source(system, without, notes, _INCLUDES) + filled(
         "board.ino",
         output_pins=_pins(outputs),
         output_levels=_levels(outputs),
         switch_pins=_pins(switches),
         switch_levels=_levels(switches),
+        longest_crank_s=LONGEST_CRANK_S,
         thermistor_pin=board.thermistor.pin,
         pressure_pin=pressure.pin if pressure else "NO_PIN",
         pressure_input="FAN_IN_AC_PRESSURE" if pressure else "FAN_INPUTS",
@@ -68,7 +82,10 @@ def _wiring(system: System, board: Board) -> Iterator[str]:
             "Never a coil without a driver."
         )
     for name, pin in board.inputs.items():
-        yield f"  {pin.name}: input {name}, on when {'high' if pin.active_high else 'low'}. Never 12 V."
+        level = "high, with 10 kilohms to ground so that an open wire reads off" if pin.active_high else "low"
+        yield f"  {pin.name}: input {name}, on when {level}. Never 12 V."
+    if IGNITION in board.inputs:
+        yield f"  In case the ignition wire is broken, the fans run whatever it says {system.rules.overheat.on}."
     if board.thermistor:
         yield (
             f"  {board.thermistor.pin}: a thermistor of its own to ground, "

@@ -3,12 +3,14 @@
 #define NO_PIN 255
 #define STEP_MS 50
 #define STEPS_PER_ROW 20
+#define LONGEST_CRANK_STEPS ($longest_crank_s * 1000 / STEP_MS)
 
 static const uint8_t output_pin[FAN_OUTPUTS] = {$output_pins};
 static const bool output_active_high[FAN_OUTPUTS] = {$output_levels};
-/* An entry for each input, and then one for the ignition. */
-static const uint8_t switch_pin[FAN_INPUTS + 1] = {$switch_pins};
-static const bool switch_active_high[FAN_INPUTS + 1] = {$switch_levels};
+/* An entry for each input, and then two for the key. */
+enum { SWITCH_IGNITION = FAN_INPUTS, SWITCH_CRANKING, SWITCHES };
+static const uint8_t switch_pin[SWITCHES] = {$switch_pins};
+static const bool switch_active_high[SWITCHES] = {$switch_levels};
 static const uint8_t thermistor_pin = $thermistor_pin, pressure_pin = $pressure_pin, pressure_input = $pressure_input;
 static const uint8_t pwm_clock_bits = $pwm_clock_bits;
 static const uint16_t pwm_top = $pwm_top; /* $pwm_hertz Hz */
@@ -54,10 +56,27 @@ static int32_t read_pressure(void)
 /* A switch changes only after three like readings. */
 static int32_t read_switch(uint8_t i, int32_t was)
 {
-    static uint8_t recent[FAN_INPUTS + 1];
+    static uint8_t recent[SWITCHES];
     if (switch_pin[i] == NO_PIN) return FAN_ABSENT;
     recent[i] = (recent[i] << 1 | (digitalRead(switch_pin[i]) == switch_active_high[i])) & 7;
     return recent[i] == 7 || (recent[i] && was == 1);
+}
+
+/* No single bad wire may hold the fans off. A starter that never stops is a short, and a broken ignition wire looks
+ * like key-off, so overheating outranks that pin. With no ignition pin, the key is on. */
+static uint8_t read_key(void)
+{
+    static bool ignition, cranking, overheated;
+    static uint16_t cranked_steps;
+    ignition = switch_pin[SWITCH_IGNITION] == NO_PIN || read_switch(SWITCH_IGNITION, ignition);
+    cranking = switch_pin[SWITCH_CRANKING] != NO_PIN && read_switch(SWITCH_CRANKING, cranking);
+    overheated = switch_pin[SWITCH_IGNITION] != NO_PIN && fan_latch(&fan_overheat, overheated, &inputs);
+    if (!cranking) cranked_steps = 0;
+    if (cranking && cranked_steps < LONGEST_CRANK_STEPS) {
+        cranked_steps++;
+        return FAN_KEY_CRANKING;
+    }
+    return ignition || overheated ? FAN_KEY_RUNNING : FAN_KEY_OFF;
 }
 
 static void write_output(uint8_t i)
@@ -78,7 +97,7 @@ static void __attribute__((noinline)) control_once(uint32_t now)
     for (uint8_t i = 0; i < FAN_INPUTS; i++) inputs.reading[i] = read_switch(i, inputs.reading[i]);
     inputs.reading[FAN_IN_COOLANT] = read_coolant();
     if (pressure_pin != NO_PIN) inputs.reading[pressure_input % FAN_INPUTS] = read_pressure();
-    inputs.key = read_switch(FAN_INPUTS, inputs.key != FAN_KEY_OFF) ? FAN_KEY_RUNNING : FAN_KEY_OFF;
+    inputs.key = read_key();
     inputs.command = FAN_NO_COMMAND;
     fan_step(&state, &inputs, now, &outputs);
     for (uint8_t i = 0; i < FAN_OUTPUTS; i++) write_output(i);
@@ -105,7 +124,7 @@ static void print_row(void)
     static uint32_t seconds;
     Serial.print(seconds++);
     for (uint8_t i = 0; i < FAN_INPUTS; i++) print_reading(i);
-    Serial.print(inputs.key == FAN_KEY_OFF ? F(",off,") : F(",running,"));
+    Serial.print(inputs.key == FAN_KEY_OFF ? F(",off,") : inputs.key == FAN_KEY_CRANKING ? F(",cranking,") : F(",running,"));
     Serial.println(outputs.stage != 0);
 }
 
@@ -116,7 +135,7 @@ void setup(void)
     TCCR1A = _BV(WGM11); /* fast PWM, counting to ICR1 */
     TCCR1B = _BV(WGM13) | _BV(WGM12) | pwm_clock_bits;
     ICR1 = pwm_top;
-    for (uint8_t i = 0; i <= FAN_INPUTS; i++)
+    for (uint8_t i = 0; i < SWITCHES; i++)
         if (switch_pin[i] != NO_PIN) pinMode(switch_pin[i], switch_active_high[i] ? INPUT : INPUT_PULLUP);
     /* Decide first and only then take hold of the pins, so that no relay chatters at a reset. */
     for (uint8_t i = 0; i < 3; i++) control_once(millis());

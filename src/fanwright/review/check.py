@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from fanwright.review import control, paths, ratings
+from fanwright.review import board, control, paths, ratings
 from fanwright.review.failures import Failure, failure_table
 from fanwright.review.finding import Finding
 from fanwright.review.situations import Survey
@@ -14,8 +14,7 @@ _CHECKS = (
     paths.dead_shorts,
     paths.buzzing,
     control.temperatures,
-    control.board,
-    control.resolution,
+    board.board,
     paths.idle_parts,
     paths.fans,
     paths.sneak_paths,

@@ -1,16 +1,12 @@
-"""Whether the stages do what stages are for, and whether a board can run them."""
+"""Whether the stages do what stages are for."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from fanwright import units
-from fanwright.parts.kind import GROUND, Role
 from fanwright.review.finding import Finding, error, graded, warning
-from fanwright.review.situations import HOTTEST, Situation, Survey
-from fanwright.system.board import PWM_PINS, lacking
+from fanwright.review.situations import HOTTEST, Survey
 from fanwright.system.figures import NOUNS, QUANTITIES
 from fanwright.system.model import PCM
-from fanwright.vehicle.computer import switch_pins
 
 _NARROWEST = {"coolant": 2.0, "transmission": 2.0, "oil": 2.0, "ac_pressure": 70.0, "speed": 3.0}
 _COOLEST_THERMOSTAT = 70.0
@@ -78,10 +74,6 @@ def responses(survey: Survey) -> Iterator[Finding]:
         yield error("no-cooling", system.fans, problem, "Check that a coolant threshold below boiling works a fan.")
 
 
-def _unaided_heat(situation: Situation) -> tuple[bool, float]:
-    return not situation.aided, situation.now.coolant
-
-
 def temperatures(survey: Survey) -> Iterator[Finding]:
     """Thresholds that no engine wants, as when °F is typed for °C."""
     system, show = survey.system, units.TEMPERATURE.show
@@ -94,19 +86,6 @@ def temperatures(survey: Survey) -> Iterator[Finding]:
                 f"'{band.until.written}' is cooler than the thermostat lets the engine get: the fan will not stop."
             )
             yield warning(f"too-cool-{place}", (), problem, "Raise it, and check its unit.")
-
-
-def resolution(survey: Survey) -> Iterator[Finding]:
-    """An Arduino has 1024 counts, and a poorly matched pull-up leaves few of them for a hot engine."""
-    system = survey.system
-    if not (system.board and (thermistor := system.board.thermistor)):
-        return
-    for band in system.bands("coolant")[-1:]:
-        here, above = (float(system.thermistor.ohms(band.on.value + step)) for step in (0, 1))
-        counts = 1024 * (here / (here + thermistor.pull_up) - above / (above + thermistor.pull_up))
-        if counts < 1:
-            problem = f"The board reads only {counts:.2f} counts a °C at {units.TEMPERATURE.show(band.on.value)}."
-            yield graded(counts < 0.5, "resolution", PCM, problem, f"Use a pull-up of about {2 * here:.0f} Ω.")
 
 
 def narrow_bands(survey: Survey) -> Iterator[Finding]:
@@ -125,49 +104,3 @@ def narrow_bands(survey: Survey) -> Iterator[Finding]:
             )
             fix = f"Widen it to {dimension.show_difference(2 * least)} or so, or add a min_on."
             yield warning(f"narrow-band-{name.split()[-1]}-{band.quantity}", parts, problem, fix)
-
-
-def board(survey: Survey) -> Iterator[Finding]:
-    system = survey.system
-    if not system.board:
-        return
-    for pin, jobs in system.board.shared_pins().items():
-        yield error(
-            f"pin-twice-{pin}", PCM, f"The pin {pin} is used for both {' and '.join(jobs)}.", "Give each its own."
-        )
-    for name, output in system.rules.outputs.items():
-        wire = system.wire_at[f"{PCM}.{name}"]
-        coils = [
-            n
-            for n, coil in survey.running[0].circuit.with_role(Role.COIL)
-            if {f"{n}.{coil.a}", f"{n}.{coil.b}"} & {*wire.points}
-        ]
-        if coils and output.drives == "pin":
-            problem = (
-                f"The coil of {coils[0]} hangs on the bare pin {system.board.outputs[name].name}, "
-                "which gives 20 mA at most."
-            )
-            yield error("bare-pin", (PCM, *coils), problem, 'Put a part of kind "driver" between them.')
-        if name in system.board.unfit_for_pwm(system.rules):
-            problem = f"{name} is pulsed, but {system.board.outputs[name].name} cannot be set to a frequency."
-            yield error("pwm-pin", PCM, problem, f"Use {' or '.join(PWM_PINS[system.board.model][:2])}.")
-    for switch in switch_pins(system):
-        to_ground = any(system.wire_at[point].rail == GROUND for point in system.parts[switch].points)
-        if to_ground and switch in system.board.inputs and system.board.inputs[switch].active_high:
-            yield error(
-                "polarity", (PCM, switch), f"{switch} grounds its pin, which is active high.", 'Set active = "low".'
-            )
-    for name in lacking(system.board, system.rules):
-        problem = f"The rules read {NOUNS.get(name, name)}, which this board has no input for."
-        yield warning(f"lacks-{name}", PCM, problem, f"Add one, or export and run with --without {name}.")
-    yield from _reset(survey)
-
-
-def _reset(survey: Survey) -> Iterator[Finding]:
-    """A board that is resetting, or dead, drives nothing."""
-    hottest = max(survey.running, key=_unaided_heat)
-    released = replace(hottest.now, awake=False, drives=dict.fromkeys(hottest.now.drives, 0))
-    if not replace(hottest, now=released).air:
-        problem = "The fans stop while the board resets, and for good if it dies."
-        fix = "Wire them so that a released output means fans on, or add a thermoswitch as a back-up."
-        yield warning("stops-on-reset", (PCM, *survey.system.fans), problem, fix)

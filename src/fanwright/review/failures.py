@@ -1,7 +1,8 @@
 """The failure table (FMEA): what each single fault does."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,9 +11,11 @@ from fanwright.circuit.variants import Variants
 from fanwright.diagnosis.fleet import EXACT, Fleet, codes_in
 from fanwright.diagnosis.population import looks
 from fanwright.diagnosis.scales import FanSpeed
+from fanwright.review.board_inputs import fan_speeds, stuck_inputs
 from fanwright.system.faults import Fault, distinct_faults
 from fanwright.system.model import System
 from fanwright.vehicle.modes import operating_modes
+from fanwright.vehicle.state import settle
 
 AS_DESIGNED = "as designed"
 _OVERHEATED_BY = 5.0
@@ -31,7 +34,27 @@ class Failure:
         return {"fault": self.fault.name, **{k: v for k, v in vars(self).items() if k != "fault"}}
 
 
+class _Outcome(NamedTuple):
+    fault: Fault
+    effects: dict[str, str]
+    codes: tuple[str, ...]
+    no_fan_when_hot: bool
+
+
 def failure_table(system: System) -> list[Failure]:
+    modes = {"key off": Setup(key="off"), **operating_modes(system)}
+    if system.board and system.board.cranking_pin(system.rules):
+        modes["cranking, hot"] = Setup(key="cranking", coolant="hot")
+    overheated = Setup(coolant=system.hot + _OVERHEATED_BY)
+    sets: dict[Any, int] = {}
+    table = []
+    for outcome in (*_in_the_circuit(system, modes, overheated), *_at_the_board(system, modes, overheated)):
+        looks_like = (*outcome.effects.values(), outcome.codes, outcome.no_fan_when_hot)
+        table.append(Failure(*outcome, look_alikes=sets.setdefault(looks_like, len(sets) + 1)))
+    return table
+
+
+def _in_the_circuit(system: System, setups: dict[str, Setup], overheated: Setup) -> Iterator[_Outcome]:
     """A fault that comes in sizes is taken at a middling one. Row 0 of the batch is a healthy car."""
     faults = distinct_faults(system)
     which = np.arange(-1, len(faults))
@@ -47,20 +70,25 @@ def failure_table(system: System) -> list[Failure]:
         )
         return speeds, blown, np.broadcast_to(shown.codes, len(which))
 
-    modes = {name: tried(setup) for name, setup in {"key off": Setup(key="off"), **operating_modes(system)}.items()}
-    hot = tried(Setup(coolant=system.hot + _OVERHEATED_BY))[0]
-    sets: dict[Any, int] = {}
-    table = []
+    modes = {name: tried(setup) for name, setup in setups.items()}
+    hot = tried(overheated)[0]
     for row, fault in enumerate(faults, 1):
         effects = {
             name: _effect(system, speeds[row], speeds[0], blown[row]) for name, (speeds, blown, _) in modes.items()
         }
         codes = tuple(codes_in(system, int(np.bitwise_or.reduce([masks[row] for *_, masks in modes.values()]))))
-        no_fan = bool(hot[row].max() < FanSpeed.edges[0])
-        table.append(
-            Failure(fault, effects, codes, no_fan, sets.setdefault((*effects.values(), codes, no_fan), len(sets) + 1))
-        )
-    return table
+        yield _Outcome(fault, effects, codes, bool(hot[row].max() < FanSpeed.edges[0]))
+
+
+def _at_the_board(system: System, setups: dict[str, Setup], overheated: Setup) -> Iterator[_Outcome]:
+    none_blown = [False] * len(system.fuses)
+    for stuck in stuck_inputs(system):
+        effects = {}
+        for name, setup in setups.items():
+            healthy = settle(system, setup)
+            effects[name] = _effect(system, stuck.fan_speeds(healthy), fan_speeds(system, healthy.circuit), none_blown)
+        fastest = max(stuck.fan_speeds(settle(system, overheated)))
+        yield _Outcome(stuck.fault, effects, (), bool(fastest < FanSpeed.edges[0]))
 
 
 def _effect(system: System, speeds: Any, proper: Any, blown: Any) -> str:

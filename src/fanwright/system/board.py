@@ -18,6 +18,9 @@ _UNO = (*(f"D{n}" for n in range(2, 14)), *(f"A{n}" for n in range(6)))
 DIGITAL_PINS = {"uno": _UNO, "nano": _UNO, "pi": tuple(f"GPIO{n}" for n in range(2, 28))}
 # On an Uno only timer 1, which works D9 and D10, can be set to any frequency.
 PWM_PINS = {"uno": ("D9", "D10"), "nano": ("D9", "D10"), "pi": DIGITAL_PINS["pi"]}
+PI_PULLED_UP = ("GPIO2", "GPIO3")  # by resistors on the board, for I²C
+PI_MOST_HERTZ = 10_000  # lgpio's limit
+IGNITION, CRANKING = "ignition", "cranking"  # the inputs that tell the key's position
 _OVER_OBD = ("coolant", "speed", "oil")
 _ANALOG_PINS = {"uno": _UNO[-6:], "nano": (*_UNO[-6:], "A6", "A7"), "pi": ()}
 
@@ -53,6 +56,10 @@ class Board:
     @property
     def logic_volts(self) -> float:
         return 3.3 if self.model == "pi" else 5.0
+
+    def cranking_pin(self, rules: Rules) -> Pin | None:
+        """A switch may be called "cranking" too, and then the pin is that switch's."""
+        return None if CRANKING in rules.inputs else self.inputs.get(CRANKING)
 
     def _jobs(self) -> list[tuple[str, str]]:
         jobs = [(pin.name, name) for name, pin in (*self.outputs.items(), *self.inputs.items())]
@@ -105,10 +112,17 @@ def dropped(rules: Rules, lacks: Collection[str], without: Collection[str], hard
     return [name for name in rules.inputs if name in named]
 
 
+def dropped_rules(board: Board | None, rules: Rules) -> list[str]:
+    """What the rules ask for and a board cannot do, though it cools as well without."""
+    if rules.off_while_cranking and not (board and board.cranking_pin(rules)):
+        return ["the rule off_while_cranking. With no cranking input, the fans may run while the engine cranks."]
+    return []
+
+
 def read_board(table: BoardTable, rules: Rules, origin: Origin) -> Board:
     switched = [cause.input for _, cause in rules.causes if not cause.band]
     outputs = _pins(table, "outputs", list(rules.outputs), origin)
-    inputs = _pins(table, "inputs", list(dict.fromkeys(["ac", "ignition", *switched])), origin)
+    inputs = _pins(table, "inputs", list(dict.fromkeys(["ac", IGNITION, CRANKING, *switched])), origin)
     with origin.at("board", "outputs"):
         if unplaced := [name for name in rules.outputs if name not in outputs]:
             raise FanwrightError(f"the board has no pin for the output '{unplaced[0]}'")

@@ -168,7 +168,7 @@ class BoardTable(Table):
     model: Literal["uno", "nano", "pi"] = "uno"
     outputs: dict[str, Pin] = Field(default_factory=dict)
     inputs: dict[str, Pin] = Field(default_factory=dict)
-    """ac, ignition, or the name of a switch."""
+    """ac, ignition, cranking, or the name of a switch."""
     pwm_frequency: Text = "100 Hz"
     thermistor: ThermistorTable | None = None
     pressure_sensor: TransducerTable | None = None

@@ -1,0 +1,80 @@
+"""What the fans do when a wire into a board breaks or shorts. These wires are no part of the solved circuit."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from fanwright.circuit.solution import Solution
+from fanwright.control import step as control
+from fanwright.control.inputs import Absent, Inputs, Key
+from fanwright.control.key import key_from_pins
+from fanwright.parts.kind import Mode
+from fanwright.system.board import IGNITION
+from fanwright.system.faults import Fault
+from fanwright.system.figures import NOUNS
+from fanwright.system.model import PCM, System
+from fanwright.system.rules import Rules
+from fanwright.vehicle.computer import switch_pins
+from fanwright.vehicle.fans import speed_share
+from fanwright.vehicle.state import LONG_ENOUGH, Settled
+
+_MODES = {
+    "open": Mode("reads", 0, "its wire is broken, so it always reads off"),
+    "stuck-on": Mode("reads", 1, "its wire is shorted, so it always reads on"),
+}
+
+
+@dataclass(frozen=True)
+class StuckInput:
+    name: str
+    fault: Fault
+
+    @property
+    def reads(self) -> bool:
+        return bool(self.fault.size())
+
+    def fan_speeds(self, healthy: Settled) -> list[float]:
+        """With this fault, in the setup in which the healthy car is held."""
+        system, truth = healthy.car.system, healthy.tick.conditions
+        inputs = self._inputs(system, truth.key, healthy.tick.readings)
+        outputs = _once_timers_end(system.rules, inputs)
+        powered = outputs.awake or truth.key is not Key.OFF  # a board that is fooled still holds its pins
+        return fan_speeds(system, healthy.car.circuit(replace(truth, drives=outputs.drives, awake=powered)))
+
+    def _inputs(self, system: System, key: Key, readings: Mapping[str, float | Absent]) -> Inputs:
+        over_obd = system.board is not None and system.board.model == "pi"
+        if over_obd and key is Key.OFF:
+            readings = {**readings, "coolant": Absent.STALE}
+        if self.name in system.rules.inputs:
+            return Inputs({**readings, self.name: float(self.reads)}, key)
+        if self.name != IGNITION:  # a cranking pin that never changes is soon not believed
+            return Inputs(readings, key_from_pins(key is not Key.OFF, None, needs_cooling=False))
+        if key is Key.CRANKING:
+            return Inputs(readings, key)
+        coolant = readings["coolant"]
+        overheating = not isinstance(coolant, Absent) and system.rules.overheat.on.holds(coolant)
+        return Inputs(readings, key_from_pins(self.reads, None, key is Key.RUNNING if over_obd else overheating))
+
+
+def stuck_inputs(system: System) -> Iterator[StuckInput]:
+    """A switch that is wired to the computer in the description has its faults there."""
+    if not (system.board and system.rules.has_computer):
+        return
+    wired = switch_pins(system)
+    for name, pin in system.board.inputs.items():
+        if name in wired:
+            continue
+        for mode_name, mode in _MODES.items():
+            sentence = f"The board's {NOUNS.get(name, name)} input on {pin.name}: {mode.meaning}"
+            yield StuckInput(name, Fault(f"board.{name}:{mode_name}", PCM, mode, PCM, sentence, "wire"))
+
+
+def fan_speeds(system: System, circuit: Solution) -> list[float]:
+    return [abs(float(speed_share(system, circuit, fan))) for fan in system.fans]
+
+
+def _once_timers_end(rules: Rules, inputs: Inputs) -> control.Outputs:
+    """A stage's delay starts only once the stage below runs, so each takes a step of its own."""
+    state = control.State()
+    for count in range(len(rules.stages) + 1):
+        state, outputs, _ = control.step(rules, state, inputs, count * LONG_ENOUGH)
+    return outputs
