@@ -1,5 +1,6 @@
 import gc
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -9,7 +10,8 @@ from dataclasses import replace
 
 import gpiozero
 import pytest
-from fake_car import FakeComputers, FakeElm327
+from conftest import ROOT
+from fake_car import FakeComputers, FakeElm327, FakeWifiElm327
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 import fanwright
@@ -26,7 +28,7 @@ from fanwright.vehicle.scenario import load_scenario
 
 PI = load_text(starter("pi"), "pi")  # on above 95 °C, off below 89 °C; the fan runs while GPIO17 is low
 IDLE = load_scenario("idle")
-LINKS = ["elm327", "elm327 on ISO 9141", "can", "can with 29 bits"]
+LINKS = ["elm327", "elm327 on ISO 9141", "elm327 at 115200 baud", "elm327 on Wi-Fi", "can", "can with 29 bits"]
 
 
 @pytest.fixture
@@ -40,22 +42,24 @@ class World:
     """The simulated engine behind a back end, on a clock that the test moves."""
 
     def __init__(self, kind, folder, sink=None, coolant=90):
-        self.now, self.history = 0.0, []
+        self.now, self.history, self.rpm = 0.0, [], 768
         self.car = SimulatedCar(PI, replace(IDLE, coolant=coolant))
         self.fake, source = None, self.car
         if kind == "log":
             (folder / "log.csv").write_text(f"time (s),coolant (°C)\n0,{coolant}\n100,{coolant}\n", encoding="utf-8")
             source = LogSource(PI, read_log(folder / "log.csv"))
         elif kind.startswith("elm327"):
-            self.fake = FakeElm327(folder / "port", self.byte_for, protocol=3 if "ISO" in kind else 6)
-            source = ObdSource(Elm327(str(folder / "port")), ["coolant", "speed"], lambda: self.now)
+            line = {"protocol": 3 if "ISO" in kind else 6, "rate": 115200 if "115200" in kind else 38400}
+            wifi = "Wi-Fi" in kind
+            self.fake = FakeWifiElm327(self.byte_for) if wifi else FakeElm327(folder / "port", self.byte_for, **line)
+            source = ObdSource(Elm327(str(self.fake.link)), ["coolant", "speed"], lambda: self.now)
         elif kind.startswith("can"):
             self.fake = FakeComputers(str(folder), self.byte_for, extended="29" in kind)
             source = ObdSource(CanBus("virtual", str(folder)), ["coolant", "speed"], lambda: self.now)
         self.loop = Loop(PI, source, sink or NoPins())
 
     def byte_for(self, pid):
-        return {0x05: round(self.car.engine.coolant) + 40, 0x0D: 0}.get(pid)
+        return {0x05: round(self.car.engine.coolant) + 40, 0x0C: self.rpm and 4 * self.rpm, 0x0D: 0}.get(pid)
 
     def run(self, seconds, polling=True):
         end = self.now + seconds
@@ -102,7 +106,7 @@ def test_a_silent_car_brings_the_fail_safe_within_3_s_and_is_only_ever_read(tmp_
         assert world.run(25).outputs.stage == "off"
         world.fake.byte_for = lambda pid: None
         assert "fail-safe: the coolant reading is stale" in str(world.run(2).reasons[0])  # last read at 24 s
-        assert {heard for heard in world.fake.heard if not heard.startswith("AT")} <= {"0100", "0105", "010D"}
+        assert {heard for heard in world.fake.heard if not heard.startswith("AT")} <= {"0100", "0105", "010C", "010D"}
 
 
 def slowly(world):
@@ -157,6 +161,102 @@ def test_with_the_ignition_off_a_lost_adapter_runs_no_fan(tmp_path, pins):
         world.run(10)
         world.loop.make_safe()
         assert not fan_is_on(sink, pins)
+
+
+@pytest.mark.parametrize("kind", ["elm327", "elm327 on ISO 9141", "can"])
+@pytest.mark.parametrize(("rpm", "runs"), [(768, True), (None, True), (0, False)])
+def test_a_turning_engine_outranks_an_ignition_pin_that_reads_off(tmp_path, pins, kind, rpm, runs):
+    with closing(World(kind, tmp_path, sink := Gpio(PI), coolant=120)) as world:  # the pin is open, so pulled up
+        world.rpm = rpm
+        world.run(3)
+        assert fan_is_on(sink, pins) == runs
+        world.run(5)
+        assert ("check its wire" in world.loop.key_sense.trouble) == runs
+        world.loop.make_safe()
+        assert fan_is_on(sink, pins) == runs
+
+
+def test_a_true_key_off_starts_no_fan_and_blames_no_wire(tmp_path, pins):
+    with closing(World("elm327", tmp_path, sink := sink_of("gpio", pins), coolant=60)) as world:
+        world.run(25)
+        pins.pin(27).drive_high()
+        world.fake.byte_for = lambda pid: None
+        for _ in range(100):
+            tick = world.run(0.1)
+            assert not fan_is_on(sink, pins)
+            assert not world.loop.key_sense.trouble
+        assert tick.conditions.key == "off"
+
+
+def test_a_cranking_pin_stops_the_fan_but_not_for_ever(pins):
+    text = starter("pi").replace("inputs = {", 'inputs = { cranking = "22",') + "[control]\noff_while_cranking = true"
+    system = load_text(text, "pi")
+    loop = Loop(system, SimulatedCar(system, replace(IDLE, coolant=110)), sink := Gpio(system))
+    pins.pin(27).drive_low()
+    running = []
+    for now, cranking in [(0, False), (1, True), (3, False), (4, True), (13.9, True), (14, True)]:
+        pins.pin(22).drive_high() if cranking else pins.pin(22).drive_low()
+        loop.tick(now)
+        running.append(fan_is_on(sink, pins))
+    assert running == [True, False, True, False, False, True]
+    assert "cranking pin" in loop.key_sense.trouble
+
+
+def test_a_run_that_cannot_see_cranking_says_so(cli, write, pins):
+    design = write(starter("pi") + "[control]\noff_while_cranking = true")
+    command = ["run", design, "--input", "sim", "--for", "0s"]
+    assert "drops the rule off_while_cranking" in cli(*command, "--output", "gpio").err
+    assert cli(*command).err == ""
+
+
+@pytest.mark.parametrize(
+    ("setting", "warns"),
+    [
+        (("pinctrl_bcm2835", "persist_gpio_outputs", "Y"), True),
+        (("pinctrl_rp1", "persist_gpio_outputs", "N"), False),
+        (("pinctrl_bcm2835", "strict_gpiod", "Y"), False),
+        (("pinctrl_bcm2835", "too_old_to_say", "N"), True),
+    ],
+)
+def test_it_warns_where_a_killed_runs_outputs_would_persist(cli, write, pins, tmp_path, monkeypatch, setting, warns):
+    module, name, value = setting
+    (tmp_path / module / "parameters").mkdir(parents=True)
+    write(f"{value}\n", f"{module}/parameters/{name}")
+    monkeypatch.setattr("fanwright.live.gpio.KERNEL_MODULES", tmp_path)
+    ran = cli("run", write(starter("pi")), "--input", "sim", "--output", "gpio", "--for", "0s")
+    assert ("dtparam=strict_gpiod" in ran.err) == warns
+
+
+def test_the_units_stop_command_frees_an_output_that_was_left_holding_the_fan_off(cli, write, pins):
+    unit = dict(re.findall(r"^(\w+)=(.*)", (ROOT / "docs/hardware.md").read_text("utf-8"), re.M))
+    assert (unit["Type"], int(unit["WatchdogSec"])) == ("notify", 3)
+    left = pins.pin(17)
+    left.function, left.state = "output", 1
+    assert cli(unit["ExecStopPost"].split()[1], write(starter("pi"))).status == 0
+    assert (left.function, left.state) == ("input", 0)
+
+
+@pytest.mark.parametrize("active", ["high", "low"])
+def test_every_duty_survives_lgpios_rounding_down(pins, active):
+    board = f'[board]\nmodel = "pi"\noutputs.fan = {{ pin = "18", active = "{active}" }}\ninputs.ignition = "27"'
+    sink = Gpio(load_text(starter("pwm") + board, "pwm"))
+    for percent in range(101):
+        sink.drive({"fan": percent})
+        high = int(pins.pin(18).state * 100)  # as gpiozero/pins/lgpio.py has it
+        assert high == (percent if active == "high" else 100 - percent)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("--input sim --pace nan", "--pace takes a number"),
+        ("--input elm327:127.0.0.1", "add the adapter's port"),
+        ("--input elm327:127.0.0.1:99999", "not a TCP port"),
+    ],
+)
+def test_a_bad_argument_is_refused_before_the_run(cli, arguments, words):
+    ran = cli("run", "cherokee", *arguments.split())
+    assert (ran.status, words in ran.err) == (2, True)
 
 
 def test_an_exception_leaves_the_outputs_cooling(pins):

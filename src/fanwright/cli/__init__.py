@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _COMMANDS = (
     *("list", "show", "state", "replay", "simulate"),
     *("diagnose", "chart", "audit"),
-    *("new", "check", "schema", "export", "run", "serve"),
+    *("new", "check", "schema", "export", "run", "release", "serve"),
 )
 
 

@@ -1,6 +1,7 @@
 """How commands hand over their results."""
 
 import json
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -17,11 +18,17 @@ if TYPE_CHECKING:
 
 def report(as_json: bool, data: Callable[[], dict[str, Any]], blocks: Callable[[], Iterable[Block]]) -> None:
     if as_json:
-        print(json.dumps(data(), indent=2, ensure_ascii=False, allow_nan=False))
+        print(json_text(data()))
     else:
         from fanwright.render.terminal import show
 
         show(blocks())
+
+
+def json_text(data: dict[str, Any]) -> str:
+    """json escapes only some control characters. The others can work a terminal too."""
+    text = json.dumps(data, indent=2, ensure_ascii=False, allow_nan=False)
+    return re.sub(r"[^\n -~]", lambda c: c[0] if c[0].isprintable() else json.dumps(c[0])[1:-1], text)
 
 
 def save(path: Path, content: str, *inputs: str | Path) -> None:

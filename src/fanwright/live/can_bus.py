@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from fanwright.errors import one_of
-from fanwright.live.obd import library
+from fanwright.live.obd import data_bytes, library
 
 # By whether identifiers have 29 bits: the address that all computers hear, and the range that they answer from.
 _ADDRESSES = {False: (0x7DF, range(0x7E8, 0x7F0)), True: (0x18DB33F1, range(0x18DAF100, 0x18DAF200))}
@@ -42,10 +42,12 @@ class CanBus:
 
     def _answers(self, pid: int) -> Iterator[tuple[int, int]]:
         deadline = time.monotonic() + _ANSWER_S
+        size = data_bytes(pid)
+        head = bytes([2 + size, 0x41, pid])
         while (left := deadline - time.monotonic()) > 0 and (message := self._bus.recv(left)):
             sender, data = message.arbitration_id, bytes(message.data)
-            if sender in _ADDRESSES[self._extended][1] and data[:3] == bytes([3, 0x41, pid]) and len(data) > 3:
-                yield sender, data[3]
+            if sender in _ADDRESSES[self._extended][1] and data[:3] == head and len(data) >= 3 + size:
+                yield sender, int.from_bytes(data[3 : 3 + size])
                 if sender in _ENGINE:
                     return
 

@@ -6,17 +6,22 @@ from pathlib import Path
 from fanwright.errors import FanwrightError, one_of
 from fanwright.live.can_bus import CanBus
 from fanwright.live.elm327 import Elm327
-from fanwright.live.gpio import Gpio
+from fanwright.live.gpio import Gpio, outputs_persist
 from fanwright.live.loop import Clock, Loop, NoPins
 from fanwright.live.obd import ObdSource
 from fanwright.live.sources import LogSource, SimulatedCar, Source
 from fanwright.logs.model import Choices
 from fanwright.logs.read import for_replay, read_log
-from fanwright.system.board import dropped
+from fanwright.system.board import dropped, dropped_rules
 from fanwright.system.model import System
 from fanwright.vehicle.scenario import load_scenario
 
-_FORMS = {"elm327": "elm327:PORT", "can": "can:INTERFACE:CHANNEL", "log": "log:FILE", "sim": "sim or sim:SCENARIO"}
+_FORMS = {
+    "elm327": "elm327:PORT or elm327:HOST:PORT",
+    "can": "can:INTERFACE:CHANNEL",
+    "log": "log:FILE",
+    "sim": "sim or sim:SCENARIO",
+}
 
 
 def source_for(system: System, written: str, clock: Clock, choices: Choices) -> Source:
@@ -41,3 +46,17 @@ def loop_for(system: System, source: Source, output: str, without: Collection[st
     lacks = [name for name in rules.inputs if name not in source.provides and name not in wired]
     without = dropped(rules, lacks, without, "this input, with the board,")
     return Loop(system, source, Gpio(system), without)
+
+
+def warnings_for(loop: Loop) -> list[str]:
+    """What will not be as the description says."""
+    system, on_pins = loop.system, isinstance(loop.sink, Gpio)
+    found = list(loop.source.warnings)
+    if on_pins or isinstance(loop.source, ObdSource):  # a log or a simulation tells of cranking itself
+        found += [f"this run drops {rule}" for rule in dropped_rules(system.board if on_pins else None, system.rules)]
+    if on_pins and outputs_persist():
+        found.append(
+            "if this process is killed, the kernel may keep its outputs as they were, with the fans off. "
+            "Add dtparam=strict_gpiod to config.txt and reboot."
+        )
+    return found

@@ -1,45 +1,51 @@
-"""An ELM327 adapter on a serial port, through py-obdii."""
+"""An ELM327 adapter, through py-obdii."""
 
 from typing import Any
 
-from fanwright.live.obd import library
-
-_SEARCH_S = 15.0  # the adapter tries each protocol in turn, and the slow ones take seconds
+from fanwright.live.adapter_line import AdapterLine
+from fanwright.live.obd import data_bytes, library
 
 
 class Elm327:
-    def __init__(self, port: str) -> None:
+    def __init__(self, where: str) -> None:
         self._obdii = library("obdii", "elm327")
-        self._port = port
+        library("obdii.transports.transport_base", "elm327").TransportBase.register(AdapterLine)
+        self._line = AdapterLine(where)
         self._connection: Any = None
 
     def open(self) -> None:
-        connection = self._connection = self._obdii.Connection(self._port, auto_connect=False, log_handler=None)
+        connection = self._connection = self._obdii.Connection(self._line, auto_connect=False, log_handler=None)
         # py-obdii's own last step picks a protocol without asking the car, and so always picks CAN.
         connection.init_sequence[-1] = self._find_protocol
-        connection.connect(timeout=_SEARCH_S)
+        try:
+            connection.connect()
+        except ConnectionError as error:
+            raise error.__cause__ or error from None
 
     def _find_protocol(self) -> None:
         obdii, connection = self._obdii, self._connection
         connection.query(obdii.at_commands.SET_PROTOCOL(0))
-        connection.query(obdii.commands[1][0])
+        self._query(0)
         number = connection.query(obdii.at_commands.DESC_PROTOCOL_N).raw.strip(b"\r\n> ")[-1:]
         if number in (b"", b"0"):
-            raise ConnectionError("the adapter finds no car")
+            raise ConnectionError("the adapter answers, but finds no car; is the key on?")
         connection.protocol = obdii.Protocol(int(number, 16))
         connection.protocol_handler = connection.protocol_handler.get_handler(connection.protocol)
 
-    def ask(self, pid: int) -> int | None:
+    def _query(self, pid: int) -> Any:
         try:
-            response = self._connection.query(self._obdii.commands[1][pid])
+            return self._connection.query(self._obdii.commands[1][pid])
         except library("obdii.errors", "elm327").ResponseBaseError:  # NO DATA and its like
             return None
-        if not response.raw.endswith(b">"):
-            raise TimeoutError("the adapter does not answer")
+
+    def ask(self, pid: int) -> int | None:
+        if not (response := self._query(pid)):
+            return None
         # py-obdii takes whichever computer speaks first, and does not check which question it answers.
         for _, data in sorted((response.messages or {}).items()):
-            if len(data) == 1 and f"41 {pid:02X} {data[0]:02X}".encode() in response.raw:
-                return int(data[0])
+            answer = bytes([0x41, pid, *data]).hex(" ").upper()
+            if len(data) == data_bytes(pid) and answer.encode() in response.raw:
+                return int.from_bytes(data)
         return None
 
     def close(self) -> None:

@@ -1,17 +1,17 @@
 """The control loop. Whatever ends it, the outputs are left cooling."""
 
-import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import Protocol
 
 from fanwright.control.inputs import Absent, Key
 from fanwright.control.step import drives
+from fanwright.live.ignition import KeySense
 from fanwright.live.sources import Source
+from fanwright.system.board import CRANKING, IGNITION
 from fanwright.system.model import System
 from fanwright.vehicle.car import Car, Tick
 from fanwright.vehicle.timeline import Change, change_at
@@ -55,19 +55,26 @@ class Clock:
 
 
 class Loop:
+    """`watchers` are told of each decision once it is on the pins. None of them may block."""
+
     def __init__(self, system: System, source: Source, sink: Sink, without: Collection[str] = ()) -> None:
         self.system, self.source, self.sink = system, source, sink
         self.changes: deque[Change] = deque(maxlen=KEPT_CHANGES)
         self.watchers: list[Watcher] = []
+        self.stop = threading.Event()
+        self.key_sense = KeySense()
         self._car, self._dropped = Car(system), dict.fromkeys(without, Absent.MISSING)
+        self._now = 0.0
 
     def tick(self, now: float) -> Tick | None:
         """One decision, or None if the source has ended."""
+        self._now = now
         if (moment := self.source.read(now)) is None:
             return None
-        pins = dict(self.sink.switches())
-        key = moment.key if "ignition" not in pins else Key.RUNNING if pins.pop("ignition") else Key.OFF
-        tick = self._car.advance(now, replace(moment, key=key, overrides={**moment.overrides, **pins, **self._dropped}))
+        pins = self.sink.switches()
+        switches = {name: level for name, level in pins.items() if name in self.system.rules.inputs}
+        overrides = {**moment.overrides, **switches, **self._dropped}
+        tick = self._car.advance(now, replace(moment, key=self._key_at(pins) or moment.key, overrides=overrides))
         self.sink.drive(tick.outputs.drives)
         self.source.feel(tick)
         if change := change_at(tick, self.changes[-1] if self.changes else None):
@@ -76,35 +83,29 @@ class Loop:
             watch(tick, change)
         return tick
 
+    def _key_at(self, pins: Mapping[str, float]) -> Key | None:
+        board = self.system.board
+        if not board or IGNITION not in pins:
+            return None
+        cranking = bool(board.cranking_pin(self.system.rules) and pins[CRANKING])
+        return self.key_sense.key(self._now, bool(pins[IGNITION]), cranking, self.source.engine_turns(self._now))
+
     def run(self, clock: Callable[[], float], pace: float = 1.0, seconds: float = float("inf")) -> None:
-        """Until the source ends, `seconds` pass, or a signal comes. A `pace` above 1 hurries a log or a simulation."""
-        stop, now = threading.Event(), 0.0
+        """Until the source ends, `seconds` pass, or `stop` is set. A `pace` above 1 hurries a log or a simulation."""
+        now = 0.0
         try:
-            with _stopping_on_signals(stop):
-                while now <= seconds and self.tick(now) and not stop.is_set():
-                    time.sleep(max((now + TICK_S) / pace - clock(), 0))
-                    now = round(now + TICK_S, 3)
-                    if pace == 1:  # after a stall, catch up at once: the samples' ages are by the clock
-                        now = max(now, clock() // TICK_S * TICK_S)
+            while now <= seconds and self.tick(now) and not self.stop.is_set():
+                time.sleep(max((now + TICK_S) / pace - clock(), 0))
+                now = round(now + TICK_S, 3)
+                if pace == 1:  # after a stall, catch up at once: the samples' ages are by the clock
+                    now = max(now, clock() // TICK_S * TICK_S)
         finally:
             self.make_safe()
             self.source.close()
 
     def make_safe(self) -> None:
-        """The top stage while the ignition is on, or might be; nothing once it is known to be off."""
+        """The top stage while the key is on, or might be; nothing once it is known to be off."""
         rules, top = self.system.rules, self.system.rules.stages[-1]
         self.sink.drive(drives(rules, top, top.duty[1]))
-        if self.sink.switches().get("ignition") == 0:
+        if self._key_at(self.sink.switches()) is Key.OFF:
             self.sink.drive(dict.fromkeys(rules.outputs, 0))
-
-
-@contextmanager
-def _stopping_on_signals(stop: threading.Event) -> Iterator[None]:
-    names = ("SIGINT", "SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
-    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
-    before = [signal.signal(number, lambda *_: stop.set()) for number in numbers]
-    try:
-        yield
-    finally:
-        for number, handler in zip(numbers, before, strict=True):
-            signal.signal(number, handler)

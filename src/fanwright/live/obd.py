@@ -1,7 +1,9 @@
 """OBD-II as a source: polled on a thread of its own, with an age on every sample. It only ever reads."""
 
+import logging
+import math
 import threading
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from importlib import import_module
 from types import ModuleType
@@ -12,9 +14,11 @@ from fanwright.errors import FanwrightError
 from fanwright.vehicle.car import Moment, Tick
 
 PIDS = {"coolant": (0x05, -40), "speed": (0x0D, 0), "oil": (0x5C, -40)}  # of service 01, and what to add to the byte
+RPM_PID = 0x0C
 STALE_S = 2.8  # a little under 3 s, so that the tick after it is still within them
 _BETWEEN_POLLS_S, _BETWEEN_ATTEMPTS_S = 0.25, 1.0
 _SILENCES_BEFORE_RECONNECTING = 8
+_NO_LOG = logging.NullHandler()
 
 
 class Link(Protocol):
@@ -23,12 +27,18 @@ class Link(Protocol):
     def open(self) -> None: ...
 
     def ask(self, pid: int) -> int | None:
-        """The one data byte of the engine computer's answer, or None if there is no sound answer."""
+        """The data of the engine computer's answer as one number, or None if there is no sound answer."""
 
     def close(self) -> None: ...
 
 
+def data_bytes(pid: int) -> int:
+    return 2 if pid == RPM_PID else 1
+
+
 def library(module: str, extra: str) -> ModuleType:
+    # What a library logs would go to the terminal from the polling thread, and wait there if that were paused.
+    logging.getLogger(module).addHandler(_NO_LOG)
     try:
         return import_module(module)
     except ImportError:
@@ -41,8 +51,10 @@ class ObdSource:
     def __init__(self, link: Link, wanted: Collection[str], clock: Callable[[], float]) -> None:
         self.provides: Collection[str] = [name for name in PIDS if name in wanted]
         self.trouble = "connecting"
+        self.warnings: Sequence[str] = ()
         self._link, self._clock = link, clock
         self._samples: dict[str, tuple[float, float]] = {}  # value, and when it was asked for
+        self._turning_at = -math.inf
         self._is_open, self._silences = False, 0
         self._stop = threading.Event()
 
@@ -64,7 +76,7 @@ class ObdSource:
                 self._is_open, self._silences = True, 0
             self._ask_all()
         except Exception as error:  # whatever an adapter or its library throws, the cure is to connect again
-            self.trouble = f"reconnecting: {error}"
+            self.trouble = f"{error} (reconnecting)"
             self._drop()
 
     def _ask_all(self) -> None:
@@ -74,10 +86,23 @@ class ObdSource:
             if (byte := self._link.ask(pid)) is not None:
                 self._samples[name] = (float(byte + offset), asked)
             if name == "coolant":
+                self._ask_rpm(asked, is_awake=byte is not None)
                 self._silences = self._silences + 1 if byte is None else 0
                 self.trouble = "the car does not answer" if byte is None else ""
         if self._silences >= _SILENCES_BEFORE_RECONNECTING:
             self._drop()
+
+    def _ask_rpm(self, asked: float, is_awake: bool) -> None:
+        """A computer that is awake and does not give its rpm may be running an engine, so that counts as turning.
+
+        It is dated as the coolant is. Or at key-off it would outlast that reading, and start the fail-safe.
+        """
+        rpm = self._link.ask(RPM_PID)
+        if rpm or (rpm is None and is_awake):
+            self._turning_at = asked
+
+    def engine_turns(self, time: float) -> bool:
+        return time - self._turning_at < STALE_S
 
     def _drop(self) -> None:
         self._is_open = False

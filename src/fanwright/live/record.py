@@ -1,11 +1,12 @@
 """Recording a run as a plain log that survives a power cut."""
 
 import os
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator
 from pathlib import Path
 
 from fanwright.control.inputs import Absent
 from fanwright.files import create, naming
+from fanwright.live.background import Background
 from fanwright.logs.plain import plain_header
 from fanwright.system.model import System
 from fanwright.units import number
@@ -16,17 +17,15 @@ _EVERY_S = 0.5
 
 
 class Recorder:
-    """Each row is written whole and synced. That is done on another thread, as a memory card can stall."""
+    """Each row is written whole and synced. That is done in the background, as a memory card can stall."""
 
     def __init__(self, path: Path, system: System) -> None:
         self._names = [*inputs_of(system), *system.manual_switches]
         create(path, plain_header(self._names) + "\n")
         with naming(path):
-            self._file = os.open(path, os.O_WRONLY | os.O_APPEND)
-        self._writer = ThreadPoolExecutor(1)
-        self._writing: Future[None] | None = None
-        self._rows: list[str] = []
+            self._file = path.open("ab", buffering=0)
         self._due, self.trouble = 0.0, ""
+        self.writer: Background[str] = Background(self._write_all)
 
     def add(self, tick: Tick) -> None:
         if tick.time < self._due:
@@ -35,18 +34,24 @@ class Recorder:
         readings = (tick.readings.get(name, Absent.MISSING) for name in self._names)
         cells = ["" if isinstance(reading, Absent) else number(reading, 2) for reading in readings]
         turning = any(fan.rpm for fan in tick.fans.values())
-        self._rows.append(",".join([number(tick.time, 2), *cells, tick.conditions.key, f"{turning:d}"]) + "\n")
-        if not self._writing or self._writing.done():
-            self._writing, self._rows = self._writer.submit(self._write, self._rows), []
+        self.writer.put(",".join([number(tick.time, 2), *cells, tick.conditions.key, f"{turning:d}"]) + "\n")
 
-    def _write(self, rows: list[str]) -> None:
+    def _write_all(self, batches: Iterator[list[str]]) -> None:
+        with self._file:
+            for rows in filter(None, batches):
+                try:
+                    self._append("".join(rows).encode())
+                    self.trouble = ""
+                except OSError as error:  # the card may have room again later
+                    self.trouble = f"the recording is failing: {error.strerror}"
+
+    def _append(self, data: bytes) -> None:
+        """A full card takes part of a row, and "120,1" cut from "120,105" would read as a true row."""
+        whole = self._file.seek(0, os.SEEK_END)
         try:
-            os.write(self._file, "".join(rows).encode())
-            os.fsync(self._file)
-        except OSError as error:  # a full card must not stop the fans
-            self.trouble = f"the recording is failing: {error.strerror}"
-
-    def close(self) -> None:
-        self._writer.shutdown()
-        self._write(self._rows)
-        os.close(self._file)
+            while data:
+                data = data[self._file.write(data) :]
+        except OSError:
+            self._file.truncate(whole)
+            raise
+        os.fsync(self._file.fileno())

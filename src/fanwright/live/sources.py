@@ -1,6 +1,6 @@
 """Where the live controller's inputs come from. Those here need no hardware."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Protocol
 
 from fanwright.logs.model import Log
@@ -18,9 +18,13 @@ class Source(Protocol):
 
     provides: Collection[str]
     trouble: str  # what is wrong just now, if anything
+    warnings: Sequence[str]  # what the user should know before it starts
 
     def read(self, time: float) -> Moment | None:
         """What is known of the car, or None once there is no more."""
+
+    def engine_turns(self, time: float) -> bool:
+        """Whether a real engine is turning, or may be, whatever an ignition pin says."""
 
     def feel(self, tick: Tick) -> None:
         """Be told what the fans are doing."""
@@ -30,6 +34,10 @@ class Source(Protocol):
 
 class _Offline:
     trouble = ""
+    warnings: Sequence[str] = ()
+
+    def engine_turns(self, time: float) -> bool:
+        return False
 
     def close(self) -> None:
         """There is nothing to let go of."""
@@ -40,6 +48,7 @@ class LogSource(_Offline):
 
     def __init__(self, system: System, log: Log) -> None:
         self.provides: Collection[str] = set(log.channels)
+        self.warnings = log.warnings
         self._moments = moments(system, log, battery=14.0)
         self._start, self._now = next(self._moments)
         self._next = next(self._moments, None)

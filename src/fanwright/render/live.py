@@ -1,46 +1,91 @@
-"""A running controller on the terminal."""
+"""A running controller on the terminal. All writing is done in the background, as a reader may pause at any time."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from io import UnsupportedOperation
 from typing import TextIO
 
 from rich.live import Live
 
 from fanwright import units
 from fanwright.control.inputs import Absent
-from fanwright.live.loop import Watcher
+from fanwright.live.background import Background
 from fanwright.render.blocks import Block, Heading, Items, Paragraph, sentence
 from fanwright.render.state import fan_words
 from fanwright.render.terminal import console, renderable
 from fanwright.system.figures import NOUNS, QUANTITIES
 from fanwright.system.model import System
-from fanwright.system.names import one_line
+from fanwright.text import one_line
 from fanwright.vehicle.car import Tick
 from fanwright.vehicle.timeline import Change
 
 
-@contextmanager
-def display(system: System, trouble: Callable[[], str], stream: TextIO, panel: bool) -> Iterator[Watcher]:
+class Display:
     """A line for each change and, with `panel`, the present state below them."""
-    told = [""]
 
-    def watch(tick: Tick, change: Change | None) -> None:
+    def __init__(self, system: System, troubles: Callable[[], Iterable[str]], stream: TextIO, panel: bool) -> None:
+        self._system, self._troubles, self._stream = system, troubles, stream
+        self._told = ""
+        self._latest: Tick | None = None
+        self.writer: Background[str] = Background(self._write_with_panel if panel else self._write_lines)
+
+    def watch(self, tick: Tick, change: Change | None) -> None:
         lines = [f"{change.stage}: {'; '.join(change.why[:2])}"] if change else []
-        if (now := one_line(trouble())) != told[0]:
-            told[0] = now
-            lines.append(now or "the input is sound")
-        for line in (f"{units.clock(tick.time):>8}  {line}" for line in lines):
-            live.console.print(line) if panel else print(line, file=stream, flush=True)
-        if panel:
-            live.update(renderable(_panel(system, tick)))
+        if (trouble := "; ".join(filter(None, self._troubles()))) != self._told:
+            self._told = trouble
+            lines.append(trouble or "the input is sound")
+        for line in lines:
+            self.writer.put(f"{units.clock(tick.time):>8}  {one_line(line)}")
+        self._latest = tick
 
-    live = Live(console=console(), refresh_per_second=4)
-    if panel:
-        live.start()
+    def _write_lines(self, batches: Iterator[list[str]]) -> None:
+        _write(self._stream, batches)
+
+    def _write_with_panel(self, batches: Iterator[list[str]]) -> None:
+        with _reopened(self._stream) as stream:
+            screen = console(stream)
+            with Live(console=screen, auto_refresh=False, redirect_stdout=False, redirect_stderr=False) as live:
+                for lines in batches:
+                    for line in lines:
+                        screen.print(line)
+                    if self._latest:
+                        live.update(renderable(_panel(self._system, self._latest)), refresh=True)
+
+
+def warn(warnings: Sequence[str]) -> Background[str]:
+    """On standard error, without waiting for it."""
+    return _writing(sys.stderr, [f"Warning: {one_line(warning)}" for warning in warnings])
+
+
+def print_unless_stuck(text: str, hurry: threading.Event) -> None:
+    writer = _writing(sys.stdout, [text])
+    writer.finish(hurry)
+    if writer.error:
+        raise writer.error
+
+
+def _writing(stream: TextIO, lines: Iterable[str]) -> Background[str]:
+    writer: Background[str] = Background(lambda batches: _write(stream, batches))
+    for line in lines:
+        writer.put(line)
+    return writer
+
+
+def _write(target: TextIO, batches: Iterator[list[str]]) -> None:
+    with _reopened(target) as stream:
+        for lines in batches:
+            stream.writelines(f"{line}\n" for line in lines)
+            stream.flush()
+
+
+def _reopened(stream: TextIO) -> AbstractContextManager[TextIO]:
+    """A write that is stuck holds its stream's lock, and Python needs those of its own streams in order to exit."""
     try:
-        yield watch
-    finally:
-        live.stop()
+        return open(stream.fileno(), "w", encoding="utf-8", closefd=False)
+    except UnsupportedOperation:  # it is in memory, and cannot stall
+        return nullcontext(stream)
 
 
 def _panel(system: System, tick: Tick) -> list[Block]:

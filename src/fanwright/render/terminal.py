@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from typing import TextIO
 
 from rich import box
 from rich.console import Console, Group, RenderableType
@@ -14,9 +15,10 @@ _STYLES = {"plain": "", "good": "bold green", "warning": "yellow", "error": "bol
 _PIPED_WIDTH = 120
 
 
-def console() -> Console:
+def console(stream: TextIO | None = None) -> Console:
     """Users' labels are text, so nothing is read as markup or emoji."""
-    return Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else _PIPED_WIDTH)
+    width = None if sys.stdout.isatty() else _PIPED_WIDTH
+    return Console(file=stream, markup=False, emoji=False, highlight=False, width=width)
 
 
 def show(blocks: Iterable[Block]) -> None:

@@ -16,10 +16,10 @@ from fanwright.system.board import read_board
 from fanwright.system.document import MOST_BYTES, Document, Origin
 from fanwright.system.extend import extended
 from fanwright.system.model import Computer, System
-from fanwright.system.names import one_line
 from fanwright.system.read_parts import read_parts, read_wires, with_computer
 from fanwright.system.read_rules import read_rules
 from fanwright.system.tables import Description
+from fanwright.text import one_line
 
 CATALOG = Path(__file__).parent.parent / "catalog"
 _LONGEST_CHAIN = 8

@@ -21,8 +21,3 @@ def identifier(name: str) -> str:
 def sentence_case(name: str) -> str:
     words = re.sub(r"(?<=[a-z])(?=\d)", " ", name.replace("_", " "))
     return words[:1].upper() + words[1:]
-
-
-def one_line(text: str) -> str:
-    """A user's text with no line breaks, and no control characters to work a terminal with."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())

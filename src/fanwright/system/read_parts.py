@@ -14,9 +14,10 @@ from fanwright.parts.sensors import CoolantSensor, PressureSensor
 from fanwright.system.document import Origin
 from fanwright.system.figures import ASSUMED, QUANTITIES, Band, Basis, Figure, Provenance, Reader
 from fanwright.system.model import PCM, Part, Trip, Wire, rail_named, resolve_point
-from fanwright.system.names import check_name, one_line, sentence_case
+from fanwright.system.names import check_name, sentence_case
 from fanwright.system.rules import Rules
 from fanwright.system.tables import Description, FigureTable, PartTable, WireTable
+from fanwright.text import one_line
 
 _RESERVED = (PCM, "battery", "ground", "gnd", "ignition", "ign", "b", "bench", "jumper", "ac", *QUANTITIES)
 _SENSORS: dict[str, tuple[str, type[Kind]]] = {

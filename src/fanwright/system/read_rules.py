@@ -9,7 +9,7 @@ from fanwright.errors import FanwrightError, one_of
 from fanwright.system.document import Origin
 from fanwright.system.figures import QUANTITIES, Band, Figure, Reader, Threshold
 from fanwright.system.model import PCM, Part
-from fanwright.system.names import check_name, one_line
+from fanwright.system.names import check_name
 from fanwright.system.rules import Cause, Output, Rules, Stage
 from fanwright.system.tables import (
     MOST_CAUSES,
@@ -21,6 +21,7 @@ from fanwright.system.tables import (
     OutputTable,
     StageTable,
 )
+from fanwright.text import one_line
 
 _OVERHEAT_MARGIN = 5.0
 

@@ -13,7 +13,7 @@ from fanwright.errors import FanwrightError, one_of, unknown
 from fanwright.files import read_text
 from fanwright.system.document import MOST_BYTES, Document, Origin, Table
 from fanwright.system.loader import CATALOG
-from fanwright.system.names import one_line
+from fanwright.text import one_line
 from fanwright.vehicle.heat import Duty
 
 _FOLDER = CATALOG / "scenarios"

@@ -1,0 +1,20 @@
+"""Users' text, made fit to match and to show."""
+
+from contextlib import suppress
+
+
+def printable(text: str) -> str:
+    """With a space for each control character but the line break, so that no text can work a terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def unscrambled(text: str) -> str:
+    """`°C` for `Â°C`, which is what a spreadsheet saves after it has opened UTF-8 as Windows-1252."""
+    with suppress(UnicodeError):
+        while not text.isascii():  # until it fails, as each such save scrambles it again
+            text = text.encode("cp1252").decode()
+    return text
