@@ -1,13 +1,21 @@
 """Reading and writing users' files: bounded on the way in, atomic on the way out."""
 
+import math
 import os
 import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import TextIOWrapper
 from pathlib import Path
+from typing import BinaryIO
+
+from charset_normalizer import CharsetMatch, from_bytes
 
 from fanwright.errors import FileError
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_SAMPLE_BYTES = 65_536
 
 
 @contextmanager
@@ -17,16 +25,31 @@ def naming(path: object) -> Iterator[None]:
         yield
     except OSError as error:
         raise FileError(path, (error.strerror or str(error)).lower()) from None
-    except UnicodeDecodeError:
-        raise FileError(path, "this is not UTF-8 text; save it again as UTF-8") from None
 
 
 def read_text(path: Path, most_bytes: int) -> str:
     with naming(path), path.open("rb") as file:
         data = file.read(most_bytes + 1)
-        if len(data) > most_bytes:
-            raise FileError(path, f"the file is larger than the limit of {most_bytes // 1000} kB")
-        return data.decode("utf-8-sig")
+    if len(data) > most_bytes:
+        raise FileError(path, f"the file is larger than the limit of {most_bytes // 1000} kB")
+    if (text := _decoded(data)) is None:
+        raise FileError(path, "this is not text in UTF-8, UTF-16 or Windows-1252; save it again as UTF-8")
+    return str(text)
+
+
+def open_text(file: BinaryIO) -> TextIOWrapper:
+    """A file that may be too long to hold, as text. Its first lines stand for all of it."""
+    start = file.read(_SAMPLE_BYTES) + file.readline(_SAMPLE_BYTES)
+    text = _decoded(start + bytes(len(start) % 2))  # a line of UTF-16 ends a byte after its line feed
+    file.seek(0)
+    return TextIOWrapper(file, text.encoding if text else "utf-8", errors="replace")
+
+
+def _decoded(data: bytes) -> CharsetMatch | None:
+    """In the first encoding that fits. Left to judge how text looks, the library takes some UTF-8 for Windows-1252."""
+    return from_bytes(
+        data, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=math.inf, preemptive_behaviour=False
+    ).best()
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

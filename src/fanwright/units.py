@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fanwright.errors import FanwrightError
+from fanwright.text import unscrambled
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,11 @@ class Dimension:
             return self.units[3] if _plain(written) in ("mω", "mohm", "mohms", "milliohm") else None
         plain = _plain(written)
         return next((u for u in self.units if plain == _plain(u.symbol) or plain in u.spellings.split()), None)
+
+    def with_unit(self, written: object) -> str:
+        """A bare number in the first unit, for where no other could be meant."""
+        text = str(written).strip()
+        return f"{text} {self.units[0].symbol}" if text[-1:].isdigit() else text
 
     @property
     def preferred(self) -> Unit:
@@ -90,7 +96,7 @@ RESISTANCE = Dimension(
 TIME = Dimension(
     "time",
     (
-        Unit("s", spellings="sec secs second seconds"),
+        Unit("s", spellings="sec secs second seconds sek seg"),
         Unit("min", 60, spellings="mins minute minutes"),
         Unit("h", 3600, spellings="hr hour hours"),
         Unit("ms", 1e-3, spellings="msec"),
@@ -180,5 +186,5 @@ def _unit_list(dimension: Dimension) -> str:
 
 def _plain(unit: str) -> str:
     """One spelling for ℃, °C, ºC, degC and "deg. c"."""
-    folded = unicodedata.normalize("NFKC", unit.replace("º", "")).lower()
+    folded = unicodedata.normalize("NFKC", unscrambled(unit).replace("º", "")).lower()
     return re.sub(r"degrees?|deg|[°*˚.\s\ufffd]", "", folded)

@@ -81,7 +81,7 @@ def is_running(log: Log, time: Any) -> Any:
 
 def fan_is_on(fan: Channel) -> Any:
     """A fan that is logged as a step or a duty may idle above zero, so its lowest value counts as off."""
-    return fan.values > (fan.values.min() if np.ptp(fan.values) else 0)
+    return fan.values > (fan.values.min() if np.ptp(fan.values) and not fan.in_words else 0)
 
 
 def _from_channel(log: Log, name: str) -> SwitchPoint | None:

@@ -35,7 +35,7 @@ def choose(recording: Recording, choices: Choices) -> Iterator[Chosen]:
 
 def _no_coolant(recording: Recording, choices: Choices) -> FanwrightError:
     if empty := [h.label for h, _ in recording.columns if rank("coolant", h, choices) is not None]:
-        return FanwrightError(f"the coolant column '{empty[0]}' holds no numbers")
+        return FanwrightError(" ".join([f"the coolant column '{empty[0]}' holds no numbers.", *recording.warnings]))
     likely = [h for h in recording.labels if any(word in h.lower() for word in ("cool", "temp", "°", "℃", "℉"))]
     among = f" (perhaps {', '.join(repr(label) for label in likely[:4])})" if likely else ""
     return FanwrightError(f"the header has no coolant column; name it with --column coolant=NAME{among}")

@@ -11,6 +11,7 @@ from fanwright.logs.model import Channel, Floats, Log, Recording
 
 _DAY, _UNIX_TIME = 86_400, 1e8
 _JITTER_S = 2.0  # channels on their own clocks may be this far out of order
+_COARSE_S = 30.0
 _GLITCH_C, _GLITCH_C_PER_S = 12.0, 2.0
 
 
@@ -48,6 +49,19 @@ def _stale(time: Floats) -> np.ndarray:
         stale[1:-1] &= ~np.append(False, stale[1:-2]) | (here < before)
         stale[0] = _DAY / 2 > time[0] - time[1] > 0 and time[1] <= time[2] and not stale[1]
     return stale
+
+
+def check_not_rounded(recording: Recording, coolant: Channel) -> None:
+    """Nothing can be timed in a log whose readings have been heaped onto a few times, far apart."""
+    readings, times = len(coolant.time), np.unique(coolant.time)
+    if readings < 2 or (len(times) > 1 and (readings < 3 * len(times) or np.median(np.diff(times)) < _COARSE_S)):
+        return
+    first = recording.time[coolant.rows[0]]
+    example = "dropped the seconds" if recording.clock_time else f"cut them short, as to {first:G}"
+    raise FanwrightError(
+        f"the times are rounded: {readings} readings share {len(times)} time(s). A spreadsheet has "
+        f"probably {example}; use the logger's own file, or show every digit before saving"
+    )
 
 
 def cleaned(log: Log) -> Log:

@@ -5,6 +5,7 @@ import unicodedata
 
 from fanwright import units
 from fanwright.logs.model import Choices, Heading
+from fanwright.text import one_line, unscrambled
 
 DIMENSIONS = {
     **dict.fromkeys(("coolant", "transmission", "oil", "ambient"), units.TEMPERATURE),
@@ -12,33 +13,48 @@ DIMENSIONS = {
     "speed": units.SPEED,
 }
 _T = r"temp(?:erature)?"
+_OF = r"(?:(?:du|de la|de l|de|d|del|dell|della|di|do|da) )?"
+_LATIN_FLUID = (
+    r"(?:(?:liquide?|liquido|liq|fluido) )?" + _OF + "(?:refroidissement|refrigerante|refrigeracion|anticongelante"
+    r"|raffreddamento|arrefecimento|refrigeracao)|eau|agua|acqua"
+)
+_COOLANT_ABROAD = (  # without their accents
+    r"(?:motor ?)?(?:kue?hl(?:mittel|wasser|flue?ssigkeit)s?(?: ?temp(?:eratur)?)?|(?:wasser|motor) ?temp(?:eratur)?)",
+    rf"(?:temp(?:eratur[ae])? {_OF})?(?:{_LATIN_FLUID})(?: {_OF}(?:moteur|motore?))?",
+    rf"temp(?:eratur[ae])? {_OF}(?:moteur|motore?)",
+    r"температура (?:охлаждающей жидкости|ож)(?: двигателя)?",
+    r"motor sogutma suyu sicakl.g.",
+    r"temperatura p.ynu ch.odz\w+(?: silnika)?",
+)
 # For each channel, the names that it goes by, best first. Each must match a whole name.
 _NAMES = {
     "time": (
         r"device time",
-        r"time|seconds|offset|elapsed(?: time)?|time ?stamp|date ?time|t",
+        r"time|seconds|offset|elapsed(?: time)?|time ?stamp|date ?time|t|(?:unix|epoch)(?: time)?"
+        r"|(?:uhr)?zeit(?:stempel)?|temps|heure|horodatage|tiempo|hora|tempo|ora",
         r"gps time|(?:engine )?run ti[mn]e",
     ),
     "coolant": (
         rf"(?:engine )?coolant(?: {_T})?|clt|ect",
         rf"(?:engine )?coolant {_T} (?:sensor )?(?:1|a)|(?:engine|water) {_T}|ect sensor",
-        r"температура (?:охлаждающей жидкости|ож)(?: двигателя)?|(?:motor)?kuhlmitteltemperatur"
-        r"|temperature (?:du )?liquide de refroidissement(?: moteur)?|motor sogutma suyu sicakl.g."
-        r"|temperatura (?:del |do )?(?:liquido )?(?:de |di )?"
-        r"(?:refrigerante|arrefecimento|raffreddamento)(?: d\w+ motor\w?)?"
-        r"|temperatura p.ynu ch.odz\w+(?: silnika)?",
+        "|".join(_COOLANT_ABROAD),
         rf"cylinder head {_T}",
     ),
     "speed": (
         r"speed obd|vehicle speed(?: sensor)?|(?:road )?speed|vss1?"
-        r"|скорость(?: автомобиля)?|(?:fahrzeug)?geschwindigkeit",
+        r"|скорость(?: автомобиля)?|(?:fahrzeug)?geschwindigkeit"
+        rf"|(?:vitesse|velocidade?|velocita)(?: {_OF}(?:vehicule|vehiculo|veicolo|veiculo))?",
         r"speed gps|gps speed|wheel speed",
     ),
-    "rpm": (r"(?:engine )?rpm|engine speed|обороты двигателя|(?:motor)?drehzahl",),
+    "rpm": (
+        r"(?:engine )?rpm|engine speed|обороты двигателя|(?:motor)?drehzahl"
+        rf"|(?:regimen?|revoluciones|giri|rotacao|rpm)(?: {_OF}(?:moteur|motore?))?",
+    ),
     "fan": (
         r"(?:status )?(?:(?:radiator|cooling|engine|thermo) ?)?fan ?1?(?: (?:output|relay|control))?"
         r"(?: (?:state|status|on|command(?:ed)?))?",
         r"(?:(?:radiator|cooling) )?fan (?:duty(?: cycle)?|speed|pwm)(?: desired)?",
+        r"(?:kue?hler)?lue?fter|(?:moto|electro|elettro)?(?:ventilateur|ventilador|ventola|ventoinha)",
     ),
     "fan2": (r"(?:(?:radiator|cooling|thermo) ?)?fan ?2(?: (?:output|relay|control))?(?: (?:state|status|on))?",),
     "ac": (
@@ -55,24 +71,29 @@ _NAMES = {
 }
 CHANNELS = tuple(_NAMES)
 _PATTERNS = {channel: [re.compile(pattern) for pattern in patterns] for channel, patterns in _NAMES.items()}
+_OTHER_UNIT = 10
 _WIDE_BRACKETS = str.maketrans("\uff08\uff09", "()")
 _ALL_UNITS = (units.TEMPERATURE, units.PRESSURE, units.SPEED, units.TIME, units.ROTATION, units.SHARE)
 
 
 def heading(label: str, unit: str | None = None) -> Heading:
     """Split "[PCM] Speed (OBD)(km/h)" or "coolant_c" into a name and a unit."""
-    label = " ".join("".join(c if c.isprintable() else " " for c in label).split())
+    label = one_line(unscrambled(label))
     name = re.sub(r"^\[\w+\]|\(SAE\)", "", label.translate(_WIDE_BRACKETS), flags=re.I).strip()
-    unit = "" if unit == "-" else unit
+    unit = "" if unit == "-" else unit and one_line(unscrambled(unit))
     bracket = re.fullmatch(r"(.*)[(\[]([^()\[\]]*)[)\]]", name)
     if bracket and (not unit or any(dimension.unit(bracket[2]) for dimension in _ALL_UNITS)):
         name, unit = bracket[1], bracket[2].strip()
     elif not unit and (suffix := re.fullmatch(r"(.{2,})[ _,]+(\S+)", name)) and _is_unit_suffix(*suffix.groups()):
         name, unit = suffix.groups()
-    bare = "".join(
-        c for c in unicodedata.normalize("NFKD", name.lower().replace("й", "\0")) if not unicodedata.combining(c)
-    )
-    return Heading(label, " ".join(re.findall(r"[^\W_]+", bare.replace("\0", "й"))), unit)
+    return Heading(label, bare_name(name), unit)
+
+
+def bare_name(name: str) -> str:
+    """Its words, in lower case and without accents. The Russian й is a letter of its own."""
+    letters = unicodedata.normalize("NFKD", name.lower().replace("й", "\0"))
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return " ".join(re.findall(r"[^\W_]+", bare.replace("\0", "й")))
 
 
 def _is_unit_suffix(name: str, suffix: str) -> bool:
@@ -90,8 +111,16 @@ def rank(channel: str, column: Heading, choices: Choices) -> int | None:
     loose = channel in ("oil", "transmission") and "temp" not in column.name
     if place is not None and loose and not units.TEMPERATURE.unit(column.unit or ""):
         return None
+    if place is not None and column.unit and channel in DIMENSIONS and not DIMENSIONS[channel].unit(column.unit):
+        return place + _OTHER_UNIT  # such as the sensor's volts, under the same name as its reading
     return place
 
 
+def channel_of(column: Heading, choices: Choices) -> str | None:
+    """A channel that the user has chosen it for comes first."""
+    channels = sorted((*CHANNELS[1:], *choices.switches), key=lambda channel: channel not in choices.columns)
+    return next((channel for channel in channels if rank(channel, column, choices) is not None), None)
+
+
 def wanted(column: Heading, choices: Choices) -> bool:
-    return any(rank(channel, column, choices) is not None for channel in (*CHANNELS[1:], *choices.switches))
+    return channel_of(column, choices) is not None

@@ -118,12 +118,18 @@ def _sound_records(raw: Any, starts: list[int], record_size: int, recording: Rec
     records = np.array(starts, dtype=np.intp)
     if not starts:
         return records
-    sums = np.add.reduceat(raw, np.column_stack([records, records + record_size]).ravel(), dtype=np.uint8)[::2]
-    sound = sums == raw[records + record_size]
-    if not sound.all():
-        recording.warnings.append(f"{np.count_nonzero(~sound)} records fail their checksum and are left out.")
-        before = np.append(0, np.cumsum(sound))
-        recording.resets = [int(before[row]) for row in recording.resets]
+    spans = np.column_stack([records, records + record_size]).ravel()
+    checksums = raw[records + record_size]
+    # A card that lost its power leaves zeros, which pass the checksum. So may the record in which they start.
+    blank = np.maximum.reduceat(raw, spans)[::2] == 0
+    blank[:-1] |= blank[1:] & (checksums[:-1] == 0)
+    damaged = ~blank & (np.add.reduceat(raw, spans, dtype=np.uint8)[::2] != checksums)
+    for left_out, cause in ((damaged, "fail their checksum"), (blank, "are blank, as after a power cut,")):
+        if left_out.any():
+            recording.warnings.append(f"{np.count_nonzero(left_out)} records {cause} and are left out.")
+    sound = ~(blank | damaged)
+    before = np.append(0, np.cumsum(sound))
+    recording.resets = [int(before[row]) for row in recording.resets]
     return records[sound]
 
 

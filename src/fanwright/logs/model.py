@@ -32,6 +32,7 @@ class Heading:
     label: str
     name: str
     unit: str | None
+    in_words: bool = False  # its cells say "off" or "low", so only 0 is off
 
 
 @dataclass
@@ -56,6 +57,7 @@ class Channel:
     rows: NDArray[np.intp]
     time: Floats
     values: Floats
+    in_words: bool = False
 
     def where(self, keep: Any) -> "Channel":
         return replace(self, rows=self.rows[keep], time=self.time[keep], values=self.values[keep])

@@ -3,7 +3,6 @@
 import csv
 from collections import Counter
 from collections.abc import Iterator
-from io import TextIOWrapper
 from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
@@ -11,16 +10,18 @@ from typing import BinaryIO
 import numpy as np
 
 from fanwright.errors import FanwrightError, FileError, one_of
-from fanwright.files import naming
-from fanwright.logs import haltech, mlg
+from fanwright.files import naming, open_text
+from fanwright.logs import haltech, mlg, vcds
 from fanwright.logs.channels import choose
-from fanwright.logs.clean import cleaned, mended_times
+from fanwright.logs.clean import check_not_rounded, cleaned, mended_times
 from fanwright.logs.headings import CHANNELS
 from fanwright.logs.model import KEY_CODES, PLAIN, Channel, Choices, Log, Progress, Recording
+from fanwright.logs.rows import Line, with_cells_whole
 from fanwright.logs.table import read_table
+from fanwright.text import one_line
 
 MOST_BYTES = 2_000_000_000
-_LONGEST_LINE = 200_000
+_LONGEST_LINE, _SEARCHED_LINES = 200_000, 200
 
 
 def read_log(path: Path, choices: Choices | None = None, progress: Progress = lambda _: None) -> Log:
@@ -40,7 +41,7 @@ def read_stream(file: BinaryIO, name: str, choices: Choices, progress: Progress 
     recording = None
     try:
         recording = _recording(file, choices, progress)
-        return _log(recording, Path(name).name, choices)
+        return _log(recording, one_line(Path(name).name), choices)
     except (FanwrightError, csv.Error) as error:
         raise FileError(name, str(error), recording.header_line if recording else None) from None
 
@@ -54,21 +55,26 @@ def _recording(file: BinaryIO, choices: Choices, progress: Progress) -> Recordin
     file.seek(0)
     if is_mlg:
         return mlg.read_mlg(file.read(), choices, progress)
-    lines = _lines(file, size, progress)
-    head = list(islice(lines, 10))
-    reader = haltech.read_haltech if haltech.SIGNATURE in "".join(head).lower() else read_table
-    return reader(chain(head, lines), choices)
+    lines = with_cells_whole(_lines(file, size, progress))
+    head = list(islice(lines, _SEARCHED_LINES))
+    if any(haltech.SIGNATURE in line.lower() for _, line in head[:10]):
+        return haltech.read_haltech(chain(head, lines), choices)
+    if (stamp_at := vcds.stamp_line(head[:20])) is not None:
+        return vcds.read_vcds(head, stamp_at, lines, choices)
+    return read_table(head, lines, choices)
 
 
-def _lines(file: BinaryIO, size: int, progress: Progress) -> Iterator[str]:
-    with TextIOWrapper(file, encoding="utf-8-sig", errors="replace") as text:
+def _lines(file: BinaryIO, size: int, progress: Progress) -> Iterator[Line]:
+    with open_text(file) as text:
         count = 0
         while line := text.readline(_LONGEST_LINE):
+            if line.endswith("\0"):  # a card that lost its power leaves zeros, after a row that may be cut short
+                continue
             if len(line) == _LONGEST_LINE:
                 raise FanwrightError(f"line {count + 1} is longer than the limit of {_LONGEST_LINE} characters")
             if (count := count + 1) % 10_000 == 0:
                 progress(file.tell() / size)
-            yield line
+            yield count, line.removeprefix("\ufeff")
 
 
 def _log(recording: Recording, name: str, choices: Choices) -> Log:
@@ -82,9 +88,12 @@ def _log(recording: Recording, name: str, choices: Choices) -> Log:
         if len(rows := np.flatnonzero(sound & np.isfinite(time))):
             values = np.round(column.unit.to_base(column.raw[rows]), 4) if column.unit else column.raw[rows]
             unit = column.unit.symbol if column.unit else ""
-            channels[column.channel] = Channel(column.heading.label, unit, rows, time[rows], values)
+            channels[column.channel] = Channel(
+                column.heading.label, unit, rows, time[rows], values, column.heading.in_words
+            )
     if "coolant" not in channels:
         raise FanwrightError("no row has both a time and a coolant reading")
+    check_not_rounded(recording, channels["coolant"])
     held = np.fmax.accumulate(time)
     resets = sorted({float(t) for row in recording.resets if np.isfinite(t := held[min(row, len(held) - 1)])})
     cleaning["resets"] = len(resets)

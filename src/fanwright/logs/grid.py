@@ -1,0 +1,166 @@
+"""The rows below a text log's header, to a recording. They are taken in blocks, so a long log is never held whole."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from operator import itemgetter
+from statistics import mode
+from typing import Any
+
+import numpy as np
+
+from fanwright.errors import FanwrightError
+from fanwright.logs import times
+from fanwright.logs.cells import Cells, Column, decimal_marks, read_cell
+from fanwright.logs.columns import Sheet, readings
+from fanwright.logs.headings import heading, wanted
+from fanwright.logs.model import Choices, Heading, Recording
+from fanwright.logs.rows import Row
+
+_SAMPLED_ROWS, _BLOCK_ROWS = 200, 20_000
+_LONG_FORM = ("pid", "value", "units")
+_MOST_OVERFULL = 0.1
+
+
+@dataclass(frozen=True)
+class Layout:
+    format: str
+    separator: str
+    headings: list[Heading]
+    time: int  # which column
+    header_line: int | None = None
+    header: Sequence[str] = ()  # its cells, as they are written
+
+
+def read_rows(rows: Iterator[Row], layout: Layout, choices: Choices) -> Recording:
+    head = list(islice(rows, _SAMPLED_ROWS))
+    sample = [cells for _, cells in head]
+    marks = decimal_marks(read_cell(text).form for text in _some_cells(sample))
+    has_clock = times.has_clock_times([row[layout.time] for row in sample if len(row) > layout.time])
+    is_long = set(_LONG_FORM) <= {column.name for column in layout.headings}
+    table = _LongTable(layout, choices) if is_long else _WideTable(layout, choices)
+    recording = Recording(layout.format, np.empty(0), [], [], clock_time=has_clock or is_long)
+    recording.header_line = layout.header_line
+
+    sound = _without_overfull(chain(head, rows), layout, _width(sample, layout, marks), recording.warnings)
+    clock, time_cells, lines = times.Clock(), Cells(), [np.empty(0, np.int32)]
+    for numbers, time, *columns in _blocks(sound, layout, [layout.time, *table.picked], recording.resets):
+        lines.append(np.array(numbers, np.int32))
+        time_cells.add([clock.read(text) for text in time]) if has_clock else time_cells.add_texts(time)
+        table.add(columns)
+
+    found = list(table.columns())
+    marks |= decimal_marks(form for _, column in found for form in column.used_forms())
+    sheet = Sheet(choices, layout.separator, marks, np.concatenate(lines), recording.warnings)
+    has_number = np.any([np.isfinite(column.values) for _, column in found] or [sheet.lines < 0], axis=0)
+    time_column = time_cells.column()
+    is_reading = np.isfinite(time_column.values) | has_number  # and not a note, or the header again
+    to_seconds = times.clock_seconds if has_clock else times.counted_seconds
+    recording.time = to_seconds(time_column.only(is_reading), layout.headings[layout.time], sheet)
+    recording.columns = [readings(column.only(is_reading), name, sheet) for name, column in found]
+    recording.labels = table.labels()
+    return recording
+
+
+def _some_cells(sample: list[list[str]]) -> Iterable[str]:
+    """Enough to see which decimal mark the file uses."""
+    return islice(dict.fromkeys(text for row in sample for text in row if "." in text or "," in text), 500)
+
+
+def _width(sample: list[list[str]], layout: Layout, marks: set[str]) -> int:
+    """A file with decimal points may have columns that its header does not name."""
+    usual = mode(map(len, sample)) if "." in marks and sample else 0
+    return max(len(layout.headings), usual)
+
+
+def _without_overfull(rows: Iterable[Row], layout: Layout, width: int, warnings: list[str]) -> Iterator[Row]:
+    """Between commas, an unquoted 90,5 or 1,200 is two cells, and shifts all those after it."""
+    count = overfull = first = 0
+    for number, cells in rows:
+        count += 1
+        if len(cells) > width and layout.separator == "," and any(cell.strip()[:1].isdigit() for cell in cells[width:]):
+            overfull, first = overfull + 1, first or number
+        else:
+            yield number, cells
+    if overfull > max(1, _MOST_OVERFULL * count):
+        raise FanwrightError(
+            f"line {first} has more numbers than the header has names, as do {overfull - 1} more; "
+            "write numbers with no comma in them, and name every column"
+        )
+    if overfull:
+        warnings.append(f"Left out: {overfull} row(s) with more numbers than the header has names, from line {first}.")
+
+
+def _blocks(rows: Iterable[Row], layout: Layout, picked: list[int], resets: list[int]) -> Iterator[list[Any]]:
+    """The rows' line numbers, and then the picked columns."""
+    width, done = max(picked) + 1, 0
+    pick = itemgetter(*picked, 0)  # with a spare, as a single item would not come in a tuple
+    time_label = layout.header[layout.time] if layout.time < len(layout.header) else None
+    block: list[tuple[Any, ...]] = []
+    for number, cells in rows:
+        if len(cells) < width:
+            if cells and cells[0].startswith("MARK") and "RESET" in cells[0].upper():
+                resets.append(done + len(block))
+            if len(cells) < 2:
+                continue
+            cells = [*cells, *[""] * width]
+        if cells[layout.time].strip() == time_label:
+            _check_same_header(number, cells, layout, picked)
+        block.append((number, *pick(cells)))
+        if len(block) == _BLOCK_ROWS:
+            yield list(zip(*block, strict=True))[:-1]
+            block, done = [], done + len(block)
+    if block:
+        yield list(zip(*block, strict=True))[:-1]
+
+
+def _check_same_header(number: int, cells: list[str], layout: Layout, picked: list[int]) -> None:
+    """An app that adds a second drive to a file writes its header again, perhaps with other channels."""
+    if any([cells[place].strip()] != list(layout.header[place : place + 1]) for place in picked):
+        raise FanwrightError(f"a second header on line {number} has other columns; split the file there")
+
+
+class _WideTable:
+    """A column for each channel."""
+
+    def __init__(self, layout: Layout, choices: Choices) -> None:
+        self._headings = layout.headings
+        self.picked = [place for place, column in enumerate(layout.headings) if wanted(column, choices)]
+        self._cells = [Cells() for _ in self.picked]
+
+    def add(self, columns: Sequence[Sequence[str]]) -> None:
+        for cells, texts in zip(self._cells, columns, strict=True):
+            cells.add_texts(texts)
+
+    def labels(self) -> list[str]:
+        return [column.label for column in self._headings]
+
+    def columns(self) -> Iterator[tuple[Heading, Column]]:
+        for place, cells in zip(self.picked, self._cells, strict=True):
+            yield self._headings[place], cells.column()
+
+
+class _LongTable:
+    """A row for each reading, as Car Scanner writes them."""
+
+    def __init__(self, layout: Layout, choices: Choices) -> None:
+        names = [column.name for column in layout.headings]
+        self.picked = [names.index(name) for name in _LONG_FORM]
+        self._choices = choices
+        self._numbers: dict[tuple[str, str], int] = {}
+        self._pids, self._cells = [np.empty(0)], Cells()
+
+    def add(self, columns: Sequence[Sequence[str]]) -> None:
+        pids, values, unit_cells = columns
+        keys = zip(pids, unit_cells, strict=True)
+        self._pids.append(np.array([self._numbers.setdefault(key, len(self._numbers)) for key in keys]))
+        self._cells.add_texts(values)
+
+    def labels(self) -> list[str]:
+        return [heading(pid).label for pid, _ in self._numbers]
+
+    def columns(self) -> Iterator[tuple[Heading, Column]]:
+        pids, values = np.concatenate(self._pids), self._cells.column()
+        for (pid, unit), number in self._numbers.items():
+            if wanted(name := heading(pid, unit.strip()), self._choices):
+                yield name, values.only(pids == number)
