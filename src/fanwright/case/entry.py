@@ -109,13 +109,9 @@ def read_answer(check: Check, written: Any) -> Answer:
         return yes_or_no(written)
     if check.kind == "ohms" and str(written).strip().lower() in ("ol", "o.l", "0l", "open"):
         return inf
-    return units.parse(written, DIMENSIONS[check.kind])
-
-
-def typed_answer(check: Check, text: str) -> Answer:
-    """An answer to a question that has already named the unit. A temperature must still say which scale it is on."""
-    bare = check.kind in (*METER_RANGES, "amps") and text.strip()[-1:].isdigit()
-    return read_answer(check, f"{text} {DIMENSIONS[check.kind].units[0].symbol}" if bare else text)
+    # The kind of result has already named the unit. A temperature must still say which scale it is on.
+    dimension = DIMENSIONS[check.kind]
+    return units.parse(written if dimension is units.TEMPERATURE else dimension.with_unit(written), dimension)
 
 
 def _codes(written: Any) -> frozenset[str]:

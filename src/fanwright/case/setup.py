@@ -110,6 +110,8 @@ def read_setup(system: System, words: Mapping[str, Any]) -> Setup:
 def _read_word(system: System, word: str, written: Any, removed: tuple[str, ...]) -> Any:
     if word == "coolant" and str(written).strip().isalpha():
         return one_of("warmth", str(written), WARMTHS)
+    if word == "battery":
+        written = units.VOLTAGE.with_unit(written)
     if word in _DIMENSIONS:
         return units.parse(written, _DIMENSIONS[word])
     readers: dict[str, Any] = {

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from fanwright.case import file
-from fanwright.case.entry import FIELDS, RESULTS, Check, Entry, read_entry, typed_answer
+from fanwright.case.entry import FIELDS, RESULTS, Check, Entry, read_answer, read_entry
 from fanwright.case.file import Case
 from fanwright.cli.asking import HELP, Aside, ask, choose
 from fanwright.cli.output import progress_bar
@@ -141,6 +141,6 @@ def _own_reading(diagnosis: Diagnosis) -> Entry:
 def _answered(system: System, step: Entry) -> Entry:
     def answer(check: Check) -> Any:
         prompt = wording.question(system, check)
-        return choose(prompt, wording.choices(check), wording.answer_hint(check), partial(typed_answer, check))
+        return choose(prompt, wording.choices(check), wording.answer_hint(check), partial(read_answer, check))
 
     return step.answered(*map(answer, step.checks))

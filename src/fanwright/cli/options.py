@@ -76,7 +76,7 @@ def with_setup(command: Command) -> Command:
 
     def wrapper(**given: Any) -> None:
         words = {word: given.pop(word) for word in _SETUP_FLAGS}
-        command(words=words | {"battery": volts(words["battery"])}, **given)
+        command(words=words, **given)
 
     return _with_flags(command, wrapper, _SETUP_FLAGS, hidden="words")
 
@@ -90,11 +90,6 @@ def with_units(command: Command) -> Command:
             command(**given)
 
     return _with_flags(command, wrapper, {"preferred": (_UNITS, "C")})
-
-
-def volts(written: str | None) -> str | None:
-    """A supply can only be in volts, so on the command line the unit may be left off."""
-    return f"{written} V" if written and written[-1].isdigit() else written
 
 
 def log_choices(columns: list[str] | None, unit_flags: list[str] | None, switches: tuple[str, ...] = ()) -> "Choices":

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Option
 
-from fanwright.cli.options import ChartFile, Columns, ColumnUnits, Json, LogFile, SystemName, log_choices, volts
+from fanwright.cli.options import ChartFile, Columns, ColumnUnits, Json, LogFile, SystemName, log_choices
 from fanwright.cli.output import progress_bar, report_timeline
 
 
@@ -22,7 +22,7 @@ def replay(
     from fanwright.vehicle import replay as replaying
 
     system = load(name)
-    supply = read_setup(system, {"battery": volts(battery)}).supply
+    supply = read_setup(system, {"battery": battery}).supply
     with progress_bar("Reading the log") as progress:
         recorded = read_log(log, log_choices(columns, column_units, system.manual_switches), progress)
     report_timeline(replaying.replay(system, for_replay(recorded), supply), as_json, chart, log, name)

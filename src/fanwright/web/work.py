@@ -7,7 +7,7 @@ from typing import Any
 from fanwright.audit.as_case import as_case
 from fanwright.audit.audit import audit
 from fanwright.case import file
-from fanwright.case.entry import read_entry, repairs, typed_answer
+from fanwright.case.entry import read_answer, read_entry, repairs
 from fanwright.diagnosis import advice, complaints
 from fanwright.diagnosis.practice import Exercise, minutes_spent
 from fanwright.diagnosis.verdict import Diagnosis
@@ -58,7 +58,7 @@ def weigh(library: Library, ask: asks.Weigh) -> Reply:
         )
         if ask.answers and len(ask.answers) != len(entry.checks):
             raise FanwrightError("each question needs an answer")
-        text = file.appended(text, entry.answered(*map(typed_answer, entry.checks, ask.answers)))
+        text = file.appended(text, entry.answered(*map(read_answer, entry.checks, ask.answers)))
     found = _diagnosis(library, ask, text)
     system, checks = found.system, found.next.checks if found.next else ()
     seen = section("What was seen", told.seen_table(found.case))
