@@ -90,19 +90,46 @@ def test_drop_leaves_out_part_of_what_is_extended(write):
     assert system.rules.after_run is None
 
 
-def test_a_description_saved_on_windows_loads(write):
-    assert fanwright.state(write("\ufeff" + one_relay().replace("\n", "\r\n")), coolant="95C").stage == "on"
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_description_loads_however_it_was_saved(tmp_path, encoding, line_end):
+    text = one_relay("One fan on one relay", "Lüfter – 95 °C").replace("\n", line_end)
+    (tmp_path / "mine.toml").write_bytes(text.encode(encoding))
+    system = fanwright.load(tmp_path / "mine.toml")
+    assert (system.name, fanwright.state(system, coolant="95C").stage) == ("Lüfter – 95 °C", "on")
+
+
+@pytest.mark.parametrize("name", ["n∞ame", "Жx", "é温ü“", "±±±°°°", "coding: cp1252 é", "a." * 50 + "a"])
+def test_utf_8_is_never_taken_for_anything_else_and_text_is_no_key(write, name):
+    assert fanwright.load(write(one_relay("One fan on one relay", name, more=f"# {name}"))).name == name
+
+
+def test_a_description_pasted_from_a_web_page_loads(write):
+    pasted = one_relay(" = ", "\xa0=\xa0", "°", "Â°").replace("1", '"1"', 1)
+    assert fanwright.state(write(f"```toml\n{pasted}```\n"), coolant="95C").stage == "on"
 
 
 @pytest.mark.parametrize(
     ("text", "words"),
     [
         ("#" * 600_000, "larger than the limit"),
-        ("[parts]\n" + "".join(f'p{n} = {{ kind = "fuse" }}\n' for n in range(251)), "at most 250"),
-        ("".join(f'[[stages]]\nname = "s{n}"\n' for n in range(17)), "at most 16"),
+        (
+            "[parts]\n" + "".join(f'p{n} = {{ kind = "fuse" }}\n' for n in range(251)),
+            "there are 251 parts; the limit is 250",
+        ),
+        ("".join(f'[[stages]]\nname = "s{n}"\n' for n in range(17)), "there are 17 stages; the limit is 16"),
+        (
+            'extends = "lf1"\n[parts]\n' + "".join(f"p{n}.kind = 'fuse'\n" for n in range(250)),
+            "parts; the limit is 250",
+        ),
+        ("[wires]\nw = " + str([f"p{n}.1" for n in range(101)]), "line 2: there are 101 points on this wire; .* 100"),
         ("a = " + "[" * 5000, "too deeply nested"),
+        ("a = " + "[" * 400 + "1," * 200_000 + "]" * 400, "too deeply nested"),
+        ("\na" + ".a" * 20_000 + " = 1", "line 2: a dotted key is longer than the limit"),
+        ("[a" + ' . "#"' * 20_000 + "]", "a dotted key is longer than the limit"),
+        ("x = { a" + ".'a'" * 20_000 + " = 1 }", "a dotted key is longer than the limit"),
     ],
-    ids=["size", "parts", "stages", "nesting"],
+    ids=["size", "parts", "stages", "extends", "points", "nesting", "wide nesting", "key", "header", "inline key"],
 )
 def test_input_past_a_limit_is_refused(write, text, words):
     with pytest.raises(fanwright.FanwrightError, match=words):

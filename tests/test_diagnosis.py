@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from conftest import ONE_RELAY
 from diagnosis import KITS, complaining, interview
 
 import fanwright
@@ -13,6 +14,7 @@ from fanwright.diagnosis.fleet import EXACT, Fleet
 from fanwright.diagnosis.hidden import HiddenCar
 from fanwright.diagnosis.population import looks
 from fanwright.diagnosis.steps import candidate_steps
+from fanwright.diagnosis.table import Table
 from fanwright.diagnosis.tree import grow
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.parts.instruments import Voltmeter
@@ -267,6 +269,31 @@ def test_a_mistake_in_a_case_names_its_entry_and_line(cli, write, entry, words):
     assert ran.status == 2
     assert "line 6: [[seen]] entry 2: " in ran.err
     assert words in ran.err
+
+
+@pytest.mark.parametrize("reads", ['"12.6"', "12.6", '"12,6"'])
+def test_a_bare_number_is_in_the_unit_that_its_key_names_but_a_temperature_needs_one(write, reads):
+    entry = f'[[seen]]\nbattery = {reads}\nvolts = {{ red = "fan_fuse.1", black = "ground", reads = {reads} }}\n'
+    seen = load_case(write(DEAD_FAN + entry)).seen[1]
+    assert (seen.answers, seen.setup.supply) == ((12.6,), 12.6)
+    with pytest.raises(fanwright.FanwrightError, match="needs a unit"):
+        load_case(write(f"{DEAD_FAN}[[seen]]\nscan_coolant = {reads}"))
+
+
+def test_a_damaged_table_is_prepared_again_and_mended(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    settings = fanwright.load(ONE_RELAY), frozenset(), "gauge", 113
+    sound = Table(*settings).prepare(lambda _: None)
+    (file,) = tmp_path.glob("fanwright/*")
+    whole = file.read_bytes()
+    for at in np.linspace(0, len(whole) - 4, 16, dtype=int):
+        file.write_bytes(whole[:at] + b"\xff" * 4 + whole[at + 4 :])
+        again = Table(*settings).prepare(lambda _: None)
+        assert np.array_equal(again.bins, sound.bins)
+        assert np.array_equal(again.harms, sound.harms)
+        progress = []
+        Table(*settings).prepare(progress.append)
+        assert progress == []
 
 
 @pytest.fixture

@@ -54,33 +54,43 @@ def _decoded(data: bytes) -> CharsetMatch | None:
 
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Leave either the old file or the whole new one, whatever happens on the way."""
-    data = content.encode() if isinstance(content, str) else content
     with naming(path):
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced by a file
-            path.write_bytes(data)
+            path.write_bytes(_as_bytes(content))
             return
-        target = path.resolve()
-        draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}")
-        try:
-            with draft.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
+        target = Path(os.path.realpath(path))
+        with _draft(target, content) as draft:
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 def create(path: Path, content: str) -> None:
-    """Write a file that must not exist yet. Claiming the name first closes the race with another writer."""
+    """Write a file that must not exist yet. The name is claimed only once there is something to put under it."""
     refuse_existing(path)
-    with naming(path):
-        path.touch(exist_ok=False)
-    write_atomically(path, content)
+    with naming(path), _draft(path, content) as draft:
+        path.touch(exist_ok=False)  # which closes the race with another writer
+        draft.replace(path)
+
+
+@contextmanager
+def _draft(target: Path, content: str | bytes) -> Iterator[Path]:
+    draft = target.with_name(f".fanwright-{secrets.token_hex(4)}")
+    try:
+        with draft.open("xb") as file:
+            file.write(_as_bytes(content))
+            file.flush()
+            os.fsync(file.fileno())
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _as_bytes(content: str | bytes) -> bytes:
+    """A file's name, which a result may quote, need not be valid text."""
+    return content.encode(errors="replace") if isinstance(content, str) else content
 
 
 def refuse_existing(path: Path) -> None:
-    if path.exists() or path.is_symlink():
+    if os.path.lexists(path):
         raise FileError(path, "this file already exists; choose another name")

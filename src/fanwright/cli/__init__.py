@@ -4,13 +4,17 @@ Only the command that is asked for is loaded, and it imports what it needs insid
 """
 
 import gc
+import os
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from importlib import import_module
 from io import TextIOWrapper
-from typing import TYPE_CHECKING, cast
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn, TextIO, cast
 
 from fanwright.errors import FanwrightError
+from fanwright.text import one_line
 
 if TYPE_CHECKING:
     from typer import Typer
@@ -25,6 +29,9 @@ _COMMANDS = (
 def program() -> None:
     """The installed command. Start-up makes many objects and little garbage, so collecting is a fifth of its time."""
     gc.set_threshold(200_000)
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # the program was started with it closed
+            setattr(sys, name, Path(os.devnull).open("r+"))  # noqa: SIM115
     cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")  # JSON, SVG and ° whatever the locale
     try:
         main(sys.argv[1:])
@@ -35,10 +42,32 @@ def program() -> None:
 def main(arguments: Sequence[str]) -> None:
     asked_for = [name for name in _COMMANDS if name in arguments[:1]]
     try:
-        _app(asked_for or _COMMANDS)(_with_pairs_joined(arguments), prog_name="fanwright")
+        try:
+            _app(asked_for or _COMMANDS)(_with_pairs_joined(arguments), prog_name="fanwright")
+        finally:
+            sys.stdout.flush()
     except FanwrightError as error:
-        print("fanwright:", "".join(c if c.isprintable() else " " for c in str(error)), file=sys.stderr)
-        sys.exit(2)
+        _fail(str(error))
+    except BrokenPipeError:  # the reader has seen enough
+        _abandon(sys.stdout)
+        sys.exit(1)
+    except OSError as error:  # files have their own messages, so with no name it is the output that failed
+        _abandon(sys.stdout)
+        _fail(f"{error.filename or 'cannot write the result'}: {(error.strerror or str(error)).lower()}")
+
+
+def _fail(cause: str) -> NoReturn:
+    try:
+        print("fanwright:", one_line(cause), file=sys.stderr, flush=True)
+    except OSError:
+        _abandon(sys.stderr)
+    sys.exit(2)
+
+
+def _abandon(stream: TextIO) -> None:
+    """Or Python would try once more to write what is left as it exits, and complain."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _app(names: Iterable[str]) -> "Typer":

@@ -5,6 +5,7 @@ from typer import Option
 
 from fanwright.cli.options import ChartFile, Columns, ColumnUnits, Json, LogFile, log_choices
 from fanwright.cli.output import progress_bar, report, save
+from fanwright.cli.overwriting import check_replaceable
 from fanwright.files import create
 
 if TYPE_CHECKING:
@@ -26,13 +27,14 @@ def audit(
     from fanwright.logs.read import read_log
     from fanwright.render.audit import audit_blocks
 
+    check_replaceable(chart, log, name, case)
     system = fanwright.load(name) if name else None
     with progress_bar("Reading the log") as progress:
         found = auditing.audit(read_log(log, log_choices(columns, column_units), progress), system)
     if case:
         _save_case(found, case)
     if chart:
-        _save_chart(found, chart, log, name or log)
+        _save_chart(found, chart)
     report(as_json, found.to_json, lambda: audit_blocks(found))
 
 
@@ -46,10 +48,10 @@ def _save_case(found: "Audit", path: Path) -> None:
     create(path, head + case_text(case, reference_from(path, case.system)))
 
 
-def _save_chart(found: "Audit", path: Path, *inputs: str | Path) -> None:
+def _save_chart(found: "Audit", path: Path) -> None:
     from fanwright.render.audit import audit_blocks, audit_chart, audit_title
     from fanwright.render.chart import embedded
     from fanwright.render.html import page
 
     _, headline, *details = audit_blocks(found)
-    save(path, page(audit_title(found), [headline, embedded(audit_chart(found)), *details]), *inputs)
+    save(path, page(audit_title(found), [headline, embedded(audit_chart(found)), *details]))

@@ -5,6 +5,7 @@ from typer import Option
 
 from fanwright.cli.options import Json, StopAt, SystemName, Tools
 from fanwright.cli.output import progress_bar, report, save
+from fanwright.cli.overwriting import check_replaceable
 
 
 def chart(
@@ -21,10 +22,11 @@ def chart(
     from fanwright.render.diagnosis import tree_blocks, tree_json
     from fanwright.system.loader import load
 
+    check_replaceable(out, name)
     case = new_case(load(name), tools, stop_at)
     with progress_bar("Preparing this system, the first time only") as progress:
         root = grow(case, progress)
     if out:
-        save(out, pages.tree_page(case, root), name)
+        save(out, pages.tree_page(case, root))
     if as_json or not out:
         report(as_json, lambda: tree_json(case.system, root), lambda: tree_blocks(case, root))

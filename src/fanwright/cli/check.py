@@ -5,6 +5,7 @@ from typer import Exit, Option
 
 from fanwright.cli.options import Json, SystemName
 from fanwright.cli.output import report, save
+from fanwright.cli.overwriting import check_replaceable
 
 
 def check(
@@ -19,12 +20,14 @@ def check(
     from fanwright.review.check import review
     from fanwright.system.loader import load
 
+    check_replaceable(table, name)
+    check_replaceable(page, name)
     found = review(load(name))
     if table:
-        save(table, review_csv(found), name)
+        save(table, review_csv(found))
     if page:
         from fanwright.render.pages import review_page
 
-        save(page, review_page(found), name)
+        save(page, review_page(found))
     report(as_json, found.to_json, lambda: finding_blocks(found) if brief else review_blocks(found))
     raise Exit(int(found.has_errors))

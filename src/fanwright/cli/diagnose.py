@@ -5,6 +5,7 @@ from typer import Argument, Option
 
 from fanwright.cli.options import Json, StopAt, Tools
 from fanwright.cli.output import progress_bar, report, save
+from fanwright.cli.overwriting import check_replaceable
 from fanwright.errors import FanwrightError
 from fanwright.render.blocks import Block, Heading
 
@@ -26,6 +27,7 @@ def diagnose(
     from fanwright.render.diagnosis import diagnosis_blocks, seen_table
     from fanwright.system.loader import load
 
+    check_replaceable(page, subject, case_file)
     path, stored = Path(subject), is_case(subject)
     if stored and (tools or stop_at or case_file):
         raise FanwrightError("--tools, --stop-at and --case start a new case; for this one, edit its file")
@@ -39,7 +41,7 @@ def diagnose(
     with progress_bar("Preparing this system, the first time only") as progress:
         diagnosis = Diagnosis(case, progress)
     if page:
-        save(page, pages.case_report(diagnosis), subject)
+        save(page, pages.case_report(diagnosis))
     if not talks:
         heading: list[Block] = [Heading(case.system.name), *[seen_table(case)] * bool(case.seen), Heading("Verdict")]
         report(as_json, diagnosis.to_json, lambda: [*heading, *diagnosis_blocks(diagnosis)])

@@ -1,11 +1,11 @@
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from fanwright.cli.options import Faults, SystemName, Without, with_setup
-from fanwright.cli.output import save
+from fanwright.cli.output import save, tell
+from fanwright.cli.overwriting import check_replaceable
 from fanwright.errors import FanwrightError, one_of
 
 if TYPE_CHECKING:
@@ -26,13 +26,14 @@ def export(
     """Write a system as one self-contained file: a netlist or a schematic in a setup, or the controller's code."""
     from fanwright.system.loader import load
 
+    check_replaceable(out, name)
     form, system = one_of("format", to, FORMATS), load(name)
     is_code = form in ("c", "arduino")
     if (faults or any(words.values())) if is_code else without:
         raise FanwrightError("a setup and faults go with spice and svg, and --without with c and arduino")
     content = _code(system, form, without or []) if is_code else _circuit(system, form, words, faults or [])
     if out:
-        save(out, content, name)
+        save(out, content)
     else:
         print(content, end="")
 
@@ -46,12 +47,12 @@ def _code(system: "System", form: str, without: list[str]) -> str:
     if form == "arduino":
         code = sketch(system, without)
         for rule in dropped_rules(system.board, system.rules):
-            print(f"Warning: the sketch drops {rule}", file=sys.stderr)
+            tell(f"Warning: the sketch drops {rule}")
     else:
         lacks = lacking(system.board, system.rules) if system.board else []
         code = c_source(system, dropped(system.rules, lacks, without, "the board"))
     for finding in (finding for finding in review(system).findings if finding.severity == "error"):
-        print(f"Warning: this design fails `check`. {finding.message}", file=sys.stderr)
+        tell(f"Warning: this design fails `check`. {finding.message}")
     return code
 
 

@@ -6,6 +6,7 @@ from typer import Argument, Option
 
 from fanwright.errors import FanwrightError
 from fanwright.files import create
+from fanwright.text import printable
 
 
 def new(
@@ -33,4 +34,4 @@ def new(
         except (EOFError, KeyboardInterrupt, Aside):
             raise FanwrightError("no design was chosen, so nothing was written") from None
     create(file, text)
-    print(f"Wrote {file}. Edit it, then run: fanwright check {file}")
+    print(printable(f"Wrote {file}. Edit it, then run: fanwright check {file}"))

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fanwright.errors import FileError
 from fanwright.files import write_atomically
 from fanwright.render.blocks import Block
+from fanwright.text import one_line
 
 if TYPE_CHECKING:
     from fanwright.vehicle.timeline import Timeline
@@ -31,15 +31,18 @@ def json_text(data: dict[str, Any]) -> str:
     return re.sub(r"[^\n -~]", lambda c: c[0] if c[0].isprintable() else json.dumps(c[0])[1:-1], text)
 
 
-def save(path: Path, content: str, *inputs: str | Path) -> None:
-    """Write a result, but never over a file that it was made from."""
-    if any(path.resolve() == Path(source).resolve() for source in inputs):
-        raise FileError(path, "this is the file being read; choose another name for the result")
+def save(path: Path, content: str) -> None:
+    """Write a result. The command has passed `path` to `check_replaceable` first."""
     write_atomically(path, content)
-    print(f"Wrote {path}", file=sys.stderr)
+    tell(f"Wrote {path}")
 
 
-def report_timeline(timeline: "Timeline", as_json: bool, chart: Path | None, *inputs: str | Path) -> None:
+def tell(line: str) -> None:
+    """A line for the person, beside whatever result is on standard output."""
+    print(one_line(line), file=sys.stderr)
+
+
+def report_timeline(timeline: "Timeline", as_json: bool, chart: Path | None) -> None:
     from fanwright.render.timeline import timeline_blocks
 
     if chart:
@@ -47,7 +50,7 @@ def report_timeline(timeline: "Timeline", as_json: bool, chart: Path | None, *in
         from fanwright.render.chart import embedded, timeline_chart
 
         blocks = [embedded(timeline_chart({"": timeline})), *timeline_blocks(timeline)[1:]]
-        save(chart, html.page(timeline.title, blocks), *inputs)
+        save(chart, html.page(timeline.title, blocks))
     report(as_json, timeline.to_json, lambda: timeline_blocks(timeline))
 
 

@@ -4,6 +4,7 @@ from typer import Option
 
 from fanwright.cli.options import ChartFile, Columns, ColumnUnits, Json, LogFile, SystemName, log_choices
 from fanwright.cli.output import progress_bar, report_timeline
+from fanwright.cli.overwriting import check_replaceable
 
 
 def replay(
@@ -21,8 +22,9 @@ def replay(
     from fanwright.system.loader import load
     from fanwright.vehicle import replay as replaying
 
+    check_replaceable(chart, log, name)
     system = load(name)
     supply = read_setup(system, {"battery": battery}).supply
     with progress_bar("Reading the log") as progress:
         recorded = read_log(log, log_choices(columns, column_units, system.manual_switches), progress)
-    report_timeline(replaying.replay(system, for_replay(recorded), supply), as_json, chart, log, name)
+    report_timeline(replaying.replay(system, for_replay(recorded), supply), as_json, chart)

@@ -4,6 +4,7 @@ from typer import Option
 
 from fanwright.cli.options import ChartFile, Faults, Json, SystemName
 from fanwright.cli.output import report_timeline
+from fanwright.cli.overwriting import check_replaceable
 
 
 def simulate(
@@ -21,6 +22,7 @@ def simulate(
     from fanwright.vehicle import simulate as simulating
     from fanwright.vehicle.scenario import load_scenario
 
+    check_replaceable(chart, name, scenario)
     system = load(name)
     timeline = simulating.simulate(system, load_scenario(scenario), faults_named(system, faults or ()))
-    report_timeline(timeline, as_json, chart, name, scenario)
+    report_timeline(timeline, as_json, chart)

@@ -7,7 +7,6 @@ from contextlib import suppress
 from functools import cache, cached_property, lru_cache, reduce
 from io import BytesIO
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
 
@@ -108,9 +107,11 @@ class Table:
         return np.array([first.setdefault((faults[car], row.tobytes()), car) for car, row in enumerate(rows)])
 
     def _load(self) -> bool:
-        with suppress(OSError, ValueError, KeyError, EOFError, BadZipFile), np.load(self._file) as kept:
-            self.bins, self.harms = kept["bins"], kept["harms"]
-        return len(self.bins) == len(self.steps)
+        """A damaged file can raise almost anything, from zipfile, zlib or numpy. The cure is always to compute."""
+        with suppress(Exception), np.load(self._file) as kept:
+            if kept.zip.testzip() is None:  # numpy may stop reading short of a member's end, and so of its checksum
+                self.bins, self.harms = kept["bins"], kept["harms"]
+        return self.bins.shape == self.harms.shape == (len(self.steps), self._population.fleet.size)
 
     def _save(self) -> None:
         """A cache that cannot be written only costs time."""

@@ -10,6 +10,7 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from fanwright.render.blocks import Block, Heading, Items, Paragraph, Table
+from fanwright.text import printable
 
 _STYLES = {"plain": "", "good": "bold green", "warning": "yellow", "error": "bold red", "quiet": "dim"}
 _PIPED_WIDTH = 120
@@ -32,9 +33,9 @@ def renderable(blocks: Iterable[Block]) -> RenderableType:
     shown: list[RenderableType] = []
     for block in blocks:
         if isinstance(block, Heading):
-            shown.append(Text("\n" * bool(shown) + block.text, style="bold"))
+            shown.append(_text("\n" * bool(shown) + block.text, style="bold"))
         elif isinstance(block, Paragraph):
-            shown.append(Text(block.text, style=_STYLES[block.tone]))
+            shown.append(_text(block.text, style=_STYLES[block.tone]))
         elif isinstance(block, Items):
             shown.append(_items(block))
         elif isinstance(block, Table):
@@ -42,17 +43,21 @@ def renderable(blocks: Iterable[Block]) -> RenderableType:
     return Group(*shown)
 
 
+def _text(words: str, style: str = "") -> Text:
+    return Text(printable(words), style=style)
+
+
 def _items(block: Items) -> Grid:
     grid = Grid.grid(padding=(0, 1))
     for number, item in enumerate(block.items, 1):
-        grid.add_row(f" {number}." if block.numbered else " -", Text(item))
+        grid.add_row(f" {number}." if block.numbered else " -", _text(item))
     return grid
 
 
 def _table(block: Table) -> Grid:
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1), header_style="dim")
     for title in block.head:
-        grid.add_column(Text(title), overflow="fold")
+        grid.add_column(_text(title), overflow="fold")
     for row in block.rows:
-        grid.add_row(*map(Text, row))
+        grid.add_row(*map(_text, row))
     return grid

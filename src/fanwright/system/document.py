@@ -11,6 +11,7 @@ from typing import Any, TypeAlias, TypeVar, get_args
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from fanwright.errors import FanwrightError, FileError, unknown
+from fanwright.system import toml_text
 
 Key: TypeAlias = str | int
 Place: TypeAlias = tuple[Key, ...]
@@ -29,6 +30,11 @@ _EXPECTED = {
     "bool_parsing": "true or false",
     "int_parsing": "a whole number",
 }
+_COUNTED = {
+    **{name: name for name in ("parts", "wires", "outputs", "stages", "legs")},
+    "joins": "points on this wire",
+    "when": "causes in this stage",
+}
 
 
 class Table(BaseModel):
@@ -46,20 +52,34 @@ class Document:
     text: str
 
     @cached_property
+    def _toml(self) -> str:
+        return toml_text.tidied(self.text)
+
+    @cached_property
     def data(self) -> dict[str, Any]:
-        try:
-            data = tomllib.loads(self.text)
-        except tomllib.TOMLDecodeError as error:
-            cause, _, where = str(error).rpartition(" (at ")
-            line = re.search(r"line (\d+)", where)
-            hint = '; text and quantities go in straight quotes, like "95 °C"' if "value" in cause.lower() else ""
-            last = self.text.count("\n") + 1
-            raise FileError(self.name, f"not valid TOML: {cause}{hint}", int(line[1]) if line else last) from None
-        except (RecursionError, ValueError):
-            raise FileError(self.name, "not valid TOML: a value is too long or too deeply nested") from None
+        data = self._parsed()
+        if data.get("format") == str(FORMAT):
+            data["format"] = FORMAT
         if data.get("format", FORMAT) != FORMAT:
             cause = f"format {data['format']!r} is unknown to this Fanwright, which reads format {FORMAT}"
             raise FileError(self.name, cause, self._lines.get(("format",)))
+        return data
+
+    def _parsed(self) -> dict[str, Any]:
+        if line := toml_text.line_of_long_key(self._toml):
+            raise FileError(self.name, f"a dotted key is longer than the limit of {toml_text.DEEPEST} names", line)
+        try:
+            data = tomllib.loads(self._toml)
+        except tomllib.TOMLDecodeError as error:
+            cause, _, where = str(error).rpartition(" (at ")
+            at = re.search(r"line (\d+)", where)
+            hint = '; text and quantities go in straight quotes, like "95 °C"' if "value" in cause.lower() else ""
+            last = self._toml.count("\n") + 1
+            raise FileError(self.name, f"not valid TOML: {cause}{hint}", int(at[1]) if at else last) from None
+        except (RecursionError, ValueError):
+            raise FileError(self.name, "not valid TOML: a value is too long or too deeply nested") from None
+        if toml_text.is_too_deep(data):
+            raise FileError(self.name, f"a value is too deeply nested; the limit is {toml_text.DEEPEST} levels")
         return data
 
     def validated(self, table: type[T]) -> T:
@@ -67,7 +87,7 @@ class Document:
             return table.model_validate(self.data)
         except ValidationError as error:
             first = min(error.errors(), key=lambda e: e["type"] != "extra_forbidden")  # a typo explains a gap
-            raise self.error(first["loc"], _explained(table, first)) from None
+            raise self.error(first["loc"], explained(table, first)) from None
 
     def error(self, place: Place, cause: str) -> FileError:
         return FileError(self.name, cause, self.find(place)[1])
@@ -87,7 +107,7 @@ class Document:
 
     @cached_property
     def _lines(self) -> dict[Place, int]:
-        return _Scanner(self.text).lines
+        return _Scanner(self._toml).lines
 
 
 @dataclass(frozen=True)
@@ -108,7 +128,7 @@ class Origin:
             raise document.error(place, f"{prefix}{error}") from None
 
 
-def _explained(table: type[Table], error: Any) -> str:
+def explained(table: type[Table], error: Any) -> str:
     place = error["loc"]
     key = next((k for k in reversed(place) if isinstance(k, str) and k != "value"), "the file")
     entry = f"{place[0]} entry {place[1] + 1}: " if len(place) > 1 and isinstance(place[1], int) else ""
@@ -116,6 +136,9 @@ def _explained(table: type[Table], error: Any) -> str:
         return f"{entry}{unknown('key', key, _keys_at(table, place[:-1]))}"
     if error["type"] == "missing":
         return f"{entry}'{place[-1]}' is missing"
+    if error["type"] == "too_long":
+        count, limit = len(error["input"]), error["ctx"]["max_length"]
+        return f"{entry}there are {count} {_COUNTED.get(key, f'items in {key!r}')}; the limit is {limit}"
     if error["type"] in _EXPECTED:
         return f"{entry}'{key}' should be {_EXPECTED[error['type']]}"
     return f"{entry}'{key}': {error['msg'].removeprefix('Value error, ')}"

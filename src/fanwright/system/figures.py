@@ -10,6 +10,7 @@ from typing import Any
 from fanwright import units
 from fanwright.errors import FanwrightError
 from fanwright.system.tables import FigureTable, Sourced
+from fanwright.text import one_line
 
 QUANTITIES = {
     "coolant": units.TEMPERATURE,
@@ -137,10 +138,10 @@ class Reader:
             raise FanwrightError(f"a figure has one basis, but this is both {basis} and {others[0][0]}")
         if basis is not Basis.ASSUMED and not source.strip():
             raise FanwrightError(f"'{basis}' must name its source")
-        return Reader(self.sources, Provenance(basis, self.sources.get(source, source)))
+        return Reader(self.sources, Provenance(basis, one_line(self.sources.get(source, source))))
 
     def figure(self, table: FigureTable, dimension: units.Dimension) -> Figure:
-        return Figure(units.parse(table.value, dimension), table.value, self.within(table).provenance)
+        return Figure(units.parse(table.value, dimension), one_line(table.value), self.within(table).provenance)
 
     def threshold(self, table: FigureTable, quantity: str) -> Threshold:
         for comparison, words in _WORDS.items():
@@ -148,5 +149,5 @@ class Reader:
                 value = units.parse(match[1], QUANTITIES[quantity])
                 if quantity == "coolant" and value >= _NO_COOLANT_GETS:
                     raise FanwrightError(f"'{table.value}' is far past boiling; did you mean °F?")
-                return Threshold(quantity, comparison, value, table.value, self.within(table).provenance)
+                return Threshold(quantity, comparison, value, one_line(table.value), self.within(table).provenance)
         raise FanwrightError(f"'{table.value}' must start with above, reaches, below or drops to")

@@ -13,7 +13,7 @@ from fanwright import units
 from fanwright.errors import FanwrightError, FileError, unknown
 from fanwright.files import read_text
 from fanwright.system.board import read_board
-from fanwright.system.document import MOST_BYTES, Document, Origin
+from fanwright.system.document import MOST_BYTES, Document, Origin, explained
 from fanwright.system.extend import extended
 from fanwright.system.model import Computer, System
 from fanwright.system.read_parts import read_parts, read_wires, with_computer
@@ -89,8 +89,8 @@ def _merged(chain: tuple[Document, ...]) -> Description:
     try:
         return Description.model_validate(data)
     except ValidationError as error:
-        first = error.errors()[0]
-        raise FileError(chain[0].name, f"with what it extends, '{first['loc'][0]}': {first['msg']}") from None
+        cause = explained(Description, error.errors()[0])
+        raise FileError(chain[0].name, f"with what it extends, {cause}") from None
 
 
 @lru_cache(maxsize=32)
