@@ -21,7 +21,7 @@ Chip = namedtuple("Chip", "pins tccr1a tccr1b icr1 ocr1a watchdog longest_step_u
 
 def output_of(*command, **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == 0, done.stdout[-5000:] + done.stderr
     return done
 
 
