@@ -10,13 +10,19 @@ from playwright.sync_api import sync_playwright
 
 
 @contextmanager
-def workbench(*files, python=sys.executable):
+def server_and_address(*files, python=sys.executable, **options):
     command = [python, "-m", "fanwright", "serve", *map(str, files), "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as server:
         try:
-            yield re.search(r"http://\S+/", server.stdout.readline())[0]
+            yield server, re.search(r"http://\S+/", server.stdout.readline())[0]
         finally:
             server.terminate()
+
+
+@contextmanager
+def workbench(*files, **options):
+    with server_and_address(*files, **options) as (_, address):
+        yield address
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from conftest import one_relay
 from playwright.sync_api import expect
 from serving import chromium, workbench
+from test_server import largest_design
 
 import fanwright
 from fanwright.diagnosis.practice import Exercise
@@ -79,9 +80,9 @@ def visit(browser, address):
     assert problems == []
 
 
-def upload(page, label, text, name):
+def upload(page, label, text, name, encoding="utf-8"):
     page.locator(f"input[aria-label='{label}']").set_input_files(
-        {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+        {"name": name, "mimeType": "text/plain", "buffer": text.encode(encoding)}
     )
 
 
@@ -162,12 +163,22 @@ def test_a_broken_file_gives_its_message_and_labels_stay_text(visit):
     page = visit("explore?system=prizm")
     upload(page, "Open…", one_relay("fan_relay.30", "fan_relay.31"), "broken.toml")
     expect(page.get_by_role("alert")).to_contain_text("broken.toml, line 12: unknown terminal")
-    upload(page, "Open…", HOSTILE, "hostile.toml")
+    upload(page, "Open…", HOSTILE, "hostile.toml", "utf-16")
     expect(page.locator("#summary")).to_contain_text("<img src=x onerror=alert(1)>")
     for name in ("Simulate", "Check"):
         page.get_by_role("link", name=name).click()
         page.wait_for_selector("#chart .main-svg, #findings p")
         assert page.locator("main img, main script").count() == 0
+
+
+def test_leaving_a_page_gives_up_on_its_work(visit):
+    page = visit("explore?system=prizm")
+    with page.expect_request(lambda sent: "large.toml" in (sent.post_data or "") and sent.url.endswith("state")):
+        upload(page, "Open…", largest_design()["system"]["text"], "large.toml")
+    with page.expect_event("requestfailed", lambda sent: "large.toml" in sent.post_data):
+        page.evaluate("location.hash = 'explore?system=cherokee'")
+    expect(page.locator("[data-part=main_fan]")).to_be_visible()
+    expect(page.get_by_role("alert")).to_be_hidden()
 
 
 def test_editing_the_file_refreshes_its_findings(visit, folder):

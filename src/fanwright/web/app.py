@@ -1,32 +1,27 @@
 """The routes. The server keeps nothing of any visitor: each request carries all that it needs."""
 
 import asyncio
-import multiprocessing
-import os
-import signal
-import tempfile
-import threading
-from collections.abc import AsyncIterator, Callable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.responses import FileResponse, JSONResponse
-from fastapi.staticfiles import StaticFiles
 from pydantic import ValidationError
+from starlette.requests import ClientDisconnect
 
-from fanwright import units
 from fanwright.errors import FanwrightError
+from fanwright.files import naming
 from fanwright.render.chart import plotly_script
 from fanwright.render.html import STYLE
 from fanwright.system.loader import catalog, load
 from fanwright.web import asks, explore, work
-from fanwright.web.guard import Guard
+from fanwright.web.asks import View, answer
 from fanwright.web.library import Library
+from fanwright.web.workers import Reply, Workers
 
-View = Callable[..., dict[str, Any]]
 _QUICK: dict[str, tuple[View, type]] = {"system": (explore.describe, asks.Ask), "state": (explore.solve, asks.Explore)}
 _SLOW: dict[str, tuple[View, type]] = {
     "complain": (work.complain, asks.Complain),
@@ -37,65 +32,44 @@ _SLOW: dict[str, tuple[View, type]] = {
     "practise": (work.practise, asks.Practise),
 }
 _MOST_QUESTION_BYTES = 1_000_000
+_MOST_QUICK_AT_ONCE = 3  # a very large design is slow to draw, and must not hold up the others
+_STATIC = Path(__file__).with_name("static")
+# Python would ask Windows' registry, where .js may be text/plain, and a browser runs no module of that type.
+_CONTENT_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
 
-def _answer(view: View, library: Library, ask: Any, *more: Any) -> dict[str, Any]:
-    """A user's mistake is an answer like any other, for the page to show."""
-    try:
-        with units.preferring(ask.fahrenheit):
-            return view(library, ask, *more)
-    except FanwrightError as error:
-        return {"error": str(error)}
-
-
-def _start_worker() -> None:
-    """It gives way to the sliders, leaves Ctrl-C to the server, and ends when the server does."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(10)
-
-    def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    threading.Thread(target=end_with_parent, daemon=True).start()
-
-
-class _Worker:
+class Workbench(FastAPI):
     def __init__(self) -> None:
-        self.pool = self._new_pool()
-
-    @staticmethod
-    def _new_pool() -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start_worker)
-
-    async def answer(self, *arguments: Any) -> JSONResponse:
-        try:
-            return JSONResponse(await asyncio.wrap_future(self.pool.submit(_answer, *arguments)))
-        except BrokenExecutor:
-            self.pool = self._new_pool()
-            return JSONResponse({"error": "the work was cut short, perhaps for want of memory; try again"})
-
-
-def create_app(library: Library, host: str = "127.0.0.1") -> Guard:
-    worker = _Worker()
+        super().__init__(lifespan=self._with_workers, openapi_url=None)
+        self.quick = Workers(_MOST_QUICK_AT_ONCE)
+        self.slow = Workers(1, niceness=10)  # it gives way to the sliders
 
     @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+    async def _with_workers(self, _: FastAPI) -> AsyncIterator[None]:
+        self.quick.start_one()
         yield
-        worker.pool.shutdown(cancel_futures=True)
+        self.stop_work()
 
-    app = FastAPI(lifespan=lifespan, openapi_url=None)
+    def stop_work(self) -> None:
+        self.quick.stop()
+        self.slow.stop()
+
+
+def workbench(library: Library) -> Workbench:
+    app = Workbench()
     for name, (view, kind) in (_QUICK | _SLOW).items():
-        app.post(f"/api/{name}")(_route(view, kind, library, worker if name in _SLOW else None))
-    app.post("/api/audit")(_audit_route(library, worker))
+        app.post(f"/api/{name}")(_route(view, kind, library, app.slow if name in _SLOW else app.quick))
+    app.post("/api/audit")(_audit_route(library, app.slow))
     app.get("/api/library")(lambda: JSONResponse(_contents(library)))
     app.get("/api/stamp")(lambda: {"stamp": library.stamp()})
-    app.get("/plotly.js")(lambda: FileResponse(plotly_script(), media_type="text/javascript"))
-    app.get("/report.css")(lambda: FileResponse(STYLE))
-    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
-    return Guard(app, host)
+    files = {f"/{path.name}": path for path in (*_STATIC.iterdir(), STYLE) if path.suffix in _CONTENT_TYPES}
+    for address, path in (files | {"/": _STATIC / "index.html", "/plotly.js": plotly_script()}).items():
+        app.api_route(address, methods=["GET", "HEAD"])(_file_route(path))
+    return app
+
+
+def _file_route(path: Path) -> Callable[..., Any]:
+    return lambda: FileResponse(path, media_type=_CONTENT_TYPES[path.suffix])
 
 
 def _contents(library: Library) -> dict[str, Any]:
@@ -106,31 +80,47 @@ def _contents(library: Library) -> dict[str, Any]:
         return {"error": str(error)}
 
 
-def _route(view: View, kind: type, library: Library, worker: _Worker | None) -> Callable[..., Any]:
-    async def route(ask: Any) -> JSONResponse:
-        if worker:
-            return await worker.answer(view, library, ask)
-        return JSONResponse(await asyncio.to_thread(_answer, view, library, ask))
+def _route(view: View, kind: type, library: Library, workers: Workers) -> Callable[..., Any]:
+    async def route(request: Request, ask: Any) -> JSONResponse:
+        return await _while_wanted(request, workers.answer(answer, view, library, ask))
 
     route.__annotations__["ask"] = kind
     return route
 
 
-def _audit_route(library: Library, worker: _Worker) -> Callable[..., Any]:
+async def _while_wanted(request: Request, reply: Awaitable[Reply]) -> JSONResponse:
+    """The request's body has been read, so the next word from its client can only be that it has gone."""
+    working, leaving = asyncio.ensure_future(reply), asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
+        return JSONResponse(working.result() if working.done() else {})
+    finally:
+        working.cancel()
+        leaving.cancel()
+
+
+def _audit_route(library: Library, workers: Workers) -> Callable[..., Any]:
     async def route(request: Request) -> JSONResponse:
-        """The body is one line of JSON and then the log, which is never held whole in memory."""
-        with tempfile.TemporaryDirectory() as folder:
-            head, upload = b"", Path(folder, "log")
-            with upload.open("wb") as file:
-                async for chunk in request.stream():
-                    if not head.endswith(b"\n") and len(head) < _MOST_QUESTION_BYTES:
-                        line, end, chunk = chunk.partition(b"\n")
-                        head += line + end
-                    file.write(chunk)
-            try:
-                ask = asks.AuditLog.model_validate_json(head)
-            except ValidationError:
-                return JSONResponse({"error": "the request does not start with its question"}, 422)
-            return await worker.answer(work.audit_log, library, ask, upload)
+        try:
+            with naming("the workbench's copy of the log"), TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+                upload = Path(folder, "log")
+                ask = asks.AuditLog.model_validate_json(await _receive_log(request, upload))
+                return await _while_wanted(request, workers.answer(answer, work.audit_log, library, ask, upload))
+        except ValidationError:
+            return JSONResponse({"error": "the request does not start with its question"}, 422)
+        except (FanwrightError, ClientDisconnect) as error:
+            return JSONResponse({"error": str(error)})
 
     return route
+
+
+async def _receive_log(request: Request, upload: Path) -> bytes:
+    """The body is one line of JSON, which is returned, and then the log, which is never held whole in memory."""
+    head = b""
+    with upload.open("wb") as file:
+        async for chunk in request.stream():
+            if not head.endswith(b"\n") and len(head) < _MOST_QUESTION_BYTES:
+                line, end, chunk = chunk.partition(b"\n")
+                head += line + end
+            file.write(chunk)
+    return head

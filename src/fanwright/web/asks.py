@@ -1,15 +1,19 @@
-"""What the page may ask for."""
+"""What the page may ask for, and how a view is asked."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, Field
 
+from fanwright import units
+from fanwright.errors import FanwrightError
 from fanwright.system.document import MOST_BYTES
-from fanwright.web.library import Chosen
+from fanwright.web.library import Chosen, Library
 
 T = TypeVar("T")
 Few = Annotated[list[T], Field(default_factory=list, max_length=100)]
 Words = dict[str, Any]
+View = Callable[..., dict[str, Any]]
 
 
 class Ask(BaseModel):
@@ -68,3 +72,12 @@ class AuditLog(BaseModel):
     fahrenheit: bool = False
     columns: dict[str, str] = Field(default_factory=dict)
     units: dict[str, str] = Field(default_factory=dict)
+
+
+def answer(view: View, library: Library, ask: Ask | AuditLog, *more: Any) -> dict[str, Any]:
+    """A user's mistake is an answer like any other, for the page to show."""
+    try:
+        with units.preferring(ask.fahrenheit):
+            return view(library, ask, *more)
+    except FanwrightError as error:
+        return {"error": str(error)}

@@ -8,18 +8,30 @@ from pathlib import Path
 import uvicorn
 
 from fanwright.errors import FanwrightError
-from fanwright.web.app import create_app
+from fanwright.web.app import Workbench, workbench
+from fanwright.web.guard import Guard
 from fanwright.web.library import Library
 
 
+class _Server(uvicorn.Server):
+    def __init__(self, app: Workbench, host: str) -> None:
+        super().__init__(uvicorn.Config(Guard(app, host), log_level="warning", timeout_graceful_shutdown=2))
+        self._app = app
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Work is stopped first, as uvicorn waits for every request that is under way."""
+        self._app.stop_work()
+        await super().shutdown(sockets)
+
+
 def serve_forever(files: Sequence[Path], host: str, port: int) -> None:
-    app = create_app(Library(files), host)
+    app = workbench(Library(files))
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        raise FanwrightError(f"cannot listen on {host}, port {port}: {error.strerror}") from None
+    except (OSError, TypeError) as error:  # the second, for a name that cannot be encoded
+        raise FanwrightError(f"cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each small reply waits 40 ms
     name = f"{socket.gethostname()}.local" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     print(f"The workbench is at http://{name}:{listener.getsockname()[1]}/ (Ctrl-C stops it)", flush=True)
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run([listener])
+        _Server(app, host).run([listener])

@@ -15,6 +15,7 @@ import {
   print,
   row,
   select,
+  textOf,
   tick,
 } from "./dom.js";
 import { recall, remember } from "./server.js";
@@ -49,7 +50,7 @@ export function diagnose({ about, ask, system, cases, go }) {
   }
 
   const openers = () => [
-    opener("Open a case…", async (file) => advance("weigh", { text: await file.text() }), ".toml"),
+    opener("Open a case…", async (file) => advance("weigh", { text: await textOf(file) }), ".toml"),
     ...Object.entries(cases).map(([name, text]) => button(name, () => advance("weigh", { text }))),
   ];
 

@@ -88,6 +88,16 @@ export function print(page) {
   document.body.append(frame);
 }
 
+/**
+ * Unlike `file.text()`, a FileReader knows the UTF-16 that Notepad can save.
+ * @param {File} file @returns {Promise<string>}
+ */
+export function textOf(file) {
+  const reader = new FileReader();
+  reader.readAsText(file);
+  return new Promise((resolve) => reader.addEventListener("loadend", () => resolve(String(reader.result ?? ""))));
+}
+
 /** A schematic that fits its frame, and can be zoomed to full size. */
 export function drawing(caption = "") {
   const sheet = el("div", { className: "sheet", tabIndex: 0, role: "region", ariaLabel: "Schematic" });

@@ -3,10 +3,10 @@
 import { audit } from "./audit.js";
 import { check } from "./check.js";
 import { diagnose } from "./diagnose.js";
-import { el, opener, select } from "./dom.js";
+import { el, opener, select, textOf } from "./dom.js";
 import { explore } from "./explore.js";
 import { practice } from "./practice.js";
-import { recall, remember, send } from "./server.js";
+import { dropRequests, recall, remember, send } from "./server.js";
 import { simulate } from "./simulate.js";
 
 /** @type {Record<string, (context: import("./server.js").Context) => Node[]>} */
@@ -50,7 +50,7 @@ function frame() {
     "Open…",
     async (file) => {
       const name = file.name in library.systems ? `${file.name} (opened)` : file.name;
-      remember("opened", { name, text: await file.text() });
+      remember("opened", { name, text: await textOf(file) });
       go(page, { system: name });
     },
     ".toml",
@@ -63,6 +63,7 @@ function frame() {
 
 async function show() {
   const turn = ++showing;
+  dropRequests();
   const { page, link, system } = place();
   const fahrenheit = recall("units", /** @type {string} */ ("°C")) === "°F";
   frame();

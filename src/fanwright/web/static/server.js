@@ -16,6 +16,14 @@
 const trouble = /** @type {HTMLElement} */ (document.getElementById("trouble"));
 const busy = /** @type {HTMLElement} */ (document.getElementById("busy"));
 
+let wanted = new AbortController();
+
+/** Give up on every request that is under way, so that the server drops its work. */
+export function dropRequests() {
+  wanted.abort();
+  wanted = new AbortController();
+}
+
 /** @param {string} message */
 export function complain(message) {
   trouble.textContent = message;
@@ -28,16 +36,18 @@ export function complain(message) {
  * @returns {Promise<Reply | undefined>}
  */
 export async function send(route, body, waiting = "") {
+  const { signal } = wanted;
   if (waiting) busy.textContent = waiting;
   try {
     const options = body ? { method: "POST", body, headers: { "content-type": "application/json" } } : {};
-    const response = await fetch(`api/${route}`, options);
+    const response = await fetch(`api/${route}`, { ...options, signal });
     const reply = await response.json().catch(() => ({}));
+    if (signal.aborted) return undefined;
     const error = reply.error ?? (response.ok ? "" : `The workbench refused this request (${response.status}).`);
     complain(error);
     return error ? undefined : reply;
   } catch {
-    complain("The workbench does not answer. Is fanwright serve still running?");
+    if (!signal.aborted) complain("The workbench does not answer. Is fanwright serve still running?");
     return undefined;
   } finally {
     if (waiting) busy.textContent = "";
