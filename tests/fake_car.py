@@ -9,6 +9,7 @@ import select
 import socket
 import termios
 import threading
+import time
 import tty
 
 import can
@@ -23,7 +24,7 @@ class FakeElm327:
     def __init__(self, link, byte_for, protocol=6, rate=38400):
         self.link, self.byte_for, self.protocol, self.rate = link, byte_for, protocol, rate
         self.mischief = lambda lines: lines
-        self.heard, self.is_mute = set(), False
+        self.heard, self.is_mute, self.delay = set(), False, 0
         self.plug_in()
 
     def plug_in(self):
@@ -52,9 +53,11 @@ class FakeElm327:
         while self._plugged:
             if select.select([self._ours], [], [], 0.02)[0]:
                 typed = os.read(self._ours, 100).decode()
-                at_our_rate = termios.tcgetattr(self._theirs)[5] == getattr(termios, f"B{self.rate}")
+                rate = termios.tcgetattr(self._theirs)[5]
+                noise = b"\xf8>\x80" if rate == termios.B115200 else b"\xf8\x00"  # it may hold a prompt by chance
+                time.sleep(self.delay)
                 if not self.is_mute:
-                    os.write(self._ours, self._written(typed) if at_our_rate else b"\xf8>\x80\x00")
+                    os.write(self._ours, self._written(typed) if rate == getattr(termios, f"B{self.rate}") else noise)
 
     def _written(self, typed):
         echo = typed * self._echo

@@ -182,13 +182,21 @@ def test_a_broken_ignition_wire_cannot_hold_an_overheating_engines_fans_off(tmp_
     stimuli = [(millivolts(celsius), 0, 1, 1000) for celsius in (102, 120, 102, 97)]  # D4 open, and so pulled up
     chips, _ = Firmware(source, tmp_path).run(stimuli)
     assert [fans_on(chip) for chip in chips] == [[False] * 2, [True] * 2, [True] * 2, [False] * 2]
-    assert "the fans run whatever it says at or above 105 C" in source
+    assert "Coolant at or above 105 C runs the fans with the ignition off too" in source
+
+
+def test_a_sensor_stuck_hot_runs_the_fans_for_one_spell_but_a_rising_one_gets_another(tmp_path):
+    source = keyed_sketch('ignition = { pin = "D4", active = "low" }')
+    hurried = source.replace("SPELL_STEPS (600000UL", "SPELL_STEPS (1500UL")  # simavr runs in about real time
+    stimuli = [(millivolts(celsius), 0, 1, 1000) for celsius in (110, 110, 110, 114)]
+    chips, _ = Firmware(hurried, tmp_path).run(stimuli)
+    assert [all(fans_on(chip)) for chip in chips] == [True, False, False, True]
 
 
 def test_a_cranking_input_stops_the_fans_but_not_for_ever(tmp_path):
     source = keyed_sketch('cranking = { pin = "D5", active = "high" }', "[control]\noff_while_cranking = true")
     hot, cranking = millivolts(110), 0b10
-    stimuli = [(hot, 0, 0, 500), (hot, 0, cranking, 1500), (hot, 0, 0, 300), (hot, 0, cranking, 9500)]
+    stimuli = [(hot, 0, 0, 500), (hot, 0, cranking, 1500), (hot, 0, 0, 300), (hot, 0, cranking, 8000)]
     chips, printed = Firmware(source, tmp_path).run([*stimuli, (hot, 0, cranking, 1000)])
     assert [all(fans_on(chip)) for chip in chips] == [True, False, True, False, True]
     assert ",cranking,0" in printed

@@ -176,6 +176,37 @@ def test_a_turning_engine_outranks_an_ignition_pin_that_reads_off(tmp_path, pins
         assert fan_is_on(sink, pins) == runs
 
 
+def test_with_a_broken_ignition_wire_the_fan_runs_from_the_start_and_through_a_reconnection(tmp_path, pins):
+    with closing(World("elm327", tmp_path, sink := Gpio(PI), coolant=120)) as world:
+        world.run(8, polling=False)
+        assert (fan_is_on(sink, pins), world.loop.key_sense.trouble) == (True, "")
+        world.run(10)
+        world.fake.byte_for = lambda pid: None
+        world.run(25)
+        assert {stage for _, stage, _ in world.history} == {"on"}
+        world.run(10)
+        assert not fan_is_on(sink, pins)  # so long a silence is key-off
+
+
+def test_an_adapter_that_is_slow_to_answer_is_found_at_the_second_attempt(tmp_path, monkeypatch):
+    monkeypatch.setattr("fanwright.live.adapter_line.RATES", (38400,))
+    with closing(World("elm327", tmp_path)) as world:
+        world.fake.delay = 0.6
+        world.loop.source.poll()
+        time.sleep(0.2)
+        world.loop.source.poll()
+        assert world.loop.source.read(0).truths["coolant"] == 90
+
+
+def test_a_29_bit_car_that_gives_only_its_coolant_is_found(tmp_path):
+    with closing(FakeComputers(str(tmp_path), {0x05: 160}.get, extended=True)):
+        source = ObdSource(link := CanBus("virtual", str(tmp_path)), ["coolant"], lambda: 0)
+        source.poll()
+        source.poll()
+        link.close()
+    assert source.read(0).truths == {"coolant": 120}
+
+
 def test_a_true_key_off_starts_no_fan_and_blames_no_wire(tmp_path, pins):
     with closing(World("elm327", tmp_path, sink := sink_of("gpio", pins), coolant=60)) as world:
         world.run(25)
@@ -194,11 +225,12 @@ def test_a_cranking_pin_stops_the_fan_but_not_for_ever(pins):
     loop = Loop(system, SimulatedCar(system, replace(IDLE, coolant=110)), sink := Gpio(system))
     pins.pin(27).drive_low()
     running = []
-    for now, cranking in [(0, False), (1, True), (3, False), (4, True), (13.9, True), (14, True)]:
+    crank, flickering_short = [(1, True), (3, False), (13, False)], [(14, True), (20, False), (21, True), (24.9, True)]
+    for now, cranking in [(0, False), *crank, *flickering_short, (25, True)]:
         pins.pin(22).drive_high() if cranking else pins.pin(22).drive_low()
         loop.tick(now)
         running.append(fan_is_on(sink, pins))
-    assert running == [True, False, True, False, False, True]
+    assert running == [True, False, True, True, False, True, False, False, True]
     assert "cranking pin" in loop.key_sense.trouble
 
 
@@ -227,12 +259,12 @@ def test_it_warns_where_a_killed_runs_outputs_would_persist(cli, write, pins, tm
     assert ("dtparam=strict_gpiod" in ran.err) == warns
 
 
-def test_the_units_stop_command_frees_an_output_that_was_left_holding_the_fan_off(cli, write, pins):
+def test_the_units_stop_command_frees_an_output_that_was_left_holding_the_fan_off(cli, pins):
     unit = dict(re.findall(r"^(\w+)=(.*)", (ROOT / "docs/hardware.md").read_text("utf-8"), re.M))
     assert (unit["Type"], int(unit["WatchdogSec"])) == ("notify", 3)
     left = pins.pin(17)
     left.function, left.state = "output", 1
-    assert cli(unit["ExecStopPost"].split()[1], write(starter("pi"))).status == 0
+    assert cli(*unit["ExecStopPost"].split()[1:]).status == 0
     assert (left.function, left.state) == ("input", 0)
 
 

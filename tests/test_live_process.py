@@ -50,6 +50,12 @@ class Bench(ExitStack):
         self.run = self.enter_context(subprocess.Popen(command, cwd=self.folder, process_group=0, **options))
         self.callback(self.run.kill)
 
+    def terminal(self):
+        ends = os.openpty()
+        for end in ends:
+            self.callback(os.close, end)
+        return ends
+
     def level(self):
         return (self.folder / "level").read_text() if (self.folder / "level").exists() else ""
 
@@ -60,9 +66,9 @@ class Bench(ExitStack):
         self.coolant = 120
         return within(3, lambda: self.level() == "0")
 
-    def ends_on_sigterm(self):
+    def status_on_sigterm(self):
         self.run.terminate()
-        return self.run.wait(20) == 0
+        return self.run.wait(20)
 
 
 @pytest.fixture
@@ -73,9 +79,7 @@ def bench(tmp_path):
 
 @pytest.mark.parametrize("more", [[], ["--json"]], ids=["panel", "json"])
 def test_ctrl_s_delays_no_decision_and_no_exit(bench, more):
-    keyboard, terminal = os.openpty()
-    bench.callback(os.close, keyboard)
-    bench.callback(os.close, terminal)
+    keyboard, terminal = bench.terminal()
     bench.plug_in()
     bench.start(*more, stdin=terminal, stdout=terminal, stderr=terminal, env=os.environ | {"TERM": "xterm"})
     bench.wait_until_cool()
@@ -85,7 +89,15 @@ def test_ctrl_s_delays_no_decision_and_no_exit(bench, more):
         assert bench.cools_a_hot_engine()
         bench.coolant = 70
         bench.wait_until_cool()
-    assert bench.ends_on_sigterm()
+    assert bench.status_on_sigterm() == (2 if more else 0)  # the JSON is a result, and it was lost
+
+
+def test_a_run_that_has_ended_does_not_hold_its_pins_for_a_paused_terminal(bench):
+    keyboard, terminal = bench.terminal()
+    os.write(keyboard, CTRL_S)
+    bench.plug_in()
+    bench.start("--for", "1s", stdout=terminal, stderr=terminal)
+    assert bench.run.wait(STARTING_S) == 0
 
 
 def test_ctrl_z_does_not_pause_it(bench):
@@ -110,7 +122,7 @@ def test_a_pipe_that_takes_nothing_from_the_start_delays_no_decision(bench, trou
     bench.start(stdout=writer, stderr=writer)
     bench.wait_until_cool()
     assert bench.cools_a_hot_engine()
-    assert bench.ends_on_sigterm()
+    assert bench.status_on_sigterm() == 0
 
 
 def test_a_run_that_only_shows_ends_quietly_when_its_reader_has_gone():
@@ -124,8 +136,7 @@ def test_a_stalled_card_delays_no_decision(cli, tmp_path, monkeypatch):
     free, sync = threading.Event(), os.fsync
 
     def stalling_sync(file):
-        if threading.current_thread() is not threading.main_thread():
-            assert free.wait(30)
+        assert free.wait(30)
         sync(file)
 
     monkeypatch.setattr(os, "fsync", stalling_sync)

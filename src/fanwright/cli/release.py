@@ -1,9 +1,11 @@
-from fanwright.cli.options import SystemName
+from typing import Annotated
+
+from typer import Argument
 
 
-def release(name: SystemName) -> None:
+def release(pins: Annotated[list[str], Argument(metavar="PIN...", help="Each output, such as GPIO17.")]) -> None:
     """Let go of a Raspberry Pi's outputs, which a killed `run` may have left driven."""
     from fanwright.live.gpio import release_outputs
-    from fanwright.system.loader import load
 
-    print(f"Released {', '.join(release_outputs(load(name)))}.")
+    # It takes pins and not a description, so that it still works when a mistake in that is why `run` has ended.
+    print(f"Released {', '.join(release_outputs(pins))}.")

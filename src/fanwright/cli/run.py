@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Exit, Option
 
 from fanwright import units
 from fanwright.cli.options import Columns, ColumnUnits, Json, SystemName, Without, log_choices
@@ -14,6 +14,7 @@ from fanwright.errors import FanwrightError
 
 if TYPE_CHECKING:
     from fanwright.live.loop import Loop
+    from fanwright.live.record import Recorder
     from fanwright.vehicle.car import Tick
     from fanwright.vehicle.timeline import Change
 
@@ -38,8 +39,9 @@ def run(
     from fanwright.live.connect import loop_for, source_for
     from fanwright.live.loop import Clock
     from fanwright.live.obd import ObdSource
+    from fanwright.live.record import Recorder
     from fanwright.live.supervision import minding_signals
-    from fanwright.render.live import print_unless_stuck
+    from fanwright.render.live import print_unless_stuck, warning
     from fanwright.system.loader import load
 
     if math.isnan(pace):
@@ -51,48 +53,52 @@ def run(
         raise FanwrightError("--pace is for a log or a simulation on the display; real hardware keeps real time")
     loop = loop_for(system, source, output, without or ())
     with minding_signals(loop.stop):
-        with _watched(loop, record, as_json):
-            clock.restart()
-            if isinstance(source, ObdSource):
-                source.start()
-            loop.run(clock, pace, seconds)
-        if as_json:
-            print_unless_stuck(json_text({"changes": [change.to_json() for change in loop.changes]}), loop.stop)
+        recorder = Recorder(record, system) if record else None
+        lost = []
+        try:
+            with _watched(loop, recorder, as_json):
+                clock.restart()
+                if isinstance(source, ObdSource):
+                    source.start()
+                loop.run(clock, pace, seconds)
+        finally:
+            if recorder and not recorder.close(loop.stop):
+                lost.append(f"the last rows of {record} could not be written")
+        if as_json and not print_unless_stuck(json_text({"changes": [c.to_json() for c in loop.changes]}), loop.stop):
+            lost.append("the JSON is cut short, as its reader took no more")
+        with warning(lost, loop.stop):
+            raise Exit(2 if lost else 0)
 
 
 @contextmanager
-def _watched(loop: "Loop", record: Path | None, as_json: bool) -> Iterator[None]:
+def _watched(loop: "Loop", recorder: "Recorder | None", as_json: bool) -> Iterator[None]:
     """With its watchdog fed, and its decisions shown and recorded."""
     from fanwright.live.connect import warnings_for
-    from fanwright.live.loop import NoPins
-    from fanwright.live.record import Recorder
     from fanwright.live.supervision import Watchdog
-    from fanwright.render.live import Display, warn
-
-    recorder = Recorder(record, loop.system) if record else None
-    only_shows = isinstance(loop.sink, NoPins) and not (recorder or as_json)
-    watchdog = Watchdog()
+    from fanwright.render.live import Display, warning
 
     def troubles() -> list[str]:
         return [loop.source.trouble, loop.key_sense.trouble, recorder.trouble if recorder else ""]
+
+    display = Display(loop.system, troubles, sys.stderr if as_json else sys.stdout, sys.stdout.isatty() and not as_json)
+    only_shows = not (loop.is_on_pins or recorder or as_json)
+    watchdog = Watchdog()
 
     def watch(tick: "Tick", change: "Change | None") -> None:
         watchdog.feed(tick.time)
         if recorder:
             recorder.add(tick)
         display.watch(tick, change)
-        if only_shows and display.writer.error:  # as when `| head` has seen enough
+        if only_shows and display.error:  # as when `| head` has seen enough
             loop.stop.set()
 
-    warnings = warn(warnings_for(loop))
-    display = Display(loop.system, troubles, sys.stderr if as_json else sys.stdout, sys.stdout.isatty() and not as_json)
     loop.watchers.append(watch)
-    try:
-        yield
-    finally:
-        if recorder:
-            recorder.writer.finish(loop.stop)
-        warnings.finish(loop.stop)
-        display.writer.finish(loop.stop)
-    if only_shows and display.writer.error:
-        raise display.writer.error
+    with warning(warnings_for(loop), loop.stop):
+        try:
+            yield
+        finally:
+            if loop.is_on_pins:  # nothing decides any more, and only exiting releases them
+                loop.stop.set()
+            display.close(loop.stop)
+    if only_shows and display.error:
+        raise display.error

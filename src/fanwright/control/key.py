@@ -9,7 +9,7 @@ LONGEST_CRANK_S = 10  # an estimate. A starter that seems to turn for longer is 
 
 
 def key_from_pins(ignition: bool, cranked_s: float | None, needs_cooling: bool) -> Key:
-    """`cranked_s` is how long the cranking pin has been on, if it is.
+    """`cranked_s` is how long the cranking pin has been on since its last long rest, or None if it is off.
 
     A broken ignition wire looks like key-off, so other evidence that the engine `needs_cooling` outranks that pin.
     """

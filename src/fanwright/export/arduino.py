@@ -85,7 +85,7 @@ def _wiring(system: System, board: Board) -> Iterator[str]:
         level = "high, with 10 kilohms to ground so that an open wire reads off" if pin.active_high else "low"
         yield f"  {pin.name}: input {name}, on when {level}. Never 12 V."
     if IGNITION in board.inputs:
-        yield f"  In case the ignition wire is broken, the fans run whatever it says {system.rules.overheat.on}."
+        yield f"  Coolant {system.rules.overheat.on} runs the fans with the ignition off too, in case its wire breaks."
     if board.thermistor:
         yield (
             f"  {board.thermistor.pin}: a thermistor of its own to ground, "

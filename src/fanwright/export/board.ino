@@ -3,7 +3,9 @@
 #define NO_PIN 255
 #define STEP_MS 50
 #define STEPS_PER_ROW 20
-#define LONGEST_CRANK_STEPS ($longest_crank_s * 1000 / STEP_MS)
+#define LONGEST_CRANK_STEPS (${longest_crank_s}U * 1000 / STEP_MS)
+#define SPELL_STEPS (600000UL / STEP_MS)
+#define SPELL_RISE 2000 /* thousandths of a degree */
 
 static const uint8_t output_pin[FAN_OUTPUTS] = {$output_pins};
 static const bool output_active_high[FAN_OUTPUTS] = {$output_levels};
@@ -62,21 +64,45 @@ static int32_t read_switch(uint8_t i, int32_t was)
     return recent[i] == 7 || (recent[i] && was == 1);
 }
 
-/* No single bad wire may hold the fans off. A starter that never stops is a short, and a broken ignition wire looks
- * like key-off, so overheating outranks that pin. With no ignition pin, the key is on. */
+/* A short may come and go, so its spells add up until the pin has had a long rest. Past the limit it is no starter. */
+static bool is_cranking(void)
+{
+    static bool pin;
+    static uint16_t cranked_steps, rested_steps;
+    pin = read_switch(SWITCH_CRANKING, pin);
+    rested_steps = pin ? 0 : min(rested_steps + 1U, LONGEST_CRANK_STEPS);
+    if (rested_steps == LONGEST_CRANK_STEPS) cranked_steps = 0;
+    if (!pin || cranked_steps == LONGEST_CRANK_STEPS) return false;
+    cranked_steps++;
+    return true;
+}
+
+/* A broken ignition wire looks like key-off, so overheating outranks that pin. A sensor that is stuck hot must not
+ * flatten the battery, so the fans stop after a spell. If the engine is running it then gets hotter, and has another. */
+static bool overheats_with_key_off(bool ignition)
+{
+    static bool hot;
+    static uint16_t steps;
+    static int32_t again_at;
+    int32_t coolant = inputs.reading[FAN_IN_COOLANT];
+    hot = fan_latch(&fan_overheat, hot, &inputs);
+    if (ignition || !hot || (steps == SPELL_STEPS && coolant >= again_at)) steps = 0;
+    if (ignition || !hot || steps == SPELL_STEPS) return false;
+    steps++;
+    again_at = coolant + SPELL_RISE;
+    return true;
+}
+
 static uint8_t read_key(void)
 {
-    static bool ignition, cranking, overheated;
-    static uint16_t cranked_steps;
-    ignition = switch_pin[SWITCH_IGNITION] == NO_PIN || read_switch(SWITCH_IGNITION, ignition);
-    cranking = switch_pin[SWITCH_CRANKING] != NO_PIN && read_switch(SWITCH_CRANKING, cranking);
-    overheated = switch_pin[SWITCH_IGNITION] != NO_PIN && fan_latch(&fan_overheat, overheated, &inputs);
-    if (!cranking) cranked_steps = 0;
-    if (cranking && cranked_steps < LONGEST_CRANK_STEPS) {
-        cranked_steps++;
-        return FAN_KEY_CRANKING;
+    static bool ignition;
+    bool on = true;
+    if (switch_pin[SWITCH_IGNITION] != NO_PIN) {
+        ignition = read_switch(SWITCH_IGNITION, ignition);
+        on = overheats_with_key_off(ignition) || ignition;
     }
-    return ignition || overheated ? FAN_KEY_RUNNING : FAN_KEY_OFF;
+    if (switch_pin[SWITCH_CRANKING] != NO_PIN && is_cranking()) return FAN_KEY_CRANKING;
+    return on ? FAN_KEY_RUNNING : FAN_KEY_OFF;
 }
 
 static void write_output(uint8_t i)

@@ -10,7 +10,8 @@ from fanwright.live.obd import library
 RATES = (38400, 115200, 9600, 57600, 230400, 500000, 19200)  # the ELM327's own, an OBDLink's, then the rarer ones
 SILENT = "the adapter does not answer"
 _PROMPT = b">"
-_PROBE_S, _ANSWER_S = 0.5, 5.0
+_QUICK_PROBE_S, _PATIENT_PROBE_S = 0.5, 3.0  # the second after a failure, for an adapter that is slow or restarts
+_ANSWER_S = 5.0
 _SEARCH_WAITS = 3  # of `_ANSWER_S` each: the adapter tries each protocol in turn, and the slow ones take seconds
 _HOST_AND_PORT = re.compile(r"(?:(?:tcp|socket):(?://)?)?([\w.-]+|\[[\w:.%]+]):(\d+)", re.I)
 
@@ -21,13 +22,13 @@ class AdapterLine:
     def __init__(self, where: str) -> None:
         self._serial = library("serial", "elm327")
         self._where, self._url = where, _network_url(where)
-        self._rates = list(RATES)
+        self._last_rate, self._probe_s = RATES[0], _QUICK_PROBE_S
         self._port: Any = None
 
     def connect(self) -> None:
         open_port = self._serial.serial_for_url if self._url else self._serial.Serial
         try:
-            self._port = open_port(self._url or self._where, timeout=_PROBE_S, write_timeout=1)
+            self._port = open_port(self._url or self._where, timeout=self._probe_s, write_timeout=1)
         except self._serial.SerialException as error:
             cause = error.__context__ or error
             raise ConnectionError(f"{SILENT} at {self._where}: {getattr(cause, 'strerror', None) or cause}") from None
@@ -36,10 +37,11 @@ class AdapterLine:
         self._port.timeout = _ANSWER_S
 
     def _find_rate(self) -> None:
-        for rate in self._rates:
+        for rate in dict.fromkeys((self._last_rate, *RATES)):
             if self._answers_at(rate):
-                self._rates.sort(key=lambda other: other != rate)  # first next time, for a quick reconnection
+                self._last_rate = rate
                 return
+        self._probe_s = _PATIENT_PROBE_S
         raise TimeoutError(f"{SILENT} on {self._where} at any usual rate; check the port, and that it has power")
 
     def _answers_at(self, rate: int) -> bool:

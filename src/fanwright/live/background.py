@@ -9,7 +9,6 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 _MOST_WAITING = 100_000  # over half a day of a recording's rows
 _EVERY_S = 0.2
-_PATIENCE_S = 1.0
 
 
 class Background(Generic[T]):
@@ -26,12 +25,13 @@ class Background(Generic[T]):
         """Never waits. If the work has stalled for very long, the oldest item is lost."""
         self._waiting.append(item)
 
-    def finish(self, hurry: threading.Event) -> None:
-        """Wait until all is done, or only for a moment once `hurry` is set."""
+    def finish(self, hurry: threading.Event, patience_s: float) -> bool:
+        """Wait for the work to end, but for no more than `patience_s` once `hurry` is set. False if it has not."""
         self._no_more.set()
         while self._thread.is_alive() and not hurry.is_set():
             self._thread.join(_EVERY_S)
-        self._thread.join(_PATIENCE_S)
+        self._thread.join(patience_s)
+        return not self._thread.is_alive()
 
     def _run(self, work: Callable[[Iterator[list[T]]], None]) -> None:
         try:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from fanwright.errors import one_of
-from fanwright.live.obd import data_bytes, library
+from fanwright.live.obd import PIDS, data_bytes, library
 
 # By whether identifiers have 29 bits: the address that all computers hear, and the range that they answer from.
 _ADDRESSES = {False: (0x7DF, range(0x7E8, 0x7F0)), True: (0x18DB33F1, range(0x18DAF100, 0x18DAF200))}
@@ -37,7 +37,8 @@ class CanBus:
         )
         answers = dict(self._answers(pid))
         self._answered |= bool(answers)
-        self._extended ^= not self._answered
+        if not self._answered and pid == PIDS["coolant"][0]:  # once a round, so that each question gets both sizes
+            self._extended = not self._extended
         return answers[min(answers)] if answers else None
 
     def _answers(self, pid: int) -> Iterator[tuple[int, int]]:

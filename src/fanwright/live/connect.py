@@ -50,7 +50,7 @@ def loop_for(system: System, source: Source, output: str, without: Collection[st
 
 def warnings_for(loop: Loop) -> list[str]:
     """What will not be as the description says."""
-    system, on_pins = loop.system, isinstance(loop.sink, Gpio)
+    system, on_pins = loop.system, loop.is_on_pins
     found = list(loop.source.warnings)
     if on_pins or isinstance(loop.source, ObdSource):  # a log or a simulation tells of cranking itself
         found += [f"this run drops {rule}" for rule in dropped_rules(system.board if on_pins else None, system.rules)]

@@ -1,7 +1,7 @@
 """A Raspberry Pi's pins, through gpiozero."""
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
@@ -9,7 +9,7 @@ from typing import Any
 
 from fanwright.errors import FanwrightError
 from fanwright.live.obd import library
-from fanwright.system.board import IGNITION
+from fanwright.system.board import IGNITION, digital_pin
 from fanwright.system.model import System
 
 KERNEL_MODULES = Path("/sys/module")
@@ -53,11 +53,9 @@ class Gpio:
             self._outputs[name].value = high / 100 + (1e-9 if 0 < high < 100 else 0)
 
 
-def release_outputs(system: System) -> list[str]:
+def release_outputs(written: Iterable[str]) -> list[str]:
     """Take each output low and then let it go, whatever a process that was killed left on it."""
-    if not system.board or system.board.model != "pi":
-        raise FanwrightError('there are no pins to release without a [board] with model = "pi"')
-    pins = list(dict.fromkeys(pin.name for pin in system.board.outputs.values()))
+    pins = [digital_pin(name, "pi") for name in written]
     with _opening_pins() as gpiozero:
         for pin in pins:
             gpiozero.OutputDevice(pin).close()

@@ -66,6 +66,10 @@ class Loop:
         self._car, self._dropped = Car(system), dict.fromkeys(without, Absent.MISSING)
         self._now = 0.0
 
+    @property
+    def is_on_pins(self) -> bool:
+        return not isinstance(self.sink, NoPins)
+
     def tick(self, now: float) -> Tick | None:
         """One decision, or None if the source has ended."""
         self._now = now
@@ -88,7 +92,7 @@ class Loop:
         if not board or IGNITION not in pins:
             return None
         cranking = bool(board.cranking_pin(self.system.rules) and pins[CRANKING])
-        return self.key_sense.key(self._now, bool(pins[IGNITION]), cranking, self.source.engine_turns(self._now))
+        return self.key_sense.key(self._now, bool(pins[IGNITION]), cranking, self.source.engine_news(self._now))
 
     def run(self, clock: Callable[[], float], pace: float = 1.0, seconds: float = float("inf")) -> None:
         """Until the source ends, `seconds` pass, or `stop` is set. A `pace` above 1 hurries a log or a simulation."""

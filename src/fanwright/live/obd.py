@@ -11,6 +11,7 @@ from typing import Protocol
 
 from fanwright.control.inputs import Absent
 from fanwright.errors import FanwrightError
+from fanwright.live.ignition import EngineNews
 from fanwright.vehicle.car import Moment, Tick
 
 PIDS = {"coolant": (0x05, -40), "speed": (0x0D, 0), "oil": (0x5C, -40)}  # of service 01, and what to add to the byte
@@ -54,7 +55,7 @@ class ObdSource:
         self.warnings: Sequence[str] = ()
         self._link, self._clock = link, clock
         self._samples: dict[str, tuple[float, float]] = {}  # value, and when it was asked for
-        self._turning_at = -math.inf
+        self._engine, self._has_polled = (EngineNews.NONE, -math.inf), False
         self._is_open, self._silences = False, 0
         self._stop = threading.Event()
 
@@ -78,6 +79,7 @@ class ObdSource:
         except Exception as error:  # whatever an adapter or its library throws, the cure is to connect again
             self.trouble = f"{error} (reconnecting)"
             self._drop()
+        self._has_polled = True
 
     def _ask_all(self) -> None:
         for name in self.provides:
@@ -98,11 +100,15 @@ class ObdSource:
         It is dated as the coolant is. Or at key-off it would outlast that reading, and start the fail-safe.
         """
         rpm = self._link.ask(RPM_PID)
-        if rpm or (rpm is None and is_awake):
-            self._turning_at = asked
+        if rpm is not None or is_awake:
+            self._engine = (EngineNews.STOPPED if rpm == 0 else EngineNews.TURNING, asked)
 
-    def engine_turns(self, time: float) -> bool:
-        return time - self._turning_at < STALE_S
+    def engine_news(self, time: float) -> EngineNews:
+        has_polled = self._has_polled
+        news, asked = self._engine
+        if time - asked < STALE_S:
+            return news
+        return EngineNews.NONE if has_polled else EngineNews.AWAITED
 
     def _drop(self) -> None:
         self._is_open = False

@@ -1,11 +1,12 @@
 """Recording a run as a plain log that survives a power cut."""
 
 import os
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 
 from fanwright.control.inputs import Absent
-from fanwright.files import create, naming
+from fanwright.files import naming, refuse_existing
 from fanwright.live.background import Background
 from fanwright.logs.plain import plain_header
 from fanwright.system.model import System
@@ -13,7 +14,7 @@ from fanwright.units import number
 from fanwright.vehicle.car import Tick
 from fanwright.vehicle.replay import inputs_of
 
-_EVERY_S = 0.5
+_EVERY_S, _PATIENCE_S = 0.5, 5.0
 
 
 class Recorder:
@@ -21,11 +22,17 @@ class Recorder:
 
     def __init__(self, path: Path, system: System) -> None:
         self._names = [*inputs_of(system), *system.manual_switches]
-        create(path, plain_header(self._names) + "\n")
+        refuse_existing(path)
         with naming(path):
-            self._file = path.open("ab", buffering=0)
+            self._file = path.open("xb", buffering=0)
+            try:
+                self._append(f"{plain_header(self._names)}\n".encode())
+            except OSError:
+                self._file.close()
+                path.unlink()
+                raise
         self._due, self.trouble = 0.0, ""
-        self.writer: Background[str] = Background(self._write_all)
+        self._writer: Background[str] = Background(self._write_all)
 
     def add(self, tick: Tick) -> None:
         if tick.time < self._due:
@@ -34,13 +41,18 @@ class Recorder:
         readings = (tick.readings.get(name, Absent.MISSING) for name in self._names)
         cells = ["" if isinstance(reading, Absent) else number(reading, 2) for reading in readings]
         turning = any(fan.rpm for fan in tick.fans.values())
-        self.writer.put(",".join([number(tick.time, 2), *cells, tick.conditions.key, f"{turning:d}"]) + "\n")
+        self._writer.put(",".join([number(tick.time, 2), *cells, tick.conditions.key, f"{turning:d}"]) + "\n")
+
+    def close(self, hurry: threading.Event) -> bool:
+        """False if rows had to be left unwritten."""
+        return self._writer.finish(hurry, _PATIENCE_S) and not self._writer.error
 
     def _write_all(self, batches: Iterator[list[str]]) -> None:
         with self._file:
             for rows in filter(None, batches):
                 try:
                     self._append("".join(rows).encode())
+                    os.fsync(self._file.fileno())
                     self.trouble = ""
                 except OSError as error:  # the card may have room again later
                     self.trouble = f"the recording is failing: {error.strerror}"
@@ -54,4 +66,3 @@ class Recorder:
         except OSError:
             self._file.truncate(whole)
             raise
-        os.fsync(self._file.fileno())

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Protocol
 
+from fanwright.live.ignition import EngineNews
 from fanwright.logs.model import Log
 from fanwright.system.model import System
 from fanwright.vehicle.car import Moment, Tick
@@ -23,8 +24,8 @@ class Source(Protocol):
     def read(self, time: float) -> Moment | None:
         """What is known of the car, or None once there is no more."""
 
-    def engine_turns(self, time: float) -> bool:
-        """Whether a real engine is turning, or may be, whatever an ignition pin says."""
+    def engine_news(self, time: float) -> EngineNews:
+        """What a real car says of its engine, whatever an ignition pin does."""
 
     def feel(self, tick: Tick) -> None:
         """Be told what the fans are doing."""
@@ -36,8 +37,8 @@ class _Offline:
     trouble = ""
     warnings: Sequence[str] = ()
 
-    def engine_turns(self, time: float) -> bool:
-        return False
+    def engine_news(self, time: float) -> EngineNews:
+        return EngineNews.NONE
 
     def close(self) -> None:
         """There is nothing to let go of."""

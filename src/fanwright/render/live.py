@@ -3,7 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from io import UnsupportedOperation
 from typing import TextIO
 
@@ -21,6 +21,8 @@ from fanwright.text import one_line
 from fanwright.vehicle.car import Tick
 from fanwright.vehicle.timeline import Change
 
+_PATIENCE_S, _PATIENCE_WITH_A_PIPE_S = 1.0, 5.0
+
 
 class Display:
     """A line for each change and, with `panel`, the present state below them."""
@@ -29,7 +31,7 @@ class Display:
         self._system, self._troubles, self._stream = system, troubles, stream
         self._told = ""
         self._latest: Tick | None = None
-        self.writer: Background[str] = Background(self._write_with_panel if panel else self._write_lines)
+        self._writer: Background[str] = Background(self._write_with_panel if panel else self._write_lines)
 
     def watch(self, tick: Tick, change: Change | None) -> None:
         lines = [f"{change.stage}: {'; '.join(change.why[:2])}"] if change else []
@@ -37,8 +39,15 @@ class Display:
             self._told = trouble
             lines.append(trouble or "the input is sound")
         for line in lines:
-            self.writer.put(f"{units.clock(tick.time):>8}  {one_line(line)}")
+            self._writer.put(f"{units.clock(tick.time):>8}  {one_line(line)}")
         self._latest = tick
+
+    @property
+    def error(self) -> Exception | None:
+        return self._writer.error
+
+    def close(self, hurry: threading.Event) -> None:
+        self._writer.finish(hurry, _PATIENCE_S)
 
     def _write_lines(self, batches: Iterator[list[str]]) -> None:
         _write(self._stream, batches)
@@ -54,16 +63,23 @@ class Display:
                         live.update(renderable(_panel(self._system, self._latest)), refresh=True)
 
 
-def warn(warnings: Sequence[str]) -> Background[str]:
-    """On standard error, without waiting for it."""
-    return _writing(sys.stderr, [f"Warning: {one_line(warning)}" for warning in warnings])
+@contextmanager
+def warning(warnings: Sequence[str], hurry: threading.Event) -> Iterator[None]:
+    """On standard error, which the block does not wait for."""
+    writer = _writing(sys.stderr, [f"Warning: {one_line(text)}" for text in warnings])
+    try:
+        yield
+    finally:
+        writer.finish(hurry, _PATIENCE_S)
 
 
-def print_unless_stuck(text: str, hurry: threading.Event) -> None:
+def print_unless_stuck(text: str, hurry: threading.Event) -> bool:
+    """False if it could not all be written."""
     writer = _writing(sys.stdout, [text])
-    writer.finish(hurry)
+    is_whole = writer.finish(hurry, _PATIENCE_S if sys.stdout.isatty() else _PATIENCE_WITH_A_PIPE_S)
     if writer.error:
         raise writer.error
+    return is_whole
 
 
 def _writing(stream: TextIO, lines: Iterable[str]) -> Background[str]:

@@ -14,6 +14,9 @@ _ABOUT = (
     "Faults in one set do the same things, so only a measurement tells them apart. "
     "Corrosion, wear and sensor errors are taken at a middling size."
 )
+_OF_A_BOARD = (
+    " The faults of the board's inputs are for this table only, and cannot be put into a state or a simulation."
+)
 
 
 def finding_blocks(review: Review) -> list[Block]:
@@ -44,7 +47,8 @@ def failure_blocks(review: Review) -> list[Block]:
         for number, alike in sorted(sets.items(), key=lambda item: not item[1][0].no_fan_when_hot)
     ]
     table = Table(("Set", "Faults", "Effect at each stage", "Code", "Hot engine"), rows)
-    return section("Failure table", table, Paragraph(_ABOUT, "quiet"))
+    at_the_board = any(failure.fault.name.startswith("board.") for failure in review.failures)
+    return section("Failure table", table, Paragraph(_ABOUT + (_OF_A_BOARD if at_the_board else ""), "quiet"))
 
 
 def review_blocks(review: Review) -> list[Block]:

@@ -140,10 +140,14 @@ def _pins(table: BoardTable, section: str, names: list[str], origin: Origin) -> 
     tables: dict[str, PinTable] = getattr(table, section)
     for name, pin in tables.items():
         with origin.at("board", section, name):
-            spelt = re.sub(r"^(?=\d)", "GPIO" if table.model == "pi" else "D", pin.pin.strip())
-            found = one_of(f"{table.model} pin", spelt, DIGITAL_PINS[table.model])
+            found = digital_pin(pin.pin, table.model)
             pins[one_of(section[:-1], name, names)] = Pin(found, pin.active == "high")
     return pins
+
+
+def digital_pin(written: str, model: str) -> str:
+    spelt = re.sub(r"^(?=\d)", "GPIO" if model == "pi" else "D", written.strip())
+    return one_of(f"{model} pin", spelt, DIGITAL_PINS[model])
 
 
 def _analog_pin(written: str, model: str) -> str:
