@@ -50,6 +50,15 @@ SPELLINGS = {
     "hours lost in a spreadsheet": timed("time", "49:59.5", "59:59.5", "09:59.5"),
     "hours and minutes": timed("time (hh:mm)", "23:50", "0:00", "0:10"),
     "am and pm": timed("time", "11:50 a.m.", "12pm", "12:10 PM"),
+    "pm on some rows": timed("time", "2:05", "2:15 pm", "2:25"),
+    "a 12-hour clock": timed("time", "12:45:00", "12:55:00", "1:05:00"),
+    "p for pm": timed("time", "12:55p", "1:05p", "1:15p"),
+    "minutes by name": timed("Minutes", 0, 10, 20),
+    "commas in a last note": f"{HEAD},note\n0,90,idle\n600,95,uphill, 65, 3\n1200,100,,",
+    "each row in one cell": "\n".join(f'"{row}"' for row in timed("time (s)", 0, 600, 1200).split("\n")),
+    "a last row cut short": timed("time (s)", 0, 600, 1200) + "\n1800,10",
+    "a Mac's ring": timed("time (s)", 0, 600, 1200).replace("°", "¡"),
+    "a unit changed on the way": "SECONDS;PID;VALUE;UNITS\n0;ECT;90;℃\n600;ECT;203;℉\n1200;ECT;212;℉",
     "a date and no seconds": timed("Device Time", "1/6/2026 14:00", "1/6/2026 14:10", "1/6/2026 14:20"),
     "units in cells": table("time,coolant", ("0s", "10 min", "1200 s"), ("194F", "95 °C", "212℉")),
     "a cell's own unit outranks the header's": table(HEAD, (0, 600, 1200), (90, "203F", "100°")),
@@ -149,7 +158,13 @@ def test_a_mark_means_thousands_only_in_what_runs_into_thousands(write):
         (timed("timestamp", *["1.75E+09"] * 3), r"rounded.*1\.75E\+09", None),
         (table(HEAD, [*["1.75E+12"] * 9, "1.75001E+12"], range(10)), "rounded", None),
         (table("time,coolant (°C)", [f"1/6/26 14:0{n // 5}" for n in range(20)], range(20)), "the seconds", None),
-        (table(HEAD, (0, 1, 2), ("90,5", "91", "91,5")), "line 2 has more numbers than the header", None),
+        (table(HEAD, (0, 1, 2), ("90,5", "91", "91,5")), "line 2 has more cells than the header", None),
+        ("time (s),rpm,coolant (F),fan\n0,800,190,off\n1,1,200,230,on\n2,2,150,240,on", "line 3 has more cells", None),
+        ("time (s),rpm,coolant (F),note\n0,800,190,\n1,1,200,230,\n2,2,150,240,", "line 3 has more cells", None),
+        ("time (s),rpm,coolant (F)\n0,800,190.5\n1,1,200,230.5\n2,2,150,240.5", "line 3 has more cells", None),
+        (timed("timestamp", 20260601140500, 20260601141500, 20260601142500), "lost its marks", None),
+        (timed("timestamp", 140510, 140620, 140730), "lost its marks", None),
+        (timed("Uhrzeit", "14.50", "14.55", "15.00"), "has no unit", None),
         (f"{HEAD},rpm\n0,90,800\ntime (s),rpm,coolant (°C)\n1,800,90", "second header on line 3", None),
         (table("time (s),coolant", (0, 1, 2), ("194F", "91C", 92)), "mixes units", None),
     ],
@@ -182,6 +197,11 @@ def test_the_keys_words_are_known_and_a_strange_one_cannot_hold_the_fans_off(cli
     assert ran["changes"][-1]["stage"] == "on"
     assert "'drive' on line 3" in " ".join(ran["notes"])
     assert "'drive' on line 3" in cli("run", "cherokee", "--input", f"log:{strange}", "--pace", "1000").err
+
+
+def test_a_dash_for_off_draws_a_warning(write):
+    log = read_log(write(f"{HEAD},ac\n0,90,-\n1,90,on\n2,90,-", "log.csv"))
+    assert "'ac' is never off" in log.warnings[0]
 
 
 def test_a_word_among_readings_is_named_and_is_no_zero(write):

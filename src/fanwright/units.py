@@ -96,8 +96,8 @@ RESISTANCE = Dimension(
 TIME = Dimension(
     "time",
     (
-        Unit("s", spellings="sec secs second seconds sek seg"),
-        Unit("min", 60, spellings="mins minute minutes"),
+        Unit("s", spellings="sec secs second seconds sek seg sekunden secondes segundos secondi"),
+        Unit("min", 60, spellings="mins minute minutes minuten minutos minuti"),
         Unit("h", 3600, spellings="hr hour hours"),
         Unit("ms", 1e-3, spellings="msec"),
     ),
@@ -185,6 +185,6 @@ def _unit_list(dimension: Dimension) -> str:
 
 
 def _plain(unit: str) -> str:
-    """One spelling for ℃, °C, ºC, degC and "deg. c"."""
+    """One spelling for ℃, °C, ºC, degC and "deg. c". Excel's Mac and MS-DOS files have ¡ and ø for the ring."""
     folded = unicodedata.normalize("NFKC", unscrambled(unit).replace("º", "")).lower()
-    return re.sub(r"degrees?|deg|[°*˚.\s\ufffd]", "", folded)
+    return re.sub(r"degrees?|deg|[°*˚¡ø.\s\ufffd]", "", folded)

@@ -20,7 +20,7 @@ def check_replaceable(path: Path | None, *inputs: str | Path | None) -> None:
         return
     target = Path(os.path.realpath(path))
     if any(source and target == Path(os.path.realpath(source)) for source in inputs):
-        raise FileError(path, "this is the file being read; choose another name for the result")
+        raise FileError(path, "this command reads or keeps this file; choose another name for the result")
     with naming(path):
         if not target.is_file() or not target.stat().st_size or target.suffix.lower() in _RESULT_SUFFIXES:
             return

@@ -15,6 +15,7 @@ _NUMBER = re.compile(r"([-+]?(?:\d[\d.,]*|[.,]\d+))(e[-+]?\d+)?(\D*)", re.I)
 _EITHER_WAY = re.compile(r"^ *[-+]?[1-9]\d{0,2}[.,]\d{3} *$", re.M)
 _DECIMAL_POINT = re.compile(r"\.(?!\d{3}\b)|(?<!\d)0\.|\d{4}\.")
 _GROUPED = re.compile(r"[-+]?\d{1,3}(?:([.,])\d{2,3})*?([.,])\d{3}(?:(?!\2)([.,])\d*)?")
+_SPACING = re.compile(r"(?<!\d)[\s'’]|[\s'’](?!\d)|[\s'’](?=\d{3}(?!\d))")  # but not that of "2 30"
 _NO_READING = ("∞", "-∞", "inf", "-inf", "infinity", "n/a", "na", "#n/a", "null", "nodata", "?")
 _OTHER_MARK = {".": ",", ",": "."}
 
@@ -37,7 +38,7 @@ class Cell(NamedTuple):
 
 def read_cell(text: str) -> Cell:
     folded = unicodedata.normalize("NFKC", unscrambled(text).replace("º", "°"))
-    plain = re.sub(r"[\s'’]", "", folded).replace("−", "-")
+    plain = _SPACING.sub("", folded).replace("−", "-")
     if plain.lower() == "nan" or not plain.strip("-–—"):
         return Cell(np.nan)
     if plain.lower() in _NO_READING:

@@ -56,11 +56,9 @@ def check_not_rounded(recording: Recording, coolant: Channel) -> None:
     readings, times = len(coolant.time), np.unique(coolant.time)
     if readings < 2 or (len(times) > 1 and (readings < 3 * len(times) or np.median(np.diff(times)) < _COARSE_S)):
         return
-    first = recording.time[coolant.rows[0]]
-    example = "dropped the seconds" if recording.clock_time else f"cut them short, as to {first:G}"
     raise FanwrightError(
-        f"the times are rounded: {readings} readings share {len(times)} time(s). A spreadsheet has "
-        f"probably {example}; use the logger's own file, or show every digit before saving"
+        f"the times are rounded, as in '{recording.written_time or times[0]}': {readings} readings share {len(times)} "
+        "time(s). A spreadsheet does this; use the logger's own file, or show every digit and the seconds before saving"
     )
 
 

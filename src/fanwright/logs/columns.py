@@ -14,7 +14,7 @@ from fanwright.text import one_line
 
 _OFF = "off no n false inactive none stop stopped aus nein falsch arret non faux apagado falso spento desligado nao"
 _ON = "on yes y true active running ein an ja wahr marche oui vrai encendido si verdadero acceso vero ligado sim"
-_SWITCH_WORDS = {
+SWITCH_WORDS = {
     **dict.fromkeys(_OFF.split(), 0),
     **dict.fromkeys((*_ON.split(), "verdadeiro", "run", "low", "lo", "slow"), 1),
     **dict.fromkeys(("medium", "med", "mid"), 2),
@@ -31,6 +31,7 @@ _QUANTITIES = {**DIMENSIONS, "time": units.TIME, "rpm": units.ROTATION, "warm_up
 _DRIVES = (units.SHARE, units.ROTATION, units.VOLTAGE, units.CURRENT)  # in which a fan or a switch may be logged
 _STRAY_SHARE = 0.01
 _MOST_NAMED = 3
+_WARM = 60
 
 
 @dataclass(frozen=True)
@@ -79,12 +80,23 @@ def quantities(column: Column, channel: str, heading: Heading, sheet: Sheet) -> 
     if strange.any():
         sheet.warnings.append(f"Left out of '{heading.label}', as not understood: {_named(column, strange, sheet)}.")
         values[strange] = np.nan
+    if channel == "coolant" and _ends_cut_short(values):
+        sheet.warnings.append(f"The last reading of '{heading.label}', {values[-1]:g}, is left out as cut short.")
+        values[-1] = np.nan
     return replace(heading, unit=target.symbol) if target and not stated else heading, values
+
+
+def _ends_cut_short(values: Floats) -> bool:
+    """As when a logger that lost its power wrote only the 21 of 210."""
+    earlier = values[:-1][np.isfinite(values[:-1])]
+    if not len(earlier) or earlier[-1] < _WARM or not 0 < values[-1] < earlier[-1] / 5:
+        return False
+    return any(abs(values[-1] - earlier[-1] // lost) <= 1 for lost in (10, 100))
 
 
 def _states(column: Column, channel: str, heading: Heading, sheet: Sheet) -> tuple[Heading, Floats]:
     """A state holds until the next one, so to pass over a word could leave the key off for a whole drive."""
-    known = _KEY_WORDS if channel == "key" else _SWITCH_WORDS
+    known = _KEY_WORDS if channel == "key" else SWITCH_WORDS
 
     def meaning(form: Form) -> float:
         name = bare_name(form.word)
@@ -104,7 +116,14 @@ def _states(column: Column, channel: str, heading: Heading, sheet: Sheet) -> tup
         values[:] = np.nan
     elif strange.any():
         sheet.warnings.append(f"Left out of '{heading.label}', as not understood: {_named(column, strange, sheet)}.")
-    return replace(heading, in_words=bool((is_word & ~strange).any())), values
+    in_words = bool((is_word & ~strange).any())
+    if in_words and channel != "key" and _is_blank_for_off(values):
+        sheet.warnings.append(f"'{heading.label}' is never off. A blank or a dash holds the last state, so write off.")
+    return replace(heading, in_words=in_words), values
+
+
+def _is_blank_for_off(values: Floats) -> bool:
+    return bool((values > 0).any() and not (values == 0).any() and np.isnan(values).any())
 
 
 def _named(column: Column, strange: Any, sheet: Sheet) -> str:

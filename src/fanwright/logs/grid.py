@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from operator import itemgetter
-from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -13,13 +12,14 @@ from fanwright.errors import FanwrightError
 from fanwright.logs import times
 from fanwright.logs.cells import Cells, Column, decimal_marks, read_cell
 from fanwright.logs.columns import Sheet, readings
-from fanwright.logs.headings import heading, wanted
+from fanwright.logs.headings import DIMENSIONS, channel_of, heading, wanted
 from fanwright.logs.model import Choices, Heading, Recording
+from fanwright.logs.overfull import Overfull
 from fanwright.logs.rows import Row
+from fanwright.text import one_line
 
 _SAMPLED_ROWS, _BLOCK_ROWS = 200, 20_000
 _LONG_FORM = ("pid", "value", "units")
-_MOST_OVERFULL = 0.1
 
 
 @dataclass(frozen=True)
@@ -36,15 +36,19 @@ def read_rows(rows: Iterator[Row], layout: Layout, choices: Choices) -> Recordin
     head = list(islice(rows, _SAMPLED_ROWS))
     sample = [cells for _, cells in head]
     marks = decimal_marks(read_cell(text).form for text in _some_cells(sample))
-    has_clock = times.has_clock_times([row[layout.time] for row in sample if len(row) > layout.time])
+    sampled_times = [row[layout.time] for row in sample if len(row) > layout.time]
+    has_clock = times.has_clock_times(sampled_times)
     is_long = set(_LONG_FORM) <= {column.name for column in layout.headings}
     table = _LongTable(layout, choices) if is_long else _WideTable(layout, choices)
     recording = Recording(layout.format, np.empty(0), [], [], clock_time=has_clock or is_long)
     recording.header_line = layout.header_line
+    recording.written_time = one_line(next(filter(str.strip, sampled_times), ""))[:40]
 
-    sound = _without_overfull(chain(head, rows), layout, _width(sample, layout, marks), recording.warnings)
+    picked, names = [layout.time, *table.picked], len(layout.headings)
+    overfull = Overfull(sample, names, names - 1 in picked, may_be_wider=layout.separator != "," or "." in marks)
+    sound = overfull.left_out_of(chain(head, rows), recording.warnings)
     clock, time_cells, lines = times.Clock(), Cells(), [np.empty(0, np.int32)]
-    for numbers, time, *columns in _blocks(sound, layout, [layout.time, *table.picked], recording.resets):
+    for numbers, time, *columns in _blocks(sound, layout, picked, recording.resets):
         lines.append(np.array(numbers, np.int32))
         time_cells.add([clock.read(text) for text in time]) if has_clock else time_cells.add_texts(time)
         table.add(columns)
@@ -65,30 +69,6 @@ def read_rows(rows: Iterator[Row], layout: Layout, choices: Choices) -> Recordin
 def _some_cells(sample: list[list[str]]) -> Iterable[str]:
     """Enough to see which decimal mark the file uses."""
     return islice(dict.fromkeys(text for row in sample for text in row if "." in text or "," in text), 500)
-
-
-def _width(sample: list[list[str]], layout: Layout, marks: set[str]) -> int:
-    """A file with decimal points may have columns that its header does not name."""
-    usual = mode(map(len, sample)) if "." in marks and sample else 0
-    return max(len(layout.headings), usual)
-
-
-def _without_overfull(rows: Iterable[Row], layout: Layout, width: int, warnings: list[str]) -> Iterator[Row]:
-    """Between commas, an unquoted 90,5 or 1,200 is two cells, and shifts all those after it."""
-    count = overfull = first = 0
-    for number, cells in rows:
-        count += 1
-        if len(cells) > width and layout.separator == "," and any(cell.strip()[:1].isdigit() for cell in cells[width:]):
-            overfull, first = overfull + 1, first or number
-        else:
-            yield number, cells
-    if overfull > max(1, _MOST_OVERFULL * count):
-        raise FanwrightError(
-            f"line {first} has more numbers than the header has names, as do {overfull - 1} more; "
-            "write numbers with no comma in them, and name every column"
-        )
-    if overfull:
-        warnings.append(f"Left out: {overfull} row(s) with more numbers than the header has names, from line {first}.")
 
 
 def _blocks(rows: Iterable[Row], layout: Layout, picked: list[int], resets: list[int]) -> Iterator[list[Any]]:
@@ -160,7 +140,17 @@ class _LongTable:
         return [heading(pid).label for pid, _ in self._numbers]
 
     def columns(self) -> Iterator[tuple[Heading, Column]]:
-        pids, values = np.concatenate(self._pids), self._cells.column()
+        """A PID whose unit was changed on the way is still one column, in its first unit."""
+        pids, column = np.concatenate(self._pids), self._cells.column()
+        merged: dict[tuple[str, str | None], tuple[Heading, list[int]]] = {}
         for (pid, unit), number in self._numbers.items():
-            if wanted(name := heading(pid, unit.strip()), self._choices):
-                yield name, values.only(pids == number)
+            name = heading(pid, unit.strip())
+            if not (channel := channel_of(name, self._choices)):
+                continue
+            own = DIMENSIONS[channel].unit(name.unit or "") if channel in DIMENSIONS else None
+            first, numbers = merged.setdefault((pid, None if own else unit), (name, []))
+            if own and numbers and (target := DIMENSIONS[channel].unit(first.unit or "")):
+                column.values[pids == number] = target.from_base(own.to_base(column.values[pids == number]))
+            numbers.append(number)
+        for name, numbers in merged.values():
+            yield name, column.only(np.isin(pids, numbers))

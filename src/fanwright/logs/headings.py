@@ -30,7 +30,7 @@ _COOLANT_ABROAD = (  # without their accents
 _NAMES = {
     "time": (
         r"device time",
-        r"time|seconds|offset|elapsed(?: time)?|time ?stamp|date ?time|t|(?:unix|epoch)(?: time)?"
+        r"time|seconds|minutes|offset|elapsed(?: time)?|time ?stamp|date ?time|t|(?:unix|epoch)(?: time)?"
         r"|(?:uhr)?zeit(?:stempel)?|temps|heure|horodatage|tiempo|hora|tempo|ora",
         r"gps time|(?:engine )?run ti[mn]e",
     ),

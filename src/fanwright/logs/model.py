@@ -48,6 +48,7 @@ class Recording:
     tune: tuple[float, float] | None = None  # the ECU's own on and off temperatures, if the file embeds them
     clock_time: bool = False
     header_line: int | None = None
+    written_time: str = ""  # the first, as the file has it
 
 
 @dataclass(frozen=True)

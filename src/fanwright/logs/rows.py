@@ -13,6 +13,7 @@ SEPARATORS = "\t;,|"
 _MOST_LINES_IN_A_CELL = 10
 _OPENS_A_CELL = re.compile(rf'(?:^|[{SEPARATORS}]) *"(?:[^"]|"")*+$')
 _CLOSES_A_CELL = re.compile(rf'(?:[^"]|"")*+(?<![{SEPARATORS}])"(?:[{SEPARATORS}]|\s*$)')
+_ONE_CELL = re.compile(r'"((?:[^"]|"")*+)"\s*')
 _STARTS_A_ROW = re.compile(rf'\s*"?\d[^{SEPARATORS}"]*"?[{SEPARATORS}]\s*"?[-\d{SEPARATORS}]')
 
 
@@ -46,6 +47,8 @@ def with_cells_whole(lines: Iterator[Line]) -> Iterator[Line]:
             ahead.extend(islice(lines, _MOST_LINES_IN_A_CELL - len(ahead)))
             for _ in range(_lines_to_close(ahead)):
                 text = f"{text.rstrip()} {ahead.popleft()[1]}"
+        if text.startswith('"') and (row := _ONE_CELL.fullmatch(text)):  # a spreadsheet had the row in one column
+            text = row[1].replace('""', '"')
         yield number, text
 
 

@@ -41,7 +41,10 @@ def _layout(numbered: list[Line], choices: Choices) -> tuple[Layout, int]:
         raise unknown("time column", choices.columns["time"], stripped_cells(head[0], ",") if head else [])
     if any("\0" in line for line in head):
         raise FanwrightError("this is no log that Fanwright knows; if it is text, save it again as UTF-8")
-    raise FanwrightError("there is no header row with a time column; name the column with --column time=NAME")
+    raise FanwrightError(
+        "there is no header row with a time column; name the column with --column time=NAME. "
+        "Columns must be parted by commas, semicolons or tabs, and the text be UTF-8, UTF-16 or Windows-1252"
+    )
 
 
 def _unit_row(row: list[str]) -> list[str]:

@@ -11,12 +11,15 @@ from fanwright.logs.cells import Cell, Column, Form, decimal_marks, read_cell, w
 from fanwright.logs.columns import Sheet, quantities
 from fanwright.logs.model import Floats, Heading
 
-_CLOCK = re.compile(r"(?<![\d:])(?:(\d{1,3}):)?(\d{1,4}):(\d\d(?:[.,]\d+)?)\s*(?:([ap])\.?\s?m\b)?", re.I)
+_CLOCK = re.compile(r"(?<![\d:])(?:(\d{1,3}):)?(\d{1,4}):(\d\d(?:[.,]\d+)?)\s*(?:([ap])(?:\.?\s?m)?\b)?", re.I)
 _ON_THE_HOUR = re.compile(r"(?<![\d:.])(\d\d?)(?:\.(\d\d))?\s*(?=[ap]\.?m\b)", re.I)
 _TWO_PARTS = Form(unit=":")  # "12:30", read as minutes and seconds until the column says otherwise
 _NO_HOUR = Form(unit=":.")  # "59:58.5", which is all that a spreadsheet keeps of 14:59:58.5
+_AM_OR_PM = Form(unit="m")
 _HOUR, _DAY = 3600, 86_400
-_UNIX_TIMES = ((1e17, 1e-9, "ns"), (1e14, 1e-6, "µs"), (1e11, 1e-3, "ms"), (1e8, 1.0, "s"))  # from 1973 on
+_UNIX_UNITS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9}
+_UNIX_TIMES = (9.4e8, 4.1e9)  # 2000 and 2100
+_SAYS_NO_UNIT = ("time", "zeit", "uhrzeit", "temps", "heure", "tiempo", "hora", "tempo", "ora")
 _DAY_NUMBERS = (32_874, 73_051)  # a spreadsheet's 1990 and 2100
 
 
@@ -50,18 +53,33 @@ class Clock:
         self._date = date
         hour = int(hours or 0) % 12 + 12 * (half in "pP") if half else int(hours or 0)
         since_midnight = hour * _HOUR + int(minutes) * 60 + float(seconds.replace(",", "."))
-        return Cell(self._days * _DAY + since_midnight, _NO_HOUR if hours is None else Form())
+        return Cell(self._days * _DAY + since_midnight, _AM_OR_PM if half else Form() if hours else _NO_HOUR)
 
 
 def clock_seconds(column: Column, heading: Heading, sheet: Sheet) -> Floats:
     two_parts = column.each(lambda form: form == _TWO_PARTS)
     seconds = column.values.copy()
-    if two_parts.any() and _counts_hours(seconds, two_parts, heading, sheet):
+    has_half = column.each(lambda form: form == _AM_OR_PM)
+    if two_parts.any() and (has_half.any() or _counts_hours(seconds, two_parts, heading, sheet)):
         seconds[two_parts] *= 60
+    _follow_a_12_hour_clock(seconds, has_half)
     rows = np.flatnonzero(column.each(lambda form: form == _NO_HOUR))
     if len(rows) and seconds[rows].max() < _HOUR:
         seconds[rows[1:]] += _HOUR * np.cumsum(np.diff(seconds[rows]) < -_HOUR / 2)
     return seconds
+
+
+def _follow_a_12_hour_clock(seconds: Floats, has_half: np.ndarray) -> None:
+    """Where am or pm is left out, 1:05 comes ten minutes after 12:55."""
+    rows = np.flatnonzero(np.isfinite(seconds))
+    bare = ~has_half[rows]
+    hours = seconds[rows[bare]] % _DAY // _HOUR
+    if not ((hours >= 1) & (hours <= 12)).all():
+        return
+    steps = np.diff(seconds[rows])
+    onward = steps % (_DAY / 2)
+    is_open = (bare[1:] | bare[:-1]) & (onward < 3 * _HOUR) & (np.abs(steps) < _DAY)
+    seconds[rows[1:]] += np.cumsum(np.where(is_open, onward - steps, 0))
 
 
 def _counts_hours(seconds: Floats, two_parts: np.ndarray, heading: Heading, sheet: Sheet) -> bool:
@@ -113,23 +131,31 @@ def _steps_back(values: Floats) -> int:
 
 def _scale(times: Floats, heading: Heading, sheet: Sheet) -> float:
     chosen = sheet.choices.units.get("time")
-    written = chosen or heading.unit or ("s" if heading.name == "seconds" else "")
-    unit, middle = units.TIME.unit(written), float(np.median(times))
-    since_1970 = next(((scale, symbol) for least, scale, symbol in _UNIX_TIMES if middle > least), None)
-    if since_1970 and not chosen and not (unit and unit.scale >= since_1970[0] and middle * unit.scale < 1e10):
-        scale, symbol, evidence = *since_1970, "its times count from 1970"
-    elif unit:
+    written = chosen or heading.unit or ""
+    unit, middle = units.TIME.unit(written or heading.name), float(np.median(times))
+    unix = next((name for name, scale in _UNIX_UNITS.items() if _UNIX_TIMES[0] < middle * scale < _UNIX_TIMES[1]), None)
+    if unit and (chosen or middle * unit.scale < _UNIX_TIMES[1]):
         return unit.scale
+    if unix and not chosen:
+        scale, symbol, evidence = _UNIX_UNITS[unix], unix, "its times count from 1970"
+    elif middle > _UNIX_TIMES[1] or (not written and _may_be_run_together(times)):
+        raise FanwrightError(f"a time such as {middle:.0f} seems to have lost its marks; write times as 14:05:30")
     elif written:
         raise FanwrightError(f"'{written}' is not a unit of time; use s, ms or min")
     elif _are_days(times):
         scale, symbol, evidence = _DAY, "days", "that is how a spreadsheet keeps times"
-    elif (heading.name == "time" and heading.unit is None) or _may_be_milliseconds(times):
+    elif (heading.name in _SAYS_NO_UNIT and heading.unit is None) or _may_be_milliseconds(times):
         raise FanwrightError(f"'{heading.label}' has no unit; add one in brackets, or pass --unit time=s or time=ms")
     else:
         scale, symbol, evidence = 1.0, "s", "if that is wrong, pass --unit time=ms or time=min"
     sheet.warnings.append(f"The unit of '{heading.label}' is taken as {symbol}: {evidence}.")
     return scale
+
+
+def _may_be_run_together(times: Floats) -> bool:
+    """140530 for 14:05:30. A count of seconds would not keep clear of 60 to 99 as it passed each hundred."""
+    passes_hundreds = len(np.unique(times // 100)) > 2 and len(np.unique(times % 100)) > 2
+    return bool(passes_hundreds and times.min() >= 10_000 and (times % 100 < 60).all())
 
 
 def _are_days(times: Floats) -> bool:
