@@ -34,36 +34,52 @@ class Layout:
 
 def read_rows(rows: Iterator[Row], layout: Layout, choices: Choices) -> Recording:
     head = list(islice(rows, _SAMPLED_ROWS))
-    sample = [cells for _, cells in head]
-    marks = decimal_marks(read_cell(text).form for text in _some_cells(sample))
-    sampled_times = [row[layout.time] for row in sample if len(row) > layout.time]
-    has_clock = times.has_clock_times(sampled_times)
-    is_long = set(_LONG_FORM) <= {column.name for column in layout.headings}
-    table = _LongTable(layout, choices) if is_long else _WideTable(layout, choices)
-    recording = Recording(layout.format, np.empty(0), [], [], clock_time=has_clock or is_long)
-    recording.header_line = layout.header_line
-    recording.written_time = one_line(next(filter(str.strip, sampled_times), ""))[:40]
+    grid = _Grid([cells for _, cells in head], layout, choices)
+    grid.gather(chain(head, rows))
+    return grid.settled()
 
-    picked, names = [layout.time, *table.picked], len(layout.headings)
-    overfull = Overfull(sample, names, names - 1 in picked, may_be_wider=layout.separator != "," or "." in marks)
-    sound = overfull.left_out_of(chain(head, rows), recording.warnings)
-    clock, time_cells, lines = times.Clock(), Cells(), [np.empty(0, np.int32)]
-    for numbers, time, *columns in _blocks(sound, layout, picked, recording.resets):
-        lines.append(np.array(numbers, np.int32))
-        time_cells.add([clock.read(text) for text in time]) if has_clock else time_cells.add_texts(time)
-        table.add(columns)
 
-    found = list(table.columns())
-    marks |= decimal_marks(form for _, column in found for form in column.used_forms())
-    sheet = Sheet(choices, layout.separator, marks, np.concatenate(lines), recording.warnings)
-    has_number = np.any([np.isfinite(column.values) for _, column in found] or [sheet.lines < 0], axis=0)
-    time_column = time_cells.column()
-    is_reading = np.isfinite(time_column.values) | has_number  # and not a note, or the header again
-    to_seconds = times.clock_seconds if has_clock else times.counted_seconds
-    recording.time = to_seconds(time_column.only(is_reading), layout.headings[layout.time], sheet)
-    recording.columns = [readings(column.only(is_reading), name, sheet) for name, column in found]
-    recording.labels = table.labels()
-    return recording
+class _Grid:
+    """The cells are all gathered first, since the last row may show how the first is to be read."""
+
+    def __init__(self, sample: list[list[str]], layout: Layout, choices: Choices) -> None:
+        self._sample, self._layout, self._choices = sample, layout, choices
+        self._marks = decimal_marks(read_cell(text).form for text in _some_cells(sample))
+        is_long = set(_LONG_FORM) <= {column.name for column in layout.headings}
+        self._table = _LongTable(layout, choices) if is_long else _WideTable(layout, choices)
+        sampled_times = [row[layout.time] for row in sample if len(row) > layout.time]
+        self._clock = times.Clock() if times.has_clock_times(sampled_times) else None
+        self._times, self._lines = Cells(), [np.empty(0, np.int32)]
+        self._recording = Recording(layout.format, np.empty(0), [], [], header_line=layout.header_line)
+        self._recording.clock_time = is_long or self._clock is not None
+        self._recording.written_time = one_line(next(filter(str.strip, sampled_times), ""))[:40]
+
+    def gather(self, rows: Iterable[Row]) -> None:
+        layout, recording = self._layout, self._recording
+        picked, names = [layout.time, *self._table.picked], len(layout.headings)
+        may_be_wider = layout.separator != "," or "." in self._marks
+        sound = Overfull(self._sample, names, names - 1 in picked, may_be_wider).left_out_of(rows, recording.warnings)
+        for numbers, time_texts, *columns in _blocks(sound, layout, picked, recording.resets):
+            self._lines.append(np.array(numbers, np.int32))
+            self._table.add(columns)
+            if self._clock:
+                self._times.add([self._clock.read(text) for text in time_texts])
+            else:
+                self._times.add_texts(time_texts)
+
+    def settled(self) -> Recording:
+        layout, recording = self._layout, self._recording
+        time, found = self._times.column(), list(self._table.columns())
+        marks = self._marks | decimal_marks(form for _, column in found for form in column.used_forms())
+        sheet = Sheet(self._choices, layout.separator, marks, np.concatenate(self._lines), recording.warnings)
+        is_data = np.isfinite(time.values)  # a row with no number at all is a note, or the header again
+        for _, column in found:
+            is_data |= np.isfinite(column.values)
+        to_seconds = times.clock_seconds if self._clock else times.counted_seconds
+        recording.time = to_seconds(time.only(is_data), layout.headings[layout.time], sheet)
+        recording.columns = [readings(column.only(is_data), name, sheet) for name, column in found]
+        recording.labels = self._table.labels()
+        return recording
 
 
 def _some_cells(sample: list[list[str]]) -> Iterable[str]:
