@@ -1,5 +1,6 @@
 import json
 import os
+import random
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -62,6 +63,12 @@ def write(tmp_path):
         return tmp_path / name
 
     return file
+
+
+def sampled(values, count):
+    """Parameters of which `make test` tries a seeded few, and `make sweep` the rest."""
+    kept = random.Random(1).sample(range(len(values)), count)
+    return [v if n in kept else pytest.param(v, marks=pytest.mark.sweep) for n, v in enumerate(values)]
 
 
 def one_relay(*edits, more=""):

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from conftest import one_relay
+from conftest import one_relay, sampled
 
 import fanwright
 from fanwright import audit_log
@@ -43,7 +43,7 @@ def cycles(coolant):
 def obd_log(write):
     """Whole degrees, at an uneven interval, with no fan channel and no A/C."""
 
-    def sampled(recorded, every, seconds=1800):
+    def logged(recorded, every, seconds=1800):
         dice, time, rows = (
             random.Random(every),
             0.0,
@@ -55,10 +55,10 @@ def obd_log(write):
             time += every * dice.uniform(0.9, 1.1)
         return write("\n".join(rows), "obd.csv")
 
-    return sampled
+    return logged
 
 
-@pytest.mark.parametrize("name", fanwright.catalog())
+@pytest.mark.parametrize("name", sampled(fanwright.catalog(), 3))
 def test_a_healthy_car_matches_at_idle_and_never_differs(name, obd_log):
     airs = [air for air in (5, 20, 35) if name == "xlr" or cycles(traces(name, ambient=air)[0]) >= 4]
     idling = [

@@ -89,7 +89,11 @@ def test_the_fleet_and_a_single_car_agree_on_every_fault(name):
 
 @pytest.mark.parametrize(
     ("name", "tools"),
-    [("trans-sport", KITS["meter"]), ("caravan", KITS["scan"]), ("tracer", frozenset({"test-light", "jumper"}))],
+    [
+        ("trans-sport", KITS["meter"]),
+        pytest.param("caravan", KITS["scan"], marks=pytest.mark.sweep),
+        pytest.param("tracer", frozenset({"test-light", "jumper"}), marks=pytest.mark.sweep),
+    ],
 )
 def test_no_step_is_unsafe_for_a_live_suspect_or_needs_a_missing_tool(name, tools):
     """Each step is solved again, car by car, for every listed suspect."""

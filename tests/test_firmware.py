@@ -37,7 +37,7 @@ def values_for(rules, name):
     return [*(edge + nudge for edge in edges for nudge in (-1, 0, 0, 1)), *spread, *limits, ABSENT, ABSENT, 2**31 - 1]
 
 
-@pytest.mark.parametrize("steps", [20_000, pytest.param(1_000_000, marks=pytest.mark.sweep)])
+@pytest.mark.parametrize("steps", [10_000, pytest.param(1_000_000, marks=pytest.mark.sweep)])
 @pytest.mark.parametrize("name", SYSTEMS)
 def test_c_and_python_agree_step_by_step(name, steps, tmp_path):
     rules, dice = SYSTEMS[name].rules, random.Random(7)

@@ -22,7 +22,7 @@ def from_git(folder):
     return f"git+file://{ROOT}"
 
 
-@pytest.mark.parametrize("source", [from_a_wheel, from_git])
+@pytest.mark.parametrize("source", [from_a_wheel, pytest.param(from_git, marks=pytest.mark.sweep)])
 def test_an_installed_copy_runs(source, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     python, command = tmp_path / "env/bin/python", tmp_path / "env/bin/fanwright"

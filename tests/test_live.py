@@ -343,6 +343,7 @@ def test_a_real_run_records_up_to_its_end_however_it_ends(tmp_path, ending):
         assert (run.returncode, json.loads(out)["changes"][-1]["stage"]) == (0, "off"), err
 
 
+@pytest.mark.sweep
 def test_memory_is_flat_over_a_simulated_day():
     system, traffic = fanwright.load("xlr"), load_scenario("traffic")
     loop, blocks = Loop(system, SimulatedCar(system, replace(traffic, legs=traffic.legs * 48)), NoPins()), []

@@ -4,6 +4,7 @@ from itertools import combinations, pairwise
 from xml.etree import ElementTree
 
 import pytest
+from conftest import sampled
 from serving import chromium
 
 import fanwright
@@ -45,7 +46,7 @@ def page():
         yield browser.new_page()
 
 
-@pytest.mark.parametrize("name", TEXTS)
+@pytest.mark.parametrize("name", sampled(TEXTS, 8))
 def test_geometry(name, page):
     system = load_text(TEXTS[name], name)
     drawing = drawing_of(system)
