@@ -162,6 +162,7 @@ def test_a_mark_means_thousands_only_in_what_runs_into_thousands(write):
         ("time (s),rpm,coolant (F),fan\n0,800,190,off\n1,1,200,230,on\n2,2,150,240,on", "line 3 has more cells", None),
         ("time (s),rpm,coolant (F),note\n0,800,190,\n1,1,200,230,\n2,2,150,240,", "line 3 has more cells", None),
         ("time (s),rpm,coolant (F)\n0,800,190.5\n1,1,200,230.5\n2,2,150,240.5", "line 3 has more cells", None),
+        (table("time (s),ECT (V)", (0, 1, 2), (0.6, 0.5, 0.4)), "raw signal; record the temperature", None),
         (timed("timestamp", 20260601140500, 20260601141500, 20260601142500), "lost its marks", None),
         (timed("timestamp", 140510, 140620, 140730), "lost its marks", None),
         (timed("Uhrzeit", "14.50", "14.55", "15.00"), "has no unit", None),

@@ -77,6 +77,8 @@ def _unit(column: Chosen, recording: Recording, choices: Choices, warm_up: Float
         return dimension.units[0]
     flags = " or ".join(f"--unit {column.channel}={unit.symbol.lstrip('°')}" for unit in dimension.units[:2])
     cause = f"'{label}' has {f'the unknown unit {written!r}' if written else 'no unit'}; settle it with {flags}"
+    if units.VOLTAGE.unit(written) or units.RESISTANCE.unit(written):  # no flag could make a reading of that
+        cause = f"'{label}' is a sensor's raw signal; record the {dimension.name} itself"
     if column.channel == "coolant" or column.channel in choices.units or recording.format == PLAIN:
         raise FanwrightError(cause)
     if np.nan_to_num(column.raw).any():
