@@ -52,6 +52,7 @@ SPELLINGS = {
     "am and pm": timed("time", "11:50 a.m.", "12pm", "12:10 PM"),
     "pm on some rows": timed("time", "2:05", "2:15 pm", "2:25"),
     "a 12-hour clock": timed("time", "12:45:00", "12:55:00", "1:05:00"),
+    "a date on the first row only": timed("time", "1/6/2026 2:05 pm", "2:15 pm", "about 2:25 pm"),
     "p for pm": timed("time", "12:55p", "1:05p", "1:15p"),
     "minutes by name": timed("Minutes", 0, 10, 20),
     "commas in a last note": f"{HEAD},note\n0,90,idle\n600,95,uphill, 65, 3\n1200,100,,",

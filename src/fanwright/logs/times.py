@@ -13,6 +13,7 @@ from fanwright.logs.model import Floats, Heading
 
 _CLOCK = re.compile(r"(?<![\d:])(?:(\d{1,3}):)?(\d{1,4}):(\d\d(?:[.,]\d+)?)\s*(?:([ap])(?:\.?\s?m)?\b)?", re.I)
 _ON_THE_HOUR = re.compile(r"(?<![\d:.])(\d\d?)(?:\.(\d\d))?\s*(?=[ap]\.?m\b)", re.I)
+_DATE = re.compile(r"\d\D+\d|\d{8}|\d\W*[^\W\d]{3}|[^\W\d]{3}\W*\d")
 _TWO_PARTS = Form(unit=":")  # "12:30", read as minutes and seconds until the column says otherwise
 _NO_HOUR = Form(unit=":.")  # "59:58.5", which is all that a spreadsheet keeps of 14:59:58.5
 _AM_OR_PM = Form(unit="m")
@@ -49,8 +50,9 @@ class Clock:
                 self._has_two_parts = True
                 return Cell(int(minutes) * 60 + int(seconds), _TWO_PARTS)
             hours, minutes, seconds = minutes, seconds, "0"
-        self._days += self._date is not None and date != self._date
-        self._date = date
+        if _DATE.search(date):  # and not "about", or a date that was typed on the first row only
+            self._days += self._date is not None and date != self._date
+            self._date = date
         hour = int(hours or 0) % 12 + 12 * (half in "pP") if half else int(hours or 0)
         since_midnight = hour * _HOUR + int(minutes) * 60 + float(seconds.replace(",", "."))
         return Cell(self._days * _DAY + since_midnight, _AM_OR_PM if half else Form() if hours else _NO_HOUR)
