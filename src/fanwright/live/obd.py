@@ -104,7 +104,7 @@ class ObdSource:
             self._engine = (EngineNews.STOPPED if rpm == 0 else EngineNews.TURNING, asked)
 
     def engine_news(self, time: float) -> EngineNews:
-        has_polled = self._has_polled
+        has_polled = self._has_polled  # read first, as the polling thread sets it last
         news, asked = self._engine
         if time - asked < STALE_S:
             return news

@@ -50,6 +50,11 @@ def read_cell(text: str) -> Cell:
     return Cell(float(digits + (match[2] or "")), form._replace(unit=match[3].strip("°")))
 
 
+def is_blank(text: str) -> bool:
+    cell = read_cell(text)
+    return bool(np.isnan(cell.value)) and not cell.form.word
+
+
 def word_cell(text: str) -> Cell:
     return Cell(np.nan, Form(word=one_line(text)[:40] or "?"))
 

@@ -44,6 +44,10 @@ class Sheet:
     lines: Any  # each row's line in the file
     warnings: list[str]
 
+    def written_unit(self, channel: str, heading: Heading) -> str:
+        """The user's choice outranks the header."""
+        return self.choices.units.get(channel) or heading.unit or ""
+
 
 def readings(column: Column, heading: Heading, sheet: Sheet) -> tuple[Heading, Floats]:
     channel = channel_of(heading, sheet.choices) or ""
@@ -67,7 +71,7 @@ def quantities(column: Column, channel: str, heading: Heading, sheet: Sheet) -> 
     dimension = _QUANTITIES[channel]
     forms = column.used_forms()
     own = {form.unit: unit for form in forms if form.unit and (unit := dimension.unit(form.unit))}
-    stated = dimension.unit(sheet.choices.units.get(channel) or heading.unit or "")
+    stated = dimension.unit(sheet.written_unit(channel, heading))
     target = stated or next(iter(own.values()), None)
     has_bare = np.isfinite(column.values[column.each(lambda form: not form.unit)]).any()
     if not stated and len(set(own.values())) > 1 and has_bare:
@@ -78,7 +82,7 @@ def quantities(column: Column, channel: str, heading: Heading, sheet: Sheet) -> 
         values[rows] = (target or unit).from_base(unit.to_base(values[rows]))
     strange = column.each(lambda form: bool(form.word or (form.unit and form.unit not in own)))
     if strange.any():
-        sheet.warnings.append(f"Left out of '{heading.label}', as not understood: {_named(column, strange, sheet)}.")
+        _tell_left_out(column, strange, heading, sheet)
         values[strange] = np.nan
     if channel == "coolant" and _ends_cut_short(values):
         sheet.warnings.append(f"The last reading of '{heading.label}', {values[-1]:g}, is left out as cut short.")
@@ -115,7 +119,7 @@ def _states(column: Column, channel: str, heading: Heading, sheet: Sheet) -> tup
         sheet.warnings.append(f"The whole of '{heading.label}' is left out. Not understood: {named}. Use {words}.")
         values[:] = np.nan
     elif strange.any():
-        sheet.warnings.append(f"Left out of '{heading.label}', as not understood: {_named(column, strange, sheet)}.")
+        _tell_left_out(column, strange, heading, sheet)
     in_words = bool((is_word & ~strange).any())
     if in_words and channel != "key" and _is_blank_for_off(values):
         sheet.warnings.append(f"'{heading.label}' is never off. A blank or a dash holds the last state, so write off.")
@@ -124,6 +128,10 @@ def _states(column: Column, channel: str, heading: Heading, sheet: Sheet) -> tup
 
 def _is_blank_for_off(values: Floats) -> bool:
     return bool((values > 0).any() and not (values == 0).any() and np.isnan(values).any())
+
+
+def _tell_left_out(column: Column, strange: Any, heading: Heading, sheet: Sheet) -> None:
+    sheet.warnings.append(f"Left out of '{heading.label}', as not understood: {_named(column, strange, sheet)}.")
 
 
 def _named(column: Column, strange: Any, sheet: Sheet) -> str:

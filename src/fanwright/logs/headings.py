@@ -26,12 +26,13 @@ _COOLANT_ABROAD = (  # without their accents
     r"motor sogutma suyu sicakl.g.",
     r"temperatura p.ynu ch.odz\w+(?: silnika)?",
 )
+WORDS_FOR_TIME = ("time", "zeit", "uhrzeit", "temps", "heure", "tiempo", "hora", "tempo", "ora")
 # For each channel, the names that it goes by, best first. Each must match a whole name.
 _NAMES = {
     "time": (
         r"device time",
-        r"time|seconds|minutes|offset|elapsed(?: time)?|time ?stamp|date ?time|t|(?:unix|epoch)(?: time)?"
-        r"|(?:uhr)?zeit(?:stempel)?|temps|heure|horodatage|tiempo|hora|tempo|ora",
+        r"seconds|minutes|offset|elapsed(?: time)?|time ?stamp|date ?time|t|(?:unix|epoch)(?: time)?"
+        rf"|(?:uhr)?zeitstempel|horodatage|{'|'.join(WORDS_FOR_TIME)}",
         r"gps time|(?:engine )?run ti[mn]e",
     ),
     "coolant": (

@@ -7,8 +7,9 @@ import numpy as np
 
 from fanwright import units
 from fanwright.errors import FanwrightError
-from fanwright.logs.cells import Cell, Column, Form, decimal_marks, read_cell, word_cell
+from fanwright.logs.cells import Cell, Column, Form, decimal_marks, is_blank, word_cell
 from fanwright.logs.columns import Sheet, quantities
+from fanwright.logs.headings import WORDS_FOR_TIME
 from fanwright.logs.model import Floats, Heading
 
 _CLOCK = re.compile(r"(?<![\d:])(?:(\d{1,3}):)?(\d{1,4}):(\d\d(?:[.,]\d+)?)\s*(?:([ap])(?:\.?\s?m)?\b)?", re.I)
@@ -20,7 +21,6 @@ _AM_OR_PM = Form(unit="m")
 _HOUR, _DAY = 3600, 86_400
 _UNIX_UNITS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9}
 _UNIX_TIMES = (9.4e8, 4.1e9)  # 2000 and 2100
-_SAYS_NO_UNIT = ("time", "zeit", "uhrzeit", "temps", "heure", "tiempo", "hora", "tempo", "ora")
 _DAY_NUMBERS = (32_874, 73_051)  # a spreadsheet's 1990 and 2100
 
 
@@ -40,7 +40,7 @@ class Clock:
     def read(self, text: str) -> Cell:
         spelt = text if ":" in text else _ON_THE_HOUR.sub(lambda time: f"{time[1]}:{time[2] or '00'}", text)
         if not (match := _CLOCK.search(spelt)):
-            return word_cell(text) if read_cell(text) != read_cell("") else Cell(np.nan)
+            return Cell(np.nan) if is_blank(text) else word_cell(text)
         hours, minutes, seconds, half = match.groups()
         date = spelt[: match.start()].strip()
         if self._has_two_parts and hours and int(hours) >= 24 and seconds == "00":  # a spreadsheet's idea of 24:58
@@ -85,7 +85,7 @@ def _follow_a_12_hour_clock(seconds: Floats, has_half: np.ndarray) -> None:
 
 
 def _counts_hours(seconds: Floats, two_parts: np.ndarray, heading: Heading, sheet: Sheet) -> bool:
-    written = (sheet.choices.units.get("time") or heading.unit or "").lower().replace(" ", "")
+    written = sheet.written_unit("time", heading).lower().replace(" ", "")
     unit = units.TIME.unit(written)
     if re.fullmatch(r"h+r?:m+(in)?", written) or (unit and unit.scale == _HOUR):
         return True
@@ -116,7 +116,7 @@ def _parts_thousands(column: Column, heading: Heading, sheet: Sheet) -> bool:
         return as_thousands < as_decimals
     if (shown := column.parts_thousands(sheet.decimal_marks)) is not None:
         return shown
-    if (sheet.choices.units.get("time") or heading.unit or "").lower() in ("ms", "msec"):
+    if sheet.written_unit("time", heading).lower() in ("ms", "msec"):
         return True
     row = np.flatnonzero(column.each(lambda form: bool(form.either_way)))[0]
     mark = column.form_at(row).either_way
@@ -132,8 +132,7 @@ def _steps_back(values: Floats) -> int:
 
 
 def _scale(times: Floats, heading: Heading, sheet: Sheet) -> float:
-    chosen = sheet.choices.units.get("time")
-    written = chosen or heading.unit or ""
+    chosen, written = sheet.choices.units.get("time"), sheet.written_unit("time", heading)
     unit, middle = units.TIME.unit(written or heading.name), float(np.median(times))
     unix = next((name for name, scale in _UNIX_UNITS.items() if _UNIX_TIMES[0] < middle * scale < _UNIX_TIMES[1]), None)
     if unit and (chosen or middle * unit.scale < _UNIX_TIMES[1]):
@@ -146,7 +145,7 @@ def _scale(times: Floats, heading: Heading, sheet: Sheet) -> float:
         raise FanwrightError(f"'{written}' is not a unit of time; use s, ms or min")
     elif _are_days(times):
         scale, symbol, evidence = _DAY, "days", "that is how a spreadsheet keeps times"
-    elif (heading.name in _SAYS_NO_UNIT and heading.unit is None) or _may_be_milliseconds(times):
+    elif (heading.name in WORDS_FOR_TIME and heading.unit is None) or _may_be_milliseconds(times):
         raise FanwrightError(f"'{heading.label}' has no unit; add one in brackets, or pass --unit time=s or time=ms")
     else:
         scale, symbol, evidence = 1.0, "s", "if that is wrong, pass --unit time=ms or time=min"

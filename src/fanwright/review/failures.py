@@ -81,14 +81,16 @@ def _in_the_circuit(system: System, setups: dict[str, Setup], overheated: Setup)
 
 
 def _at_the_board(system: System, setups: dict[str, Setup], overheated: Setup) -> Iterator[_Outcome]:
-    none_blown = [False] * len(system.fuses)
-    for stuck in stuck_inputs(system):
-        effects = {}
-        for name, setup in setups.items():
-            healthy = settle(system, setup)
-            effects[name] = _effect(system, stuck.fan_speeds(healthy), fan_speeds(system, healthy.circuit), none_blown)
-        fastest = max(stuck.fan_speeds(settle(system, overheated)))
-        yield _Outcome(stuck.fault, effects, (), bool(fastest < FanSpeed.edges[0]))
+    if not (faults := list(stuck_inputs(system))):
+        return
+    healthy = {name: settle(system, setup) for name, setup in setups.items()}
+    hot, none_blown = settle(system, overheated), [False] * len(system.fuses)
+    for stuck in faults:
+        effects = {
+            name: _effect(system, stuck.fan_speeds(car), fan_speeds(system, car.circuit), none_blown)
+            for name, car in healthy.items()
+        }
+        yield _Outcome(stuck.fault, effects, (), bool(max(stuck.fan_speeds(hot)) < FanSpeed.edges[0]))
 
 
 def _effect(system: System, speeds: Any, proper: Any, blown: Any) -> str:

@@ -1,8 +1,7 @@
 """The routes. The server keeps nothing of any visitor: each request carries all that it needs."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -18,9 +17,9 @@ from fanwright.render.chart import plotly_script
 from fanwright.render.html import STYLE
 from fanwright.system.loader import catalog, load
 from fanwright.web import asks, explore, work
-from fanwright.web.asks import View, answer
+from fanwright.web.asks import Reply, View, answer
 from fanwright.web.library import Library
-from fanwright.web.workers import Reply, Workers
+from fanwright.web.workers import Workers
 
 _QUICK: dict[str, tuple[View, type]] = {"system": (explore.describe, asks.Ask), "state": (explore.solve, asks.Explore)}
 _SLOW: dict[str, tuple[View, type]] = {
@@ -40,15 +39,9 @@ _CONTENT_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascr
 
 class Workbench(FastAPI):
     def __init__(self) -> None:
-        super().__init__(lifespan=self._with_workers, openapi_url=None)
+        super().__init__(openapi_url=None)
         self.quick = Workers(_MOST_QUICK_AT_ONCE)
         self.slow = Workers(1, niceness=10)  # it gives way to the sliders
-
-    @asynccontextmanager
-    async def _with_workers(self, _: FastAPI) -> AsyncIterator[None]:
-        self.quick.start_one()
-        yield
-        self.stop_work()
 
     def stop_work(self) -> None:
         self.quick.stop()

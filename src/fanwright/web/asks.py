@@ -13,7 +13,8 @@ from fanwright.web.library import Chosen, Library
 T = TypeVar("T")
 Few = Annotated[list[T], Field(default_factory=list, max_length=100)]
 Words = dict[str, Any]
-View = Callable[..., dict[str, Any]]
+Reply = dict[str, Any]
+View = Callable[..., Reply]
 
 
 class Ask(BaseModel):
@@ -74,7 +75,7 @@ class AuditLog(BaseModel):
     units: dict[str, str] = Field(default_factory=dict)
 
 
-def answer(view: View, library: Library, ask: Ask | AuditLog, *more: Any) -> dict[str, Any]:
+def answer(view: View, library: Library, ask: Ask | AuditLog, *more: Any) -> Reply:
     """A user's mistake is an answer like any other, for the page to show."""
     try:
         with units.preferring(ask.fahrenheit):

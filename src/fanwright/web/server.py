@@ -33,5 +33,6 @@ def serve_forever(files: Sequence[Path], host: str, port: int) -> None:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each small reply waits 40 ms
     name = f"{socket.gethostname()}.local" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     print(f"The workbench is at http://{name}:{listener.getsockname()[1]}/ (Ctrl-C stops it)", flush=True)
+    app.quick.start_one()  # so that the first visitor does not wait for it
     with suppress(KeyboardInterrupt):
         _Server(app, host).run([listener])

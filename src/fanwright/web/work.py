@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from fanwright.audit.as_case import as_case
 from fanwright.audit.audit import audit
@@ -30,9 +29,8 @@ from fanwright.system.faults import faults_named
 from fanwright.vehicle.scenario import load_scenario, scenario_names
 from fanwright.vehicle.simulate import simulate
 from fanwright.web import asks
+from fanwright.web.asks import Reply
 from fanwright.web.library import Library
-
-Reply = dict[str, Any]
 
 
 def complain(library: Library, ask: asks.Complain) -> Reply:

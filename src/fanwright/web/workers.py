@@ -10,7 +10,8 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
-Reply = dict[str, Any]
+from fanwright.web.asks import Reply
+
 _GRACE_S = 1.0  # about what a new process costs, so work that is nearly done may finish
 
 
