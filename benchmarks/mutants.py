@@ -7,9 +7,9 @@ from collections import Counter
 from measuring import best_time, multiplied, peak_bytes, process_cost
 
 import fanwright
-from fanwright.case.setup import Setup
 from fanwright.system.loader import load_text
 from fanwright.vehicle.modes import operating_modes
+from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
 
 
@@ -30,7 +30,7 @@ def mutated(wires, dice):
 
 def behaviour(system, setups):
     settled = (settle(system, setup) for setup in setups)
-    return [([round(fan.rpm / 150) for fan in s.tick.fans.values()], s.car.memory.blown) for s in settled]
+    return [([round(fan.rpm / 150) for fan in s.fans.values()], s.blown) for s in settled]
 
 
 def mutants(name, count, seed):
@@ -61,8 +61,7 @@ def main():
             if fate == "missed":
                 print(f"Missed in {name}: {told}")
     loaded = fates["caught"] + fates["missed"]
-    print(dict(fates), f"{1 - fates['missed'] / (loaded + fates['refused']):.1%} refused or caught;", end=" ")
-    print(f"{fates['caught'] / loaded:.1%} of those that load and misbehave")
+    print(dict(fates), f"Caught: {fates['caught'] / loaded:.1%} of those that load and misbehave")
     seconds, megabytes = process_cost([sys.executable, "-m", "fanwright", "check", "lf1"])
     print(f"fanwright check lf1: {seconds:.2f} s, {megabytes:.0f} MB")
     for copies in (1, 10):

@@ -9,19 +9,19 @@ import numpy as np
 from measuring import best_time, multiplied, peak_bytes, process_cost
 
 import fanwright
-from fanwright.case.setup import Setup
 from fanwright.circuit.variants import Variants
 from fanwright.export.spice import elements, node_name
 from fanwright.system.faults import distinct_faults
 from fanwright.vehicle.rig import Rig
+from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
 
 VARIANTS = 8000
 
 
 def solved(system, faults, which, quantile):
-    cars = Variants(len(which), Variants.typical(system).values).with_faults(faults, which, quantile)
-    now = settle(system, Setup(coolant="hot")).tick.conditions
+    cars = Variants.typical(system, size=len(which)).with_faults(faults, which, quantile)
+    now = settle(system, Setup(coolant="hot")).held.now
     return lambda: Rig.of(system, cars, Setup()).settled(now)
 
 
@@ -34,9 +34,9 @@ def variants(system, size):
     random = np.random.default_rng(1)
     which, quantile = random.integers(len(faults), size=2 * size), random.random(2 * size)
     circuit = solved(system, faults, which, quantile)()
-    marginal = sum(circuit.restless.values()) + np.zeros(2 * size)
+    marginal = sum(circuit.chattering.values()) + np.zeros(2 * size)
     for relay in system.relays:
-        coil = circuit.values(relay)
+        coil = circuit.parts[relay]
         marginal += coil.energized * (abs(circuit.volts(f"{relay}.86", f"{relay}.85")) < coil.pull_in)
     return faults, which[marginal == 0][:size], quantile[marginal == 0][:size]
 
@@ -51,7 +51,7 @@ def ngspice_seconds(system, size):
     faults, which, quantiles = variants(system, size)
     script = []
     for fault, quantile in zip((faults[i] for i in which), quantiles, strict=True):
-        knob, branches = fault.mode.knob, circuit.branches(fault.holder)
+        knob, branches = fault.mode.knob, circuit.parts[fault.holder].branches
         number = {"to_ground": len(branches) - 2, "to_power": len(branches) - 1}.get(knob) or int(knob[4:])
         sound = 1 / (branches[number].siemens or 1e-15)
         faulty = min(sound + fault.size(quantile), 1e15) if knob.startswith("lead") else 1 / fault.size()
@@ -73,6 +73,11 @@ def main():
         ours, theirs = best_time(our_job(system, VARIANTS)), ngspice_seconds(system, VARIANTS)
         each = 1e6 / VARIANTS
         print(f"  {name:12} ours {ours * each:5.2f}  ngspice {theirs * each:5.0f}  {theirs / ours:.0f}x")
+    print("One operating point of lf1, ms")
+    system = fanwright.load("lf1")
+    alone = best_time(lambda: fanwright.state(system, coolant="hot"), runs=20)
+    ours, theirs = best_time(our_job(system, 1), runs=20), ngspice_seconds(system, 500) / 500
+    print(f"  ours {ours * 1e3:.1f}, or {alone * 1e3:.1f} for a whole state; ngspice {theirs * 1e3:.1f}")
     print("Growth, on lf1")
     for copies, size in ((1, 1000), (1, 10_000), (1, 100_000), (10, 10_000)):
         job = our_job(multiplied("lf1", copies), size)

@@ -6,15 +6,19 @@ from pathlib import Path
 
 import pytest
 
+import fanwright
+from fanwright.case.entry import read_entry
+from fanwright.case.file import Case
 from fanwright.cli import main
 
 ROOT = Path(__file__).parent.parent
 ONE_RELAY = ROOT / "examples" / "one-relay.toml"
+DEAD_FAN = 'system = "cherokee"\n[[seen]]\ncoolant = "hot"\nfans = { main_fan = "off" }\n'
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _one_cache_for_the_run(tmp_path_factory):
-    """A diagnosis table is prepared once, whichever worker needs it first. Each worker's folder is in the run's."""
+    """A forecast is worked out once, whichever worker needs it first. Each worker's folder is in the run's."""
     own = tmp_path_factory.getbasetemp()
     run = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
     with pytest.MonkeyPatch.context() as patch:
@@ -69,6 +73,12 @@ def sampled(values, count):
     """Parameters of which `make test` tries a seeded few, and `make sweep` the rest."""
     kept = random.Random(1).sample(range(len(values)), count)
     return [v if n in kept else pytest.param(v, marks=pytest.mark.sweep) for n, v in enumerate(values)]
+
+
+def case_of(system, *entries, **settings):
+    """A case about a system, or one of that name, with entries as a file would write them."""
+    system = fanwright.load(system) if isinstance(system, str | Path) else system
+    return Case(system, seen=tuple(read_entry(system, entry) for entry in entries), **settings)
 
 
 def one_relay(*edits, more=""):

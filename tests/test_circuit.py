@@ -7,10 +7,10 @@ from pytest import approx
 
 import fanwright
 from fanwright import state
-from fanwright.case.setup import Setup
 from fanwright.circuit.variants import Variants
 from fanwright.system.faults import distinct_faults
 from fanwright.vehicle.rig import Rig
+from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
 
 HOT = Setup(coolant="hot")
@@ -22,10 +22,10 @@ def test_current_is_conserved_at_every_node_of_cars_with_two_random_faults(name)
     faults, cars = distinct_faults(system), Variants.drawn(system, size, random, width=1.5)
     for _ in range(2):
         cars = cars.with_faults(faults, random.integers(len(faults), size=size), random.random(size))
-    circuit = Rig.of(system, cars, Setup()).settled(settle(system, HOT).tick.conditions)
+    circuit = Rig.of(system, cars, Setup()).settled(settle(system, HOT).held.now)
     net, traffic = defaultdict(float), defaultdict(float)
     for path in circuit.network.paths:
-        amps = circuit.amps(path.component, circuit.branches(path.component)[path.number])
+        amps = circuit.amps(path.component, circuit.parts[path.component].branches[path.number])
         for node, sign in ((path.a, -1), (path.b, 1)):
             net[node], traffic[node] = net[node] + sign * amps, traffic[node] + abs(amps)
     assert not np.any(circuit.unsolved)
@@ -36,8 +36,8 @@ def test_current_is_conserved_at_every_node_of_cars_with_two_random_faults(name)
 @pytest.mark.parametrize("name", ["prizm", "caravan"])
 def test_a_batch_gives_each_car_what_it_gets_alone(name):
     system = fanwright.load(name)
-    faults, now = distinct_faults(system), settle(system, HOT).tick.conditions
-    cars = Variants(len(faults), Variants.typical(system).values).with_faults(faults, np.arange(len(faults)), 0.5)
+    faults, now = distinct_faults(system), settle(system, HOT).held.now
+    cars = Variants.typical(system, size=len(faults)).with_faults(faults, np.arange(len(faults)), 0.5)
     batch, point = Rig.of(system, cars, Setup()).settled(now), f"{system.fans[0]}.+"
     alone = [Rig.of(system, Variants.typical(system, [f]), Setup()).settled(now).volts(point) for f in faults]
     assert batch.volts(point) == approx(np.array(alone, float), abs=1e-3)

@@ -10,14 +10,14 @@ from measuring import multiplied
 from mutants import mutants
 
 import fanwright
-from fanwright.case.setup import Setup
-from fanwright.diagnosis.population import singles
+from fanwright.diagnosis.hypotheses.single_faults import single_faults
 from fanwright.export.spice import netlist
 from fanwright.system.document import Document
 from fanwright.system.faults import distinct_faults
 from fanwright.system.loader import load_text
 from fanwright.system.schema import json_schema
 from fanwright.system.starters import STARTERS, starter
+from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
 
 FAN = 'fan = { kind = "motor", current = "12 A" }\n'
@@ -287,7 +287,7 @@ def test_designs_too_large_to_check_or_diagnose_are_refused():
     with pytest.raises(fanwright.FanwrightError, match="the limit is 20000"):
         fanwright.check(load_text(many, "design"))
     with pytest.raises(fanwright.FanwrightError, match="limit is 500"):
-        singles(multiplied("lf1", 10))
+        single_faults(multiplied("lf1", 10), "gauge")
 
 
 def test_errors_exit_1_and_name_parts_figure_and_fix(cli, write):
@@ -346,10 +346,10 @@ def test_labels_stay_text_in_the_csv_and_the_page(cli, write, tmp_path):
 @pytest.mark.parametrize(
     "text", [*map(starter, STARTERS), HIGH_SIDE, indicator(diode=True)], ids=[*STARTERS, "high side", "lamp and diode"]
 )
-def test_every_kind_works_in_every_tool(text):
+def test_every_starter_works_in_every_tool(text):
     system = load_text(text, "design")
     assert fanwright.simulate(system).peak_coolant_c < 103
-    assert singles(system).past.noticed.any()
+    assert single_faults(system, "gauge").samples.symptoms.noticed.any()
     for faults in ([], *([fault] for fault in distinct_faults(system) if fault.holder in system.parts)):
         settled = settle(system, Setup(coolant=96), faults)
         theirs, ours = ngspice.point_volts(netlist(system, settled.circuit, "")), settled.state().points
@@ -370,7 +370,9 @@ def test_wire_resistance_follows_gauge_and_length():
 
 def test_no_mutant_crashes_and_most_that_misbehave_are_caught():
     fates = [fate for name in ("cherokee", "vibe-module", "tracer") for _, fate in mutants(name, 30, seed=2)]
-    assert fates.count("missed") <= 0.1 * (len(fates) - fates.count("unchanged"))
+    misbehaving = fates.count("caught") + fates.count("missed")  # what the loader refuses never reaches `check`
+    assert misbehaving >= 15
+    assert fates.count("missed") <= 0.1 * misbehaving
 
 
 def test_the_published_schema_is_current_and_accepts_what_loads():

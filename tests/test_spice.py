@@ -4,10 +4,10 @@ import ngspice
 import pytest
 
 import fanwright
-from fanwright.case.setup import read_setup
 from fanwright.export.spice import netlist
 from fanwright.system.faults import distinct_faults, faults_named
 from fanwright.vehicle.modes import operating_modes
+from fanwright.vehicle.setup import read_setup
 from fanwright.vehicle.state import settle
 
 
@@ -21,8 +21,8 @@ def worst_difference(system, settled):
 def reason_to_leave_out(settled):
     if settled.state().restless:
         return "a part buzzes, so there is no operating point"
-    for relay in settled.car.system.relays:
-        coil = settled.circuit.values(relay)
+    for relay in settled.system.relays:
+        coil = settled.circuit.parts[relay]
         if coil.energized and abs(settled.circuit.volts(f"{relay}.86", f"{relay}.85")) < coil.pull_in:
             return "a relay holds below its pull-in voltage, which an operating point cannot remember"
     return None

@@ -12,7 +12,7 @@ from serving import chromium, workbench
 from test_server import largest_design
 
 import fanwright
-from fanwright.diagnosis.practice import Exercise
+from fanwright.diagnosis.hidden.practice import Exercise
 
 HOSTILE = one_relay(
     '"motor"',

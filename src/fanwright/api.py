@@ -7,7 +7,6 @@ from typing import Any, TypeAlias
 
 from fanwright.audit import audit as auditing
 from fanwright.case.file import load_case
-from fanwright.case.setup import read_setup
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.logs.model import Choices
 from fanwright.logs.read import for_replay, read_log
@@ -18,6 +17,7 @@ from fanwright.system.model import System
 from fanwright.vehicle import replay as replaying
 from fanwright.vehicle import simulate as simulating
 from fanwright.vehicle.scenario import load_scenario
+from fanwright.vehicle.setup import read_setup
 from fanwright.vehicle.state import State, settle
 from fanwright.vehicle.timeline import Timeline
 

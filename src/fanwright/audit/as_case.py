@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from fanwright.audit.audit import Audit
 from fanwright.audit.switching import FAN_CHANNEL
-from fanwright.case.entry import Check, Entry
+from fanwright.case.entry import Entry
 from fanwright.case.file import Case
-from fanwright.case.setup import Setup
 from fanwright.errors import FanwrightError
+from fanwright.observations.senses import looks
+from fanwright.observations.switch_points import Switches
+from fanwright.vehicle.setup import Setup
 
 
 def as_case(found: Audit) -> Case:
@@ -24,9 +26,8 @@ def _entries(found: Audit) -> Iterator[Entry]:
     for point in (p for p in found.switch_points[:1] if p.basis != FAN_CHANNEL or "past-the-top" not in kinds):
         edges = {edge: celsius for edge, celsius in (("on", point.on_c), ("off", point.off_c)) if celsius is not None}
         if point.channel != "fan2" and found.system.bands("coolant"):
-            yield Entry(
-                Setup(), tuple(Check("switches", (edge,)) for edge in edges), tuple(edges.values()), recalled=True
-            )
+            switches = tuple(Switches((edge,)) for edge in edges)
+            yield Entry(Setup(), switches, tuple(edges.values()), recalled=True)
     if "past-the-top" in kinds:
-        looks = tuple(Check("fans", (fan,)) for fan in found.system.fans)
-        yield Entry(Setup(coolant="hot"), looks, ("off",) * len(looks), recalled=True)
+        all_off = ("off",) * len(found.system.fans)
+        yield Entry(Setup(coolant="hot"), looks(found.system), all_off, recalled=True)

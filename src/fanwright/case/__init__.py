@@ -1,1 +1,1 @@
-"""Setups, what was seen in them, and case files."""
+"""What was seen in a car, and the case files that keep it."""

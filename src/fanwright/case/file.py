@@ -1,6 +1,5 @@
 """Case files. Answers are added to the end of the text, so whatever the user wrote there stays as it is."""
 
-import json
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -8,16 +7,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
+import tomli_w
 from pydantic import Field
 
 from fanwright import units
 from fanwright.case.entry import UNANSWERED, Entry, read_entry, repairs
-from fanwright.case.setup import WordError, names
 from fanwright.errors import FanwrightError, one_of
 from fanwright.files import read_text
-from fanwright.system.document import FORMAT, MOST_BYTES, Document, Origin, Table
+from fanwright.system.document import FORMAT, MOST_BYTES, Document, Origin, TomlTable
 from fanwright.system.loader import catalog, load_from, locate
 from fanwright.system.model import System
+from fanwright.vehicle.setup import WordError, names
 
 TOOLS = ("meter", "test-light", "jumper", "scan-tool", "clamp")
 USUAL_TOOLS = TOOLS[:3]
@@ -27,7 +27,7 @@ _Entries = Annotated[list[dict[str, Any]], Field(max_length=MOST_ENTRIES)]
 _ENTRY_HEADER = re.compile(r"^[ \t]*\[\[\s*(?:seen|skipped)\s*]]", re.M)
 
 
-class _CaseTable(Table):
+class _CaseTable(TomlTable):
     format: int = FORMAT
     system: str
     thermometer: str = "gauge"
@@ -52,6 +52,16 @@ class Case:
     def limit(self) -> float:
         """Where a warm-up ends."""
         return self.system.stop_at if self.stop_at is None else self.stop_at
+
+    @property
+    def since_repair(self) -> tuple[Entry, ...]:
+        """A repair starts the reckoning afresh, since what was seen before it may all have been the mended fault."""
+        last_repair = max((place for place, entry in enumerate(self.seen) if entry.repaired), default=0)
+        return self.seen[last_repair:]
+
+    @property
+    def new_parts(self) -> set[str]:
+        return {*self.replaced, *(group for entry in self.seen for group in entry.repaired)}
 
     def with_entry(self, entry: Entry) -> "Case":
         return replace(self, seen=(*self.seen, entry))
@@ -125,14 +135,16 @@ def case_text(case: Case, system: str) -> str:
     """A new file for a case, which names its system as `system`."""
     head: dict[str, Any] = {"format": FORMAT, "system": system, "thermometer": case.thermometer}
     head["tools"] = [tool for tool in TOOLS if tool in case.tools]
-    head |= {"replaced": list(case.replaced)} if case.replaced else {}
-    head |= {} if case.stop_at is None else {"stop_at": units.TEMPERATURE.show(case.stop_at)}
+    if case.replaced:
+        head["replaced"] = list(case.replaced)
+    if case.stop_at is not None:
+        head["stop_at"] = units.TEMPERATURE.show(case.stop_at)
     return _lines(head) + "".join(f"\n{entry_text(entry)}" for entry in (*case.seen, *case.skipped))
 
 
-def entry_text(entry: Entry, section: str | None = None) -> str:
-    """An entry as TOML. One whose checks have no answers is a step that was skipped."""
-    section = section or ("skipped" if entry.checks and not entry.answers else "seen")
+def entry_text(entry: Entry) -> str:
+    """An entry as TOML. One whose observations have no answers is a step that was skipped."""
+    section = "skipped" if entry.observations and not entry.answers else "seen"
     return f"[[{section}]]\n{_lines(entry.words(blank=UNANSWERED))}"
 
 
@@ -148,10 +160,14 @@ def without_last(text: str) -> str:
 
 
 def _lines(table: Mapping[str, Any]) -> str:
-    return "".join(f"{key} = {_toml(value)}\n" for key, value in table.items())
+    return "".join(f"{key} = {_on_one_line(value)}\n" for key, value in table.items())
 
 
-def _toml(value: Any) -> str:
+def _on_one_line(value: Any) -> str:
+    """tomli-w would give a table a header of its own, and a list a line for each item."""
     if isinstance(value, dict):
-        return f"{{ {', '.join(f'{key} = {_toml(item)}' for key, item in value.items())} }}"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+        pairs = ", ".join(f"{key} = {_on_one_line(item)}" for key, item in value.items())
+        return f"{{ {pairs} }}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_on_one_line, value))}]"
+    return tomli_w.dumps({"value": value}).removeprefix("value = ").removesuffix("\n")

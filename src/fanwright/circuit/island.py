@@ -6,13 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fanwright.arrays import Flag, Number, in_any_car
 from fanwright.circuit.network import SUPPLY, Network, Path
 from fanwright.circuit.starmesh import Mesh, Plan, add, substitute
-from fanwright.parts.kind import BATTERY, Branch, Number
+from fanwright.parts.kind import BATTERY, GROUND, Branch
 
 _BATTERY, _GROUND = -1, -2
 _MOST_ITERATIONS = 40
+_BOLD_ITERATIONS = 8
 _TOLERANCE = 2e-5  # of the current in a motor, a diode or a driver
+
+
+class Voltages(NamedTuple):
+    by_node: dict[str, Number]
+    failed: Flag  # the cars for which Newton's method found none
 
 
 class _Slot(NamedTuple):
@@ -21,79 +28,93 @@ class _Slot(NamedTuple):
     edge: int | None
 
 
+class _Line(NamedTuple):
+    """A branch that carries `slope * volts - push`."""
+
+    slope: Number
+    push: Number | None
+
+
 class Island:
     """The linear part is eliminated once. Newton's method then works on the few nodes that a curve touches."""
 
     def __init__(self, paths: Sequence[Path]) -> None:
         self.paths = paths
-        self.components = {path.component for path in paths}
-        self.nodes = list(dict.fromkeys(node for path in paths for node in (path.a, path.b) if node not in SUPPLY))
-        index = {**{node: i for i, node in enumerate(self.nodes)}, SUPPLY[0]: _BATTERY, SUPPLY[1]: _GROUND}
+        self.components = list(dict.fromkeys(path.component for path in paths))
+        touched = dict.fromkeys(node for path in paths for node in (path.a, path.b))
+        self.nodes = [node for node in touched if node not in SUPPLY]
+        index = {node: number for number, node in enumerate(self.nodes)} | {BATTERY: _BATTERY, GROUND: _GROUND}
         ends = [(index[path.a], index[path.b]) for path in paths]
-        bent = {end for path, pair in zip(paths, ends, strict=True) if path.bent for end in pair if end >= 0}
-        self.plan = Plan(len(self.nodes), [pair for pair in ends if min(pair) >= 0], last=bent)
+        on_curves = {index[node] for path in paths if path.nonlinear for node in (path.a, path.b)}
+        inner = [pair for pair in ends if min(pair) >= 0]
+        self.plan = Plan(len(self.nodes), inner, last=on_curves - {_BATTERY, _GROUND})
         self._slots = [_Slot(a, b, self.plan.edge(a, b) if min(a, b) >= 0 else None) for a, b in ends]
 
-    def solve(self, branches: Sequence[Branch], battery: Number) -> tuple[dict[str, Number], Number]:
-        """Each node's voltage, and which cars Newton's method failed on."""
-        mesh, bent = Mesh.empty(self.plan), []
+    def solve(self, branches: Sequence[Branch], battery: Number) -> Voltages:
+        mesh = Mesh.empty(self.plan)
+        nonlinear = []
         for slot, branch in zip(self._slots, branches, strict=True):
             if branch.curve:
-                bent.append((slot, branch))
+                nonlinear.append((slot, branch))
             elif slot.edge is not None or isinstance(branch.siemens, np.ndarray) or branch.siemens:
-                _stamp(mesh, slot, branch.siemens, None if branch.emf is None else branch.siemens * branch.emf, battery)
+                push = None if branch.emf is None else branch.siemens * branch.emf
+                _stamp(mesh, slot, _Line(branch.siemens, push), battery)
         outer = mesh.eliminate(self.plan.outer)
-        core, failed = self._newton(mesh, bent, battery)
+        core, failed = self._newton(mesh, nonlinear, battery)
         volts = substitute(outer, core)
-        return {node: volts[i] for i, node in enumerate(self.nodes)}, failed
+        return Voltages({node: volts[number] for number, node in enumerate(self.nodes)}, failed)
 
     def _newton(
-        self, linear: Mesh, bent: list[tuple[_Slot, Branch]], battery: Number
-    ) -> tuple[dict[int, Number], Number]:
-        lines: list[tuple[Number, Number]] = [(branch.siemens, 0.0) for _, branch in bent]  # amps = slope·v - push
+        self, linear: Mesh, nonlinear: list[tuple[_Slot, Branch]], battery: Number
+    ) -> tuple[dict[int, Number], Flag]:
+        lines = [_Line(branch.siemens, None) for _, branch in nonlinear]
         for iteration in range(_MOST_ITERATIONS):
             mesh = linear.copy()
-            for (slot, _), (slope, push) in zip(bent, lines, strict=True):
-                _stamp(mesh, slot, slope, push, battery)
+            for (slot, _), line in zip(nonlinear, lines, strict=True):
+                _stamp(mesh, slot, line, battery)
             volts = substitute(mesh.eliminate(self.plan.core), {_BATTERY: battery, _GROUND: 0.0})
-            wrong: Number = False
-            for i, (slot, branch) in enumerate(bent):
-                lines[i], off = _relinearised(branch, volts[slot.a] - volts[slot.b], lines[i], cautious=iteration > 7)
-                wrong = wrong | off
-            if not np.any(wrong):
+            failed: Flag = False
+            for number, (slot, branch) in enumerate(nonlinear):
+                across = volts[slot.a] - volts[slot.b]
+                lines[number], is_off = _tangent(branch, across, lines[number], iteration >= _BOLD_ITERATIONS)
+                failed = failed | is_off
+            if not in_any_car(failed):
                 break
-        return volts, wrong
+        return volts, failed
 
 
-def _relinearised(
-    branch: Branch, volts: Number, line: tuple[Number, Number], cautious: bool
-) -> tuple[tuple[Number, Number], Number]:
+def _tangent(branch: Branch, volts: Number, last: _Line, cautious: bool) -> tuple[_Line, Flag]:
+    """The line to try next, and the cars in which the last one missed the curve."""
     assert branch.curve
     amps, slope = branch.curve(volts)
-    off = abs(amps - (line[0] * volts - line[1])) > _TOLERANCE * abs(amps) + 2e-8
+    assumed = last.slope * volts if last.push is None else last.slope * volts - last.push
+    is_off = np.abs(amps - assumed) > _TOLERANCE * np.abs(amps) + 2e-8
     if cautious:  # tangents can hop to and fro across a knee for ever; a steeper line cannot
-        slope = np.maximum(slope, 0.5 * abs(amps) / (abs(volts) + 1e-9))
-    return (slope, slope * volts - amps), off
+        slope = np.maximum(slope, 0.5 * np.abs(amps) / (np.abs(volts) + 1e-9))
+    return _Line(slope, slope * volts - amps), is_off
 
 
-def _stamp(mesh: Mesh, slot: _Slot, siemens: Number, push: Number, battery: Number) -> None:
-    """Add a branch that carries `siemens * (Va - Vb) - push` from a to b."""
+def _stamp(mesh: Mesh, slot: _Slot, line: _Line, battery: Number) -> None:
+    """Add a branch from a to b."""
     if slot.edge is not None:
-        add(mesh.edges, slot.edge, siemens)
+        add(mesh.edges, slot.edge, line.slope)
     else:
         node, rail = max(slot.a, slot.b), min(slot.a, slot.b)
-        add(mesh.anchors, node, siemens)
+        add(mesh.anchors, node, line.slope)
         if rail == _BATTERY:
-            add(mesh.feeds, node, siemens * battery)
-    if push is not None:
+            add(mesh.feeds, node, line.slope * battery)
+    if line.push is not None:
         if slot.a >= 0:
-            add(mesh.feeds, slot.a, push)
+            add(mesh.feeds, slot.a, line.push)
         if slot.b >= 0:
-            add(mesh.feeds, slot.b, -push)
+            add(mesh.feeds, slot.b, -line.push)
 
 
-@lru_cache(maxsize=1024)
+_island = lru_cache(maxsize=512)(Island)  # a probe or a pulled part leaves most islands as they were
+
+
+@lru_cache(maxsize=256)
 def islands_of(network: Network) -> dict[str, Island]:
     """The island that each node lies in."""
-    assert SUPPLY[0] == BATTERY
-    return {node: island for island in map(Island, network.islands()) for node in island.nodes}
+    islands = map(_island, network.islands())
+    return {node: island for island in islands for node in island.nodes}

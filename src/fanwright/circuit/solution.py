@@ -1,98 +1,105 @@
 """Settling a batch of circuits: relays follow their coils, modules their commands, and fuses their currents."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
-from fanwright.circuit.island import Island, islands_of
-from fanwright.circuit.network import BENCH, Component, Groups, Network, values_of
-from fanwright.circuit.variants import Variants, take
-from fanwright.parts.kind import BATTERY, GROUND, Branch, Number, Role, Values
-from fanwright.parts.passive import BLOWS_AT
+from fanwright.arrays import Flag, Number, any_of, in_any_car
+from fanwright.circuit.island import Island, Voltages, islands_of
+from fanwright.circuit.network import BENCH, SUPPLY, Groups, Network
+from fanwright.circuit.solver import Solver
+from fanwright.parts.kind import BATTERY, GROUND, Across, Branch, Kind, Role
+from fanwright.parts.roles import Protector
+from fanwright.parts.values import Surroundings
 
 _STILL = 1e-4  # a state that moves less than this has settled
 _FLOATING = 1e-9  # siemens
+_BLOWS_AT = 1.25  # a fuse holds 110 % of its rating for ever and 135 % for minutes
+K = TypeVar("K", bound=Kind)
+Moves = dict[str, Flag]  # by part: the cars in which it moved
 
 
 class Solution:
-    """A circuit in one state. An island is solved when a voltage in it is first asked for."""
+    """A circuit in one state, at first with every part at rest. An island is solved when a voltage in it is needed."""
 
-    def __init__(self, network: Network, cars: Variants, around: Mapping[str, Number]) -> None:
-        self.network, self.cars, self.around = network, cars, around
-        self.restless: dict[str, Number] = {}  # by part: the cars in which it never settles
-        self._failed: dict[Island, Number] = {}
-        self._values: dict[str, Values] = {}
-        self._branches: dict[str, list[Branch]] = {}
+    def __init__(self, network: Network, parts: Mapping[str, Kind], around: Surroundings, solver: Solver) -> None:
+        self.network, self.around = network, around
+        self.chattering: dict[str, Flag] = {}  # by part: the cars in which it never settles
+        self.parts: dict[str, Kind] = {}
+        for name, component in network.components.items():
+            part = parts.get(name, component.kind)
+            self.parts[name] = _within(around, part) if part.surroundings else part
         self._islands = islands_of(network)
-        self._solved: dict[Island, dict[str, Number]] = {}
+        self._solver = solver
+        self._solved: dict[Island, Voltages] = {}
 
     @property
-    def unsolved(self) -> Number:
+    def unsolved(self) -> Flag:
         """The cars for which no voltages fit."""
-        return sum(self._failed.values()) > 0
+        return any_of(voltages.failed for voltages in self._solved.values())
 
-    def values(self, name: str) -> Values:
-        if name not in self._values:
-            self._values[name] = values_of(self.network.components[name], self.cars, self.around)
-        return self._values[name]
-
-    def branches(self, name: str) -> list[Branch]:
-        if name not in self._branches:
-            self._branches[name] = self.network.components[name].kind.branches(self.values(name))
-        return self._branches[name]
+    def part(self, name: str, role: type[K]) -> K:
+        part = self.parts[name]
+        assert isinstance(part, role)
+        return part
 
     def volts(self, node: str, against: str = GROUND) -> Number:
         if against != GROUND:
             return self.volts(node) - self.volts(against)
         island = self._islands.get(node)
         if island is None:
-            return self.around["battery"] if node == BATTERY else 0.0
+            return self.around.battery if node == BATTERY else 0.0
         if island not in self._solved:
-            branches = [self.branches(path.component)[path.number] for path in island.paths]
-            self._solved[island], self._failed[island] = island.solve(branches, self.around["battery"])
-        return self._solved[island][node]
+            self._solved[island] = self._solver.solve(island, self.parts, self.around.battery)
+        return self._solved[island].by_node[node]
 
     def has_node(self, node: str) -> bool:
-        return node in self._islands or node in (BATTERY, GROUND)
+        return node in self._islands or node in SUPPLY
 
-    def across(self, name: str, branch: Branch) -> Number:
-        component = self.network.components[name]
-        return self.volts(component.node(branch.a), component.node(branch.b))
+    def across(self, name: str) -> Across:
+        """The volts between any two terminals of this part."""
+        node = self.network.components[name].node
+        return lambda a, b: self.volts(node(a), node(b))
 
     def amps(self, name: str, branch: Branch) -> Number:
-        volts = self.across(name, branch)
-        if branch.curve:
-            return branch.curve(volts)[0]
-        return branch.siemens * (volts if branch.emf is None else volts - branch.emf)
+        return branch.amps(self.across(name)(branch.a, branch.b))
 
     def with_role(self, *roles: Role) -> Iterator[tuple[str, Branch]]:
-        for name, typical in self.network.typical.items():
-            yield from ((name, self.branches(name)[i]) for i, branch in enumerate(typical) if branch.role in roles)
+        for path in self.network.with_role(*roles):
+            yield path.component, self.parts[path.component].branches[path.number]
+
+    def blown(self) -> dict[str, Flag]:
+        """For each fuse, those in jumpers too, the cars in which it is open."""
+        return {name: part.blown > 0 for name, part in self.parts.items() if isinstance(part, Protector)}
+
+    def left_open(self) -> dict[str, Flag]:
+        """The same, for those that will not close again by themselves."""
+        return {name: cars for name, cars in self.blown().items() if self.part(name, Protector).stays_open}
 
     def floating(self) -> set[str]:
         """The nodes that nothing ties to the supply, in a batch of one."""
         groups = Groups()
         for path in self.network.paths:
-            if abs(self.branches(path.component)[path.number].siemens) > _FLOATING:
+            if np.abs(self.parts[path.component].branches[path.number].siemens) > _FLOATING:
                 groups.join(path.a, path.b)
         nodes = {*self._islands, *(node.removeprefix(BENCH) for node in self._islands)}
         return {node for node in nodes if not groups.touches_a_rail(node)}
 
     def settle(self) -> "Solution":
-        """Start from rest and run until nothing moves. A fuse that blows starts its car again."""
+        """Run until nothing moves. When a fuse blows, start again from rest."""
+        at_rest = dict(self.parts)
         self._switch()
-        blows = self._overloaded_fuses()
-        if not blows:
-            return self
-        rows = np.flatnonzero(np.broadcast_to(sum(blows.values()), self.cars.size))
-        blown = {name: {"blown": np.maximum(self.values(name).blown, blows[name])} for name in blows}
-        cars = self.cars.changed(blown)
-        if len(rows) == cars.size:
-            return Solution(self.network, cars, self.around).settle()
-        around = {key: take(value, rows) for key, value in self.around.items()}
-        self._absorb(Solution(self.network, cars.rows(rows), around).settle(), rows)
+        while blows := self._overloaded_fuses():
+            for name, cars in blows.items():
+                at_rest[name] = at_rest[name].holding(blown=np.maximum(self.part(name, Protector).blown, cars))
+            self.parts, self.chattering, self._solved = dict(at_rest), {}, {}
+            self._switch()
         return self
+
+    def rewired(self, network: Network) -> "Solution":
+        """Every part as it stands, with other instruments clipped on."""
+        return Solution(network, self.parts, self.around, self._solver)
 
     def with_fuses_holding(self) -> "Solution":
         """Settle with no fuse blowing, to see what current each would have to carry."""
@@ -100,81 +107,59 @@ class Solution:
         return self
 
     def _switch(self) -> None:
-        active = [component for component in self.network.components.values() if component.kind.states]
-        history: list[dict[str, Number]] = []
-        for _ in range(2 * len(active) + 8):
-            sensed = {component.name: self._sensed(component) for component in active}
-            history.append(
-                {name: moved for name, new in sensed.items() if (moved := self._moved(name, new)) is not None}
-            )
-            if not history[-1]:
+        """Let each part follow its voltages, pass after pass."""
+        names = [name for name, part in self.parts.items() if part.states]
+        passes: list[Moves] = []
+        for _ in range(2 * len(names) + 8):
+            passes.append(self._pass(names))
+            if not passes[-1]:
                 return
-            for name in history[-1]:
-                self._set(name, sensed[name])
-            if len(history) > len(active) + 3 and _repeats(history):
+            if len(passes) > len(names) + 3 and _are_alike(passes[-1], passes[-3]):
                 break
-        self._rest(history[-4:])
+        self._stop_chatter(passes[-4:])
 
-    def _sensed(self, component: Component) -> dict[str, Number]:
-        def across(a: str, b: str) -> Number:
-            return self.volts(component.node(a), component.node(b))
+    def _pass(self, names: list[str]) -> Moves:
+        """All parts sense the same voltages, and then move together."""
+        sensed = {name: self.parts[name].sense(self.across(name)) for name in names}
+        moves: Moves = {}
+        for name, states in sensed.items():
+            part = self.parts[name]
+            moved = any_of(np.abs(new - part.value(state)) > _STILL for state, new in states.items())
+            if in_any_car(moved):
+                moves[name] = moved
+                self._set(name, states)
+        return moves
 
-        return component.kind.sense(self.values(component.name), across)
-
-    def _moved(self, name: str, states: Mapping[str, Number]) -> Number | None:
-        moved: Number = False
-        for key, value in states.items():
-            moved = moved | (abs(value - getattr(self.values(name), key)) > _STILL)
-        return moved if np.any(moved) else None
-
-    def _rest(self, last_passes: list[dict[str, Number]]) -> None:
-        """What buzzes does no work, so it is reported and left at rest."""
+    def _stop_chatter(self, last_passes: list[Moves]) -> None:
+        """What chatters does no work, so it is reported and left at rest."""
         for moves in last_passes:
             for name, moved in moves.items():
-                self.restless[name] = self.restless.get(name, False) | moved
-        for name, buzzing in self.restless.items():
-            states = self.network.components[name].kind.states
-            self._set(name, {key: np.where(buzzing, 0.0, getattr(self.values(name), key)) for key in states})
+                self.chattering[name] = self.chattering.get(name, False) | moved
+        for name, cars in self.chattering.items():
+            part = self.parts[name]
+            self._set(name, {state: np.where(cars, 0.0, part.value(state)) for state in part.states})
 
-    def _set(self, name: str, states: Mapping[str, Number]) -> None:
-        vars(self.values(name)).update(states)
-        self._branches.pop(name, None)
+    def _set(self, name: str, values: Mapping[str, Number]) -> None:
+        self.parts[name] = self.parts[name].holding(**values)
         self._solved = {island: volts for island, volts in self._solved.items() if name not in island.components}
 
-    def _overloaded_fuses(self) -> dict[str, Number]:
+    def _overloaded_fuses(self) -> dict[str, Flag]:
         """In each car, the one fuse that is most overloaded: it goes first, and may save those in series."""
-        loads = {name: abs(self.amps(name, fuse)) / fuse.rating for name, fuse in self.with_role(Role.FUSE)}
-        worst: Number = BLOWS_AT
+        loads = {name: np.abs(self.amps(name, fuse)) / fuse.rating for name, fuse in self.with_role(Role.FUSE)}
+        worst: Number = _BLOWS_AT
         for load in loads.values():
             worst = np.maximum(worst, load)
-        if not np.any(worst > BLOWS_AT):
-            return {}
-        return {name: (load >= worst) * 1.0 for name, load in loads.items()}
-
-    def _absorb(self, other: "Solution", rows: Any) -> None:
-        """Take over another solution of some of the rows."""
-
-        def merged(mine: Number, theirs: Number) -> Number:
-            whole = np.array(np.broadcast_to(mine, self.cars.size), dtype=np.result_type(mine, theirs))
-            whole[rows] = theirs
-            return whole
-
-        solved = {
-            island: {node: merged(value, other.volts(node)) for node, value in volts.items()}
-            for island, volts in self._solved.items()
-        }
-        for name, component in self.network.components.items():
-            if keys := [*component.kind.states, *(key for key in component.kind.knobs if key == "blown")]:
-                self._set(
-                    name, {k: merged(getattr(self.values(name), k), getattr(other.values(name), k)) for k in keys}
-                )
-        self._solved = solved
-        self._failed = {island: merged(self._failed[island], other._failed[island]) for island in solved}
-        for name in {*self.restless, *other.restless}:
-            self.restless[name] = merged(self.restless.get(name, False), other.restless.get(name, False))
+        blows = {name: load >= worst for name, load in loads.items()}
+        return {name: cars for name, cars in blows.items() if in_any_car(cars)}
 
 
-def _repeats(history: list[dict[str, Number]]) -> bool:
-    """Whether the same parts of the same cars are moving as two passes ago: the mark of a buzz."""
-    now, before = history[-1], history[-3]
-    return now.keys() == before.keys() and all(np.array_equal(now[name], before[name]) for name in now)
+def _within(around: Surroundings, part: Kind) -> Kind:
+    values = {name: getattr(around, name) for name in part.surroundings}
+    if all(value is part.value(name) for name, value in values.items()):
+        return part
+    return part.holding(**values)
+
+
+def _are_alike(one: Moves, other: Moves) -> bool:
+    """Whether the same parts of the same cars moved in two passes: the mark of chatter."""
+    return one.keys() == other.keys() and all(np.array_equal(one[name], other[name]) for name in one)

@@ -7,16 +7,17 @@ milliohms beside open circuits cost no accuracy.
 import heapq
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from fanwright.parts.kind import Number
+from fanwright.arrays import Number
 
 LEAK = 1e-13  # siemens from every node to ground, so that a floating one has a voltage
 
 
 class Star(NamedTuple):
     node: int
-    rays: tuple[tuple[int, int], ...]  # (neighbour, edge)
+    neighbours: list[int]
+    rays: list[int]  # the edge to each
     mesh: tuple[tuple[int, int, int], ...]  # (ray, ray, the edge between their ends)
 
 
@@ -59,21 +60,24 @@ class Plan:
         for neighbour in near:
             self._near[neighbour].remove(node)
         mesh = tuple((i, j, self.edge(near[i], near[j])) for i, j in combinations(range(len(near)), 2))
-        return Star(node, tuple((neighbour, self.edge(node, neighbour)) for neighbour in near), mesh)
+        return Star(node, near, [self.edge(node, neighbour) for neighbour in near], mesh)
 
 
 class Eliminated(NamedTuple):
     """A node's voltage as a weighted mean of its neighbours', plus what the supply gives it directly."""
 
     node: int
-    bias: Number
+    bias: Number | None
     weights: list[tuple[int, Number]]
 
 
-class Mesh:
-    """Conductances between nodes and to the supply, and the currents fed into nodes. None stands for nothing."""
+Slots = list[Number | None]  # None stands for nothing, and saves adding to zero
 
-    def __init__(self, edges: list[Number], anchors: list[Number], feeds: list[Number]) -> None:
+
+class Mesh:
+    """Conductances between nodes and to the supply, and the currents fed into nodes."""
+
+    def __init__(self, edges: Slots, anchors: Slots, feeds: Slots) -> None:
         self.edges, self.anchors, self.feeds = edges, anchors, feeds
 
     @classmethod
@@ -88,7 +92,7 @@ class Mesh:
 
     def _eliminate(self, star: Star) -> Eliminated:
         anchor, feed = self.anchors[star.node], self.feeds[star.node]
-        rays = [self.edges[edge] for _, edge in star.rays]
+        rays = cast(list[Number], [self.edges[edge] for edge in star.rays])
         total = LEAK if anchor is None else anchor + LEAK
         for siemens in rays:
             total = total + siemens
@@ -96,7 +100,7 @@ class Mesh:
         shares = [siemens * inverse for siemens in rays]
         for i, j, edge in star.mesh:
             add(self.edges, edge, shares[i] * rays[j])
-        weights = [(neighbour, share) for (neighbour, _), share in zip(star.rays, shares, strict=True)]
+        weights = list(zip(star.neighbours, shares, strict=True))
         for neighbour, share in weights:
             if anchor is not None:
                 add(self.anchors, neighbour, share * anchor)
@@ -105,8 +109,9 @@ class Mesh:
         return Eliminated(star.node, None if feed is None else feed * inverse, weights)
 
 
-def add(slots: list[Number], index: int, amount: Number) -> None:
-    slots[index] = amount if slots[index] is None else slots[index] + amount
+def add(slots: Slots, index: int, amount: Number) -> None:
+    held = slots[index]
+    slots[index] = amount if held is None else held + amount
 
 
 def substitute(eliminated: Sequence[Eliminated], known: Mapping[int, Number]) -> dict[int, Number]:

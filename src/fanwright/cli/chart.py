@@ -17,15 +17,16 @@ def chart(
 ) -> None:
     """Work out a whole diagnostic tree, for the tools that you have."""
     from fanwright.case.file import new_case
-    from fanwright.diagnosis.tree import grow
+    from fanwright.diagnosis.planning.tree import grow
+    from fanwright.diagnosis.verdict import Diagnosis
     from fanwright.render import pages
-    from fanwright.render.diagnosis import tree_blocks, tree_json
+    from fanwright.render.tree import tree_blocks, tree_json
     from fanwright.system.loader import load
 
     check_replaceable(out, name)
     case = new_case(load(name), tools, stop_at)
     with progress_bar("Preparing this system, the first time only") as progress:
-        root = grow(case, progress)
+        root = grow(Diagnosis(case, progress).planner)
     if out:
         save(out, pages.tree_page(case, root))
     if as_json or not out:

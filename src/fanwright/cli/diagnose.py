@@ -43,5 +43,7 @@ def diagnose(
     if page:
         save(page, pages.case_report(diagnosis))
     if not talks:
-        heading: list[Block] = [Heading(case.system.name), *[seen_table(case)] * bool(case.seen), Heading("Verdict")]
-        report(as_json, diagnosis.to_json, lambda: [*heading, *diagnosis_blocks(diagnosis)])
+        heading: list[Block] = [Heading(case.system.name)]
+        if case.seen:
+            heading.append(seen_table(case))
+        report(as_json, diagnosis.to_json, lambda: [*heading, Heading("Verdict"), *diagnosis_blocks(diagnosis)])

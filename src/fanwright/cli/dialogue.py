@@ -3,21 +3,21 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from fanwright.case import file
-from fanwright.case.entry import FIELDS, RESULTS, Check, Entry, read_answer, read_entry
+from fanwright.case.entry import Entry, observable_in, read_entry
 from fanwright.case.file import Case
 from fanwright.cli.asking import HELP, Aside, ask, choose
 from fanwright.cli.output import progress_bar
-from fanwright.diagnosis import advice, complaints
+from fanwright.diagnosis.telling import complaints
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.errors import FanwrightError, one_of
 from fanwright.files import read_text, refuse_existing, write_atomically
-from fanwright.render import step as wording
+from fanwright.observations import OBSERVATIONS
+from fanwright.observations.observation import Place
 from fanwright.render.blocks import Heading, Paragraph
 from fanwright.render.diagnosis import diagnosis_blocks
 from fanwright.render.terminal import show
@@ -82,7 +82,7 @@ def _answer(diagnosis: Diagnosis) -> Entry | None:
     if diagnosis.verdict != "fault":
         return None
     options = {"later": "Stop here for now", "repaired": "I have repaired it: check the repair"}
-    return advice.repair_entry(diagnosis) if choose("What now?", options) == "repaired" else None
+    return diagnosis.repair if choose("What now?", options) == "repaired" else None
 
 
 def _handle(aside: str, diagnosis: Diagnosis, path: Path) -> bool:
@@ -128,19 +128,22 @@ def _own_reading(diagnosis: Diagnosis) -> Entry:
     system = diagnosis.system
     stated = ask(f"How was the car set up? Such as: key=on coolant=230F remove={system.units[0]} [running, cold]", str)
     words: dict[str, Any] = dict(re.findall(r"(\w+)\s*=\s*(.+?)(?=\s+\w+\s*=|$)", stated))
-    kind = ask(f"What did you observe? One of: {', '.join(RESULTS)}", lambda text: one_of("result", text, RESULTS))
-    show([Paragraph(f"Parts: {', '.join(system.units)}. A point is PART.TERMINAL, battery.+ or ground.", "quiet")])
-    if kind in FIELDS:
-        words[kind] = {key: ask(f"{key}?", str) for key in FIELDS[kind][:-1]} | {FIELDS[kind][-1]: None}
-    else:
-        asked = "on or off?" if kind == "switches" else "Of which part?"
-        words[kind] = None if kind in ("compressor", "codes", "scan_coolant") else {ask(asked, str): None}
+    titles = {kind.key: kind.title for kind in observable_in(system)}
+    kind = OBSERVATIONS[choose("What did you observe?", titles)]
+    words[kind.key] = kind.blank([_place(system, place) for place in kind.places(system)])
     return _answered(system, read_entry(system, words, answered=False))
 
 
-def _answered(system: System, step: Entry) -> Entry:
-    def answer(check: Check) -> Any:
-        prompt = wording.question(system, check)
-        return choose(prompt, wording.choices(check), wording.answer_hint(check), partial(read_answer, check))
+def _place(system: System, place: Place) -> str:
+    if place.options:
+        return str(choose(f"{place.label}?", {option: option for option in place.options}, read=str))
+    points = f"A point is PART.TERMINAL, battery.+ or ground. The parts: {', '.join(system.units)}."
+    return ask(f"{place.label}? {points}", str)
 
-    return step.answered(*map(answer, step.checks))
+
+def _answered(system: System, step: Entry) -> Entry:
+    answers = []
+    for observation in step.observations:
+        scale = observation.scale_in(system)
+        answers.append(choose(observation.question(system), scale.choices, scale.hint, scale.read))
+    return step.answered(*answers)

@@ -57,14 +57,14 @@ def _code(system: "System", form: str, without: list[str]) -> str:
 
 
 def _circuit(system: "System", form: str, words: dict[str, Any], faults: list[str]) -> str:
-    from fanwright.case.setup import read_setup
     from fanwright.export.spice import netlist
     from fanwright.render.schematic.svg import Marks, schematic
     from fanwright.system.faults import faults_named
+    from fanwright.vehicle.setup import read_setup
     from fanwright.vehicle.state import settle
 
     setup = read_setup(system, words)
     settled = settle(system, setup, faults_named(system, faults))
     if form == "svg":  # with no setup it is drawn at rest, as a manual would
         return schematic(system, settled if faults or any(words.values()) else None, Marks(setup))
-    return netlist(system, settled.circuit, f"{system.name}, stage {settled.tick.outputs.stage}")
+    return netlist(system, settled.circuit, f"{system.name}, stage {settled.stage}")

@@ -17,10 +17,10 @@ def replay(
     as_json: Json = False,
 ) -> None:
     """Say when a system's fans would switch on a recorded drive, and why."""
-    from fanwright.case.setup import read_setup
     from fanwright.logs.read import for_replay, read_log
     from fanwright.system.loader import load
     from fanwright.vehicle import replay as replaying
+    from fanwright.vehicle.setup import read_setup
 
     check_replaceable(chart, log, name)
     system = load(name)

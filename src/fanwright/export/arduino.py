@@ -107,7 +107,7 @@ def _levels(pins: Iterable[Pin | None]) -> str:
 
 
 def _thermistor_rows(system: System, thermistor: Thermistor) -> Iterator[str]:
-    ohms = system.thermistor.ohms(np.arange(-40, 141, 5))
+    ohms = system.thermistor.ohms(np.arange(-40, 141, 5, dtype=float))
     counts = np.round(16 * (_COUNTS * ohms / (ohms + thermistor.pull_up) - 0.5)).clip(1).astype(int)  # it rounds down
     return ("".join(f"{count}, " for count in counts[at : at + 13]).rstrip() for at in range(0, len(counts), 13))
 

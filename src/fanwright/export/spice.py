@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from typing import cast
 
-from fanwright.circuit.network import Component, values_of
+from fanwright.arrays import Number
+from fanwright.circuit.network import Component
 from fanwright.circuit.solution import Solution
 from fanwright.export.symbol import Symbol, spelt
-from fanwright.parts.kind import BATTERY, GROUND, RAILS, Branch, Number
+from fanwright.parts.kind import BATTERY, GROUND, RAILS, Branch
 from fanwright.system.model import System
 
 _OPEN_OHMS = 1e15
@@ -45,35 +47,35 @@ def netlist(system: System, circuit: Solution, title: str) -> str:
 
 def elements(circuit: Solution) -> Iterator[str]:
     yield ".options rshunt=1e12 reltol=1e-5 itl1=300"
-    yield f"Vbattery {node_name(BATTERY)} 0 {spelt(circuit.around['battery'])}"
+    yield f"Vbattery {node_name(BATTERY)} 0 {spelt(circuit.around.battery)}"
     for component in circuit.network.components.values():
         yield f"\n* {component.name} ({component.kind.name})"
         yield from _component(component, circuit)
 
 
 def _component(component: Component, circuit: Solution) -> Iterator[str]:
-    kind, name = component.kind, node_name(component.name)
-    values = values_of(component, circuit.cars, circuit.around)
-    history = [*kind.remembered, *(knob for knob in kind.knobs if knob == "blown")]
-    vars(values).update({key: float(getattr(circuit.values(component.name), key)) for key in history})
+    name, part = node_name(component.name), circuit.parts[component.name]
 
-    def across(a: str, b: str) -> Symbol:
-        return Symbol(f"v({node_name(component.node(a))}, {node_name(component.node(b))})")
+    def across(a: str, b: str) -> Number:
+        return _symbol(f"v({node_name(component.node(a))}, {node_name(component.node(b))})")
 
-    sensed = {state: value for state, value in kind.sense(values, across).items() if state not in kind.remembered}
-    for state, value in sensed.items():
-        yield f"B{name}__{state} {name}__{state} 0 V = {spelt(value)}"
-        setattr(values, state, Symbol(f"v({name}__{state})"))
-    for number, branch in enumerate(kind.branches(values)):
+    forgotten = [key for key, state in part.states.items() if not state.remembered]
+    sensed = part.holding(**dict.fromkeys(forgotten, 0.0)).sense(across)
+    for state in forgotten:
+        yield f"B{name}__{state} {name}__{state} 0 V = {spelt(sensed[state])}"
+    traced = part.holding(**{state: _symbol(f"v({name}__{state})") for state in forgotten})
+    for number, branch in enumerate(traced.branches):
         ends = f"{node_name(component.node(branch.a))} {node_name(component.node(branch.b))}"
         yield from _branch(f"{name}__{number}", ends, branch, across(branch.a, branch.b))
 
 
+def _symbol(text: str) -> Number:
+    return cast(Number, Symbol(text))
+
+
 def _branch(name: str, ends: str, branch: Branch, volts: Number) -> Iterator[str]:
-    if branch.curve:
-        yield f"B{name} {ends} I = {spelt(branch.curve(volts)[0])}"
-    elif isinstance(branch.siemens, Symbol):
-        yield f"B{name} {ends} I = {spelt(branch.siemens * (volts if branch.emf is None else volts - branch.emf))}"
+    if branch.curve or any(isinstance(term, Symbol) for term in (branch.siemens, branch.emf)):
+        yield f"B{name} {ends} I = {spelt(branch.amps(volts))}"
     elif branch.siemens:
         yield f"R{name} {ends} {1 / float(branch.siemens):.10g}"
         if branch.emf:

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from fanwright.live.ignition import EngineNews
 from fanwright.logs.model import Log
+from fanwright.parts.values import CHARGING_VOLTS
 from fanwright.system.model import System
 from fanwright.vehicle.car import Moment, Tick
 from fanwright.vehicle.fans import airflow
@@ -50,7 +51,7 @@ class LogSource(_Offline):
     def __init__(self, system: System, log: Log) -> None:
         self.provides: Collection[str] = set(log.channels)
         self.warnings = log.warnings
-        self._moments = moments(system, log, battery=14.0)
+        self._moments = moments(system, log, battery=CHARGING_VOLTS)
         self._start, self._now = next(self._moments)
         self._next = next(self._moments, None)
         self._ended = False

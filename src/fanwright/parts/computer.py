@@ -1,35 +1,53 @@
-"""The computer's pins. Each is a small part with one nameless terminal, so that `pcm.fan1` is both part and point."""
+"""The computer. Each pin is a small part with one nameless terminal, so that `pcm.fan1` is both part and point."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 
+from fanwright.arrays import Number
 from fanwright.parts import pulse
-from fanwright.parts.kind import BATTERY, GROUND, LOGIC_VOLTS, SHORT, Branch, Kind, Mode, Number, Role, Values
+from fanwright.parts.kind import BATTERY, GROUND, SHORT, Branch, Kind, Mode, Role
+from fanwright.parts.values import LOGIC_VOLTS, Knob, Surrounding
 
 _DRIVER_OHMS, _DRIVER_AMPS = 1.0, 1.0
+_BURNT_BY_A_COIL = (
+    "A shorted coil or line can burn out a driver. Measure the coils on this line before fitting a computer."
+)
+
+
+class CodeMemory(Kind):
+    """The one piece of the computer that is in no circuit."""
+
+    name = "code memory"
+    stored_code = Knob(0)
+    modes: Mapping[str, Mode] = {
+        "stored-code": Mode("stored_code", 1, "an old trouble code is running the fans", rate=1),
+    }
 
 
 class Pin(Kind):
     terminals = upper = ("",)
     symbol = "pin"
-    failure_rate = "computer"
 
 
 class Output(Pin):
     """An output that grounds its line."""
 
     name = "ground"
-    knobs: Mapping[str, float] = {"drive": 0, "whole": 1, "shunt": 0}
+    drive = Knob(0)
+    whole = Knob(1)
+    shunt = Knob(0)
     modes: Mapping[str, Mode] = {
-        "driver-open": Mode("whole", 0, "its driver never switches on"),
-        "driver-short": Mode("shunt", 1 / SHORT, "its driver is shorted on"),
+        "driver-open": Mode("whole", 0, "its driver never switches on", rate=0.2, caution=_BURNT_BY_A_COIL),
+        "driver-short": Mode("shunt", 1 / SHORT, "its driver is shorted on", rate=0.2),
     }
     ends = ("", GROUND)
 
-    def branches(self, f: Values) -> list[Branch]:
-        driver = pulse.transistor(*self.ends, f.drive * f.whole, _DRIVER_OHMS, _DRIVER_AMPS)
-        return [driver, Branch(*self.ends, f.shunt)]
+    @cached_property
+    def branches(self) -> list[Branch]:
+        driver = pulse.transistor(*self.ends, self.drive * self.whole, _DRIVER_OHMS, _DRIVER_AMPS)
+        return [driver, Branch(*self.ends, self.shunt)]
 
     def swing(self, line: Number, battery: Number) -> Number:
         """The volts across the driver, which are few while it is on."""
@@ -51,10 +69,13 @@ class LogicOutput(Output):
 
     name = "pin"
     logic = ("",)
+    logic_volts = Surrounding[float]()
+    computer_on = Surrounding[Number]()
 
-    def branches(self, f: Values) -> list[Branch]:
-        level = np.maximum(f.drive * f.whole, f.shunt > 0) * f.logic_volts * f.computer_on
-        return [Branch("", GROUND, 1 / 25, Role.PIN, 0.02, emf=level)]
+    @cached_property
+    def branches(self) -> list[Branch]:
+        high = np.maximum(self.drive * self.whole, self.shunt > 0)
+        return [Branch("", GROUND, 1 / 25, Role.PIN, 0.02, emf=high * self.logic_volts * self.computer_on)]
 
 
 class PulledUpInput(Pin):
@@ -62,32 +83,39 @@ class PulledUpInput(Pin):
 
     name = "input"
     logic = ("",)
+    pull_up = Surrounding[float]()
+    computer_on = Surrounding[Number]()
 
-    def branches(self, f: Values) -> list[Branch]:
-        return [Branch("", GROUND, 1 / f.pull_up, emf=LOGIC_VOLTS * f.computer_on)]
+    @cached_property
+    def branches(self) -> list[Branch]:
+        return [Branch("", GROUND, 1 / self.pull_up, emf=LOGIC_VOLTS * self.computer_on)]
 
 
 class VoltageInput(Pin):
     name = "voltage input"
     logic = ("",)
 
-    def branches(self, f: Values) -> list[Branch]:
+    @cached_property
+    def branches(self) -> list[Branch]:
         return [Branch("", GROUND, 1 / 1e6)]
 
 
 class Reference(Pin):
     name = "5 V reference"
     logic = ("",)
+    computer_on = Surrounding[Number]()
 
-    def branches(self, f: Values) -> list[Branch]:
-        return [Branch("", GROUND, 1 / 1.0, emf=LOGIC_VOLTS * f.computer_on)]
+    @cached_property
+    def branches(self) -> list[Branch]:
+        return [Branch("", GROUND, 1 / 1.0, emf=LOGIC_VOLTS * self.computer_on)]
 
 
 class SensorGround(Pin):
     name = "sensor ground"
     logic = ("",)
 
-    def branches(self, f: Values) -> list[Branch]:
+    @cached_property
+    def branches(self) -> list[Branch]:
         return [Branch("", GROUND, 1 / 0.05)]
 
 

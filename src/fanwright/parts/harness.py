@@ -1,8 +1,11 @@
 """What joins the parts: wires and the ignition switch."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
-from fanwright.parts.kind import BATTERY, GROUND, IGNITION, OPEN, RAILS, SHORT, Branch, Kind, Mode, Role, Span, Values
+from fanwright.arrays import Number
+from fanwright.parts.kind import BATTERY, GROUND, IGNITION, OPEN, RAILS, SHORT, Branch, Kind, Mode, Role, Span
+from fanwright.parts.values import Knob, Surrounding
 
 LEAD_OHMS = 0.003
 _STUD_OHMS = 0.0005
@@ -13,45 +16,43 @@ class Harness(Kind):
     """One wire: a lead from each of its points to a common splice. Its modes are named `POINT:MODE`."""
 
     name = "wire"
-    failure_rate = "wire"
+    to_ground = Knob(0)
+    to_power = Knob(0)
 
     def __init__(self, points: Sequence[str], ohms: float | None) -> None:
         super().__init__()
         self.terminals = tuple(points)
-        self.knobs = {"to_ground": 0, "to_power": 0, **{self._knob(i): 0 for i in range(len(points))}}
-        self._leads = [self._lead_ohms(point, ohms) for point in points]
-        self.modes = {
-            f"{point}:{name}": mode
-            for i, point in enumerate(points)
-            if point not in RAILS
-            for name, mode in self._failures(i).items()
+        self._ohms = ohms
+        self._leads = {point: f"lead{number}" for number, point in enumerate(points)}  # the knob of its extra ohms
+        self.knobs = {**self.knobs, **dict.fromkeys(self._leads.values(), Knob(0))}
+        vars(self).update(dict.fromkeys(self._leads.values(), 0.0))
+        self.modes = {}
+        for point in points:
+            if point not in RAILS:
+                self.modes |= self._failures(point)
+
+    def _failures(self, point: str) -> dict[str, Mode]:
+        lead = self._leads[point]
+        return {
+            f"{point}:open": Mode(lead, OPEN, "is open", rate=0.2),
+            f"{point}:corroded": Mode(lead, Span(0.05, 10e3), "is corroded", rate=0.3),
+            f"{point}:short-to-ground": Mode("to_ground", 1 / SHORT, "is shorted to ground", rate=0.2),
+            f"{point}:short-to-power": Mode("to_power", 1 / SHORT, "is shorted to power", rate=0.06),
         }
 
-    @staticmethod
-    def _knob(lead: int) -> str:
-        return f"lead{lead}"
-
-    @staticmethod
-    def _lead_ohms(point: str, whole_wire: float | None) -> float:
+    def _sound_ohms(self, point: str) -> float:
         """A stated length runs from end to end, so half of it lies each side of the splice."""
-        if whole_wire is not None:
-            return whole_wire / 2 + _STUD_OHMS
+        if self._ohms is not None:
+            return self._ohms / 2 + _STUD_OHMS
         return _STUD_OHMS if point in RAILS else LEAD_OHMS
 
-    def _failures(self, lead: int) -> dict[str, Mode]:
-        return {
-            "open": Mode(self._knob(lead), OPEN, "is open"),
-            "corroded": Mode(self._knob(lead), Span(0.05, 10e3), "is corroded"),
-            "short-to-ground": Mode("to_ground", 1 / SHORT, "is shorted to ground"),
-            "short-to-power": Mode("to_power", 1 / SHORT, "is shorted to power"),
-        }
-
-    def branches(self, f: Values) -> list[Branch]:
-        leads = [
-            Branch(point, SPLICE, 1 / (ohms + getattr(f, self._knob(i))), Role.LEAD)
-            for i, (point, ohms) in enumerate(zip(self.terminals, self._leads, strict=True))
-        ]
-        return [*leads, Branch(SPLICE, GROUND, f.to_ground), Branch(SPLICE, BATTERY, f.to_power)]
+    @cached_property
+    def branches(self) -> list[Branch]:
+        leads = []
+        for point, knob in self._leads.items():
+            ohms = self._sound_ohms(point) + self.value(knob)
+            leads.append(Branch(point, SPLICE, 1 / ohms, Role.LEAD))
+        return [*leads, Branch(SPLICE, GROUND, self.to_ground), Branch(SPLICE, BATTERY, self.to_power)]
 
 
 class IgnitionSwitch(Kind):
@@ -59,6 +60,8 @@ class IgnitionSwitch(Kind):
 
     name = "ignition switch"
     terminals = ()
+    key_on = Surrounding[Number]()
 
-    def branches(self, f: Values) -> list[Branch]:
-        return [Branch(BATTERY, IGNITION, f.key_on / 0.001), Branch(IGNITION, GROUND, 1 / 20)]
+    @cached_property
+    def branches(self) -> list[Branch]:
+        return [Branch(BATTERY, IGNITION, self.key_on / 0.001), Branch(IGNITION, GROUND, 1 / 20)]

@@ -1,15 +1,17 @@
 """Meters, lamps and jumpers. They join the circuit as parts, so they load it as real ones do."""
 
-from collections.abc import Mapping
+from functools import cached_property
 
-from fanwright.parts.kind import Branch, Kind, Role, Values
+from fanwright.parts.kind import Branch, Kind, Role
+from fanwright.parts.roles import Protector
 
 
 class Voltmeter(Kind):
     name = "meter"
     ohms = 10e6
 
-    def branches(self, f: Values) -> list[Branch]:
+    @cached_property
+    def branches(self) -> list[Branch]:
         return [Branch("1", "2", 1 / self.ohms)]
 
 
@@ -25,14 +27,15 @@ class Ohmmeter(Kind):
     name = "ohmmeter"
     volts, ohms = 0.4, 1000.0
 
-    def branches(self, f: Values) -> list[Branch]:
+    @cached_property
+    def branches(self) -> list[Branch]:
         return [Branch("1", "2", 1 / self.ohms, emf=self.volts)]
 
 
-class Jumper(Kind):
+class Jumper(Protector):
     name = "jumper"
-    knobs: Mapping[str, float] = {"blown": 0}
     fused_at = 30.0
 
-    def branches(self, f: Values) -> list[Branch]:
-        return [Branch("1", "2", (1 - f.blown) / 0.01, Role.FUSE, self.fused_at)]
+    @cached_property
+    def branches(self) -> list[Branch]:
+        return [Branch("1", "2", (1 - self.blown) / 0.01, Role.FUSE, self.fused_at)]

@@ -7,22 +7,23 @@ the same lines on symbols. So it must not branch on a voltage or a state with `i
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from math import inf
-from types import SimpleNamespace
-from typing import Any, ClassVar, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple, Self, TypeAlias, TypeVar
 
-from fanwright.units import Dimension
+import numpy as np
 
-Number: TypeAlias = Any  # a float, an array of them, or a SPICE symbol
-Values: TypeAlias = SimpleNamespace  # one part's figures, knobs and states, with the conditions around it
+from fanwright.arrays import Number, Rows, are_equal, take
+from fanwright.parts.values import Knob, State, Surrounding, Typical
+
 Across: TypeAlias = Callable[[str, str], Number]  # volts from one terminal to another
+D = TypeVar("D")
 
 BATTERY, GROUND, IGNITION = "battery.+", "ground", "ignition"
 RAILS = (BATTERY, IGNITION, GROUND)
 BODY = "body"  # the ground rail, for a kind that has a terminal of its own called ground
 OPEN = inf
 SHORT = 0.02
-LOGIC_VOLTS = 5.0
 
 
 class Role(Enum):
@@ -39,6 +40,9 @@ class Role(Enum):
     LOAD = "load"
 
 
+RATED_ROLES = (Role.CONTACT, Role.DRIVER, Role.PIN)  # current past their rating harms them
+
+
 class Branch(NamedTuple):
     """A path between two terminals that carries `siemens * (volts - emf)` from `a` to `b`.
 
@@ -50,9 +54,16 @@ class Branch(NamedTuple):
     siemens: Number
     role: Role = Role.OTHER
     rating: Number = inf
-    emf: Number = None
+    emf: Number | None = None
     curve: Callable[[Number], tuple[Number, Number]] | None = None
     speed: Callable[[Number], Number] | None = None  # of a winding: rpm for a voltage
+
+    def amps(self, volts: Number) -> Number:
+        if self.curve:
+            return self.curve(volts)[0]
+        if self.emf is None:
+            return self.siemens * volts
+        return self.siemens * (volts - self.emf)
 
 
 @dataclass(frozen=True)
@@ -68,36 +79,31 @@ class Span:
 
 @dataclass(frozen=True)
 class Mode:
-    """A way to fail: it turns one knob to `size`."""
+    """A way to fail: it turns one knob or figure to `size`."""
 
     knob: str
     size: float | Span
     meaning: str
-
-
-@dataclass(frozen=True)
-class Typical:
-    """A figure that a description may state, and its value where it does not."""
-
-    dimension: Dimension
-    value: float
-    meaning: str
-    spread: float = 1.0  # real parts lie within this factor either way
-    borrowed: str = ""  # the source, unless the value is our estimate
+    rate: float = 0.5  # an estimate of how often it is behind a complaint, relative to an open relay coil
+    from_overload: bool = False  # too much current can do this, and would do it to the new part too
+    caution: str = ""  # what else to know before the repair
 
 
 class Kind:
-    """The base of all kinds. An instance is a kind with its choices made: a changeover relay, say."""
+    """The base of all kinds. An instance is one part, or that part in each car of a batch, and never changes."""
 
     name: ClassVar[str]
-    figures: ClassVar[Mapping[str, Typical]] = {}
     choices: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # the first of each is the default
-    knobs: Mapping[str, float] = {}  # healthy values of what only faults, drives and trips change
     modes: Mapping[str, Mode] = {}
-    states: ClassVar[tuple[str, ...]] = ()  # what `sense` returns; each is 0 at rest
-    remembered: ClassVar[tuple[str, ...]] = ()  # states that the final voltages alone do not show
+
+    # Gathered from the values that the class declares.
+    figures: ClassVar[Mapping[str, Typical]]
+    knobs: Mapping[str, Knob]
+    states: ClassVar[Mapping[str, State]]
+    surroundings: ClassVar[tuple[str, ...]]
 
     terminals: tuple[str, ...] = ("1", "2")
+    terminal_notes: ClassVar[Mapping[str, str]] = {}  # what one is for, where its name does not say
     upper: tuple[str, ...] = ("1",)  # those on its supply side, which a schematic draws on top
     inner: tuple[str, ...] = ()  # nodes within it
     optional: tuple[str, ...] = ()  # terminals that may stay unwired
@@ -107,19 +113,62 @@ class Kind:
     senses: ClassVar[str] = ""  # the setup word that works those contacts, or that the part measures
     may_idle: ClassVar[bool] = False  # it can do its job with no steady current, as a flyback diode does
     socketed: ClassVar[bool] = False  # it pulls out of a fuse block, rather than being unplugged
+    electronic: ClassVar[bool] = False  # so an ohmmeter cannot judge it, and no jumper may bridge it
     symbol: ClassVar[str] = "box"
-    failure_rate: ClassVar[str] = "electronics"  # its row in the diagnosis's table of priors
+    marked: ClassVar[str] = ""  # the figure that is printed on it
+
+    def __init_subclass__(cls) -> None:
+        cls.figures = _declared(cls, Typical)
+        cls.knobs = _declared(cls, Knob)
+        cls.states = _declared(cls, State)
+        cls.surroundings = tuple(_declared(cls, Surrounding))
 
     def __init__(self, **chosen: str) -> None:
         self.chosen = {name: chosen.get(name, options[0]) for name, options in self.choices.items()}
 
-    def branches(self, f: Values) -> list[Branch]:
-        """The part's paths. Their number, order and ends never depend on `f`."""
+    @cached_property
+    def branches(self) -> list[Branch]:
+        """The part's paths. Their number, order and ends never depend on its values."""
         raise NotImplementedError
 
-    def sense(self, f: Values, volts: Across) -> dict[str, Number]:
+    def sense(self, volts: Across) -> dict[str, Number]:
         """The states that the solved voltages put the part in."""
         return {}
 
     def fits_socket_of(self, other: "Kind") -> bool:
         return type(self) is type(other) and self.chosen == other.chosen
+
+    def outline(self) -> str:
+        """An SVG path to draw in place of the box, from x = 0 at the first terminal and y = 20 to 60."""
+        return ""
+
+    def caption(self) -> str:
+        """What a schematic says that the part is doing, in one car."""
+        return ""
+
+    def value(self, name: str) -> Number:
+        found: Number = getattr(self, name)
+        return found
+
+    def holding(self, **values: Any) -> Self:
+        """A copy with these values."""
+        changed = object.__new__(type(self))
+        changed.__dict__ = self.__dict__ | values
+        changed.__dict__.pop("branches", None)
+        return changed
+
+    def rows(self, rows: Rows) -> Self:
+        """This part in some of the cars."""
+        varying = {name: take(value, rows) for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+        return self.holding(**varying) if varying else self
+
+    def holds_the_same_as(self, other: "Kind") -> bool:
+        names = (*self.states, *self.knobs, *self.surroundings, *self.figures)
+        return all(are_equal(self.value(name), other.value(name)) for name in names)
+
+
+def _declared(kind: type, sort: type[D]) -> dict[str, D]:
+    members: dict[str, object] = {}
+    for base in reversed(kind.__mro__):
+        members |= vars(base)
+    return {name: member for name, member in members.items() if isinstance(member, sort)}

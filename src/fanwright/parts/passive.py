@@ -1,37 +1,39 @@
 """Parts that only conduct: fuses, links, resistors, diodes, lamps and ground points."""
 
 from collections.abc import Mapping
-from typing import ClassVar
+from functools import cached_property
 
 import numpy as np
 
-from fanwright.parts.kind import GROUND, OPEN, SHORT, Branch, Kind, Mode, Number, Role, Typical, Values
+from fanwright.arrays import Number
+from fanwright.parts.kind import GROUND, OPEN, SHORT, Branch, Kind, Mode, Role
+from fanwright.parts.roles import Protector
+from fanwright.parts.values import Knob, Typical
 from fanwright.units import CURRENT, POWER, RESISTANCE, VOLTAGE
 
-BLOWS_AT = 1.25  # a fuse holds 110 % of its rating for ever and 135 % for minutes
 
-
-class Fuse(Kind):
+class Fuse(Protector):
     """A blade fuse."""
 
     name = "fuse"
-    figures: ClassVar[Mapping[str, Typical]] = {"rating": Typical(CURRENT, 30, "the current marked on it")}
-    knobs: Mapping[str, float] = {"blown": 0}
-    modes: Mapping[str, Mode] = {"open": Mode("blown", 1, "it has failed by itself, with no short behind it")}
+    rating = Typical(CURRENT, 30, "the current marked on it")
+    modes: Mapping[str, Mode] = {
+        "open": Mode("blown", 1, "it has failed by itself, with no short behind it", rate=0.4, from_overload=True),
+    }
     socketed = True
     symbol = "fuse"
-    failure_rate = "fuse"
 
-    def branches(self, f: Values) -> list[Branch]:
+    @cached_property
+    def branches(self) -> list[Branch]:
         drop_at_rating = 0.06
-        return [Branch("1", "2", (1 - f.blown) * f.rating / drop_at_rating, Role.FUSE, f.rating)]
+        return [Branch("1", "2", (1 - self.blown) * self.rating / drop_at_rating, Role.FUSE, self.rating)]
 
 
 class Link(Fuse):
     """A fusible link: a fuse that is spliced or bolted in."""
 
     name = "link"
-    figures: ClassVar[Mapping[str, Typical]] = {"rating": Typical(CURRENT, 40, "the current that it carries safely")}
+    rating = Typical(CURRENT, 40, "the current that it carries safely")
     socketed = False
 
 
@@ -39,53 +41,57 @@ class Resistor(Kind):
     """A dropping resistor."""
 
     name = "resistor"
-    figures: ClassVar[Mapping[str, Typical]] = {"resistance": Typical(RESISTANCE, 0.5, "resistance", 1.15)}
-    modes: Mapping[str, Mode] = {"open": Mode("resistance", OPEN, "it is burnt open")}
+    resistance = Typical(RESISTANCE, 0.5, "resistance", 1.15)
+    modes: Mapping[str, Mode] = {"open": Mode("resistance", OPEN, "it is burnt open", rate=3, from_overload=True)}
     symbol = "resistor"
-    failure_rate = "resistor"
+    marked = "resistance"
 
-    def branches(self, f: Values) -> list[Branch]:
-        return [Branch("1", "2", 1 / f.resistance)]
+    @cached_property
+    def branches(self) -> list[Branch]:
+        return [Branch("1", "2", 1 / self.resistance)]
 
 
 class Lamp(Kind):
     """An indicator lamp."""
 
     name = "lamp"
-    figures: ClassVar[Mapping[str, Typical]] = {"power": Typical(POWER, 2, "power at 12 V", 1.2)}
-    modes: Mapping[str, Mode] = {"open": Mode("power", 0, "it is burnt out")}
+    power = Typical(POWER, 2, "power at 12 V", 1.2)
+    modes: Mapping[str, Mode] = {"open": Mode("power", 0, "it is burnt out", rate=0.4)}
     symbol = "lamp"
-    failure_rate = "fuse"
 
-    def branches(self, f: Values) -> list[Branch]:
-        return [Branch("1", "2", f.power / 12**2, Role.LOAD)]
+    @cached_property
+    def branches(self) -> list[Branch]:
+        return [Branch("1", "2", self.power / 12**2, Role.LOAD)]
 
 
 class Diode(Kind):
     """A diode, which conducts from anode to cathode (the banded end)."""
 
     name = "diode"
-    figures: ClassVar[Mapping[str, Typical]] = {
-        "drop": Typical(VOLTAGE, 0.7, "forward voltage", 1.15),
-        "rating": Typical(CURRENT, 3, "largest steady current"),
-    }
-    knobs: Mapping[str, float] = {"whole": 1, "shunt": 0}
+    drop = Typical(VOLTAGE, 0.7, "forward voltage", 1.15)
+    rating = Typical(CURRENT, 3, "largest steady current")
+    whole = Knob(1)
+    shunt = Knob(0)
     modes: Mapping[str, Mode] = {
-        "open": Mode("whole", 0, "it is open"),
-        "short": Mode("shunt", 1 / SHORT, "it is shorted"),
+        "open": Mode("whole", 0, "it is open", rate=0.5),
+        "short": Mode("shunt", 1 / SHORT, "it is shorted", rate=0.5),
     }
     terminals = switched = ("anode", "cathode")
     upper = ("anode",)
     may_idle = True
     symbol = "diode"
 
-    def branches(self, f: Values) -> list[Branch]:
-        blocked, forward = f.shunt + f.whole * 1e-8, f.whole / 0.05
+    @cached_property
+    def branches(self) -> list[Branch]:
+        blocked = self.shunt + self.whole * 1e-8
+        forward = self.whole / 0.05
+        drop = self.drop
 
         def curve(volts: Number) -> tuple[Number, Number]:
-            return blocked * volts + forward * np.maximum(volts - f.drop, 0), blocked + forward * (volts > f.drop)
+            amps = blocked * volts + forward * np.maximum(volts - drop, 0)
+            return amps, blocked + forward * (volts > drop)
 
-        return [Branch("anode", "cathode", blocked, Role.CONTACT, f.rating, curve=curve)]
+        return [Branch("anode", "cathode", blocked, Role.CONTACT, self.rating, curve=curve)]
 
 
 class GroundPoint(Kind):
@@ -95,5 +101,6 @@ class GroundPoint(Kind):
     terminals = upper = ("",)
     symbol = "ground"
 
-    def branches(self, f: Values) -> list[Branch]:
+    @cached_property
+    def branches(self) -> list[Branch]:
         return [Branch("", GROUND, 1 / 0.0005)]

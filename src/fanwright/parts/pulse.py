@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from fanwright.parts.kind import LOGIC_VOLTS, Branch, Number, Role
+from fanwright.arrays import Number
+from fanwright.parts.kind import Branch, Role
+from fanwright.parts.values import LOGIC_VOLTS
 
 PULL_UP = 1e3
 SENSE = 100e3  # a released driver's path to ground, through which it feels an open line
@@ -27,4 +29,4 @@ def transistor(a: str, b: str, share: Number, ohms: Number, limit: Number) -> Br
 def low_share(line: Number, own_ground: Number) -> Number:
     """The share of time that a line spends low, as the part that pulls it up times it. Volts are to the body."""
     idle = np.maximum(own_ground + LOGIC_VOLTS, 1) * IDLE_VOLTS / LOGIC_VOLTS
-    return np.minimum(np.maximum(1 - line / idle, 0), 1)
+    return np.clip(1 - line / idle, 0, 1)

@@ -1,35 +1,55 @@
 """The electromechanical relay."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
-from fanwright.parts.kind import OPEN, SHORT, Across, Branch, Kind, Mode, Number, Role, Span, Typical, Values
+from fanwright.arrays import Flag, Number, as_number
+from fanwright.parts.kind import OPEN, SHORT, Across, Branch, Kind, Mode, Role, Span
+from fanwright.parts.roles import Relay
+from fanwright.parts.values import Knob, Typical
 from fanwright.units import CURRENT, RESISTANCE, VOLTAGE
 
 _THROWS = {"normally-open": ("87",), "normally-closed": ("87a",), "changeover": ("87", "87a")}
 _MANUALS = "service manuals for other models"
+_MODES = {
+    "coil-open": Mode("coil", OPEN, "its coil is open", rate=1),
+    "coil-short": Mode("coil", SHORT, "its coil is shorted", rate=0.2),
+    "stuck-pulled-in": Mode(
+        "jammed", 1, "its contacts are welded in the pulled-in position", rate=1, from_overload=True
+    ),
+    "stuck-released": Mode("jammed", -1, "its contacts do not move", rate=0.7),
+    "burnt": Mode("contact", Span(0.05, 5), "its contacts are burnt", rate=1.2, from_overload=True),
+}
+_WRONG_TYPE = Mode("has_87a", 0, "a normally open relay is fitted in its place", rate=0.2)
 
 
-class Relay(Kind):
+class PlugInRelay(Relay):
     """A coil (86, 85) that moves the common contact (30) from 87a to 87."""
 
     name = "relay"
-    figures: ClassVar[Mapping[str, Typical]] = {
-        "coil": Typical(RESISTANCE, 88, "coil resistance", 1.25, "GM's limits of 70 to 110 Ω"),
-        "pull_in": Typical(VOLTAGE, 7, "coil voltage that moves the contacts", 1.14),
-        "drop_out": Typical(VOLTAGE, 2.2, "coil voltage that lets them go", 2.2),
-        "contact": Typical(RESISTANCE, 0.003, "contact resistance", 1.6),
-        "rating": Typical(CURRENT, 35, "rating of the normally open contact", borrowed=_MANUALS),
-        "closed_rating": Typical(CURRENT, 20, "rating of the normally closed contact", borrowed=_MANUALS),
-    }
+    coil = Typical(RESISTANCE, 88, "coil resistance", 1.25, "GM's limits of 70 to 110 Ω")
+    pull_in = Typical(VOLTAGE, 7, "coil voltage that moves the contacts", 1.14)
+    drop_out = Typical(VOLTAGE, 2.2, "coil voltage that lets them go", 2.2)
+    contact = Typical(RESISTANCE, 0.003, "contact resistance", 1.6)
+    rating = Typical(CURRENT, 35, "rating of the normally open contact", borrowed=_MANUALS)
+    closed_rating = Typical(CURRENT, 20, "rating of the normally closed contact", borrowed=_MANUALS)
     choices: ClassVar[Mapping[str, tuple[str, ...]]] = {"form": tuple(_THROWS), "feeds": ("fans", "compressor")}
-    states = ("energized", "pulled_in")
+    jammed = Knob(0)
+    has_87a = Knob(1)
+    coil_feed, coil_control, common = "86", "85", "30"
+    terminal_notes: ClassVar[Mapping[str, str]] = {
+        "86": "coil feed",
+        "85": "coil ground side",
+        "30": "common",
+        "87": "normally open",
+        "87a": "normally closed",
+    }
     upper = ("86", "30")
     socketed = True
     symbol = "relay"
-    failure_rate = "relay"
 
     def __init__(self, **chosen: str) -> None:
         super().__init__(**chosen)
@@ -37,29 +57,26 @@ class Relay(Kind):
         self.terminals = ("86", "85", "30", *self.throws)
         self.switched = ("30", *self.throws)
         self.optional = self.throws if len(self.throws) > 1 else ()
-        self.knobs = {"jammed": 0, "has_87a": 1}
-        self.modes = {
-            "coil-open": Mode("coil", OPEN, "its coil is open"),
-            "coil-short": Mode("coil", SHORT, "its coil is shorted"),
-            "stuck-pulled-in": Mode("jammed", 1, "its contacts are welded in the pulled-in position"),
-            "stuck-released": Mode("jammed", -1, "its contacts do not move"),
-            "burnt": Mode("contact", Span(0.05, 5), "its contacts are burnt"),
-        }
-        if "87a" in self.throws:
-            self.modes["wrong-type"] = Mode("has_87a", 0, "a normally open relay is fitted in its place")
+        self.modes = {**_MODES, "wrong-type": _WRONG_TYPE} if "87a" in self.throws else _MODES
 
-    def branches(self, f: Values) -> list[Branch]:
-        throws = {
-            "87": Branch("30", "87", f.pulled_in / f.contact, Role.CONTACT, f.rating),
-            "87a": Branch("30", "87a", (1 - f.pulled_in) * f.has_87a / f.contact, Role.CONTACT, f.closed_rating),
-        }
-        return [Branch("86", "85", 1 / f.coil, Role.COIL), *(throws[throw] for throw in self.throws)]
+    @cached_property
+    def branches(self) -> list[Branch]:
+        return [Branch("86", "85", 1 / self.coil, Role.COIL), *map(self._contact, self.throws)]
+
+    def _contact(self, throw: str) -> Branch:
+        if throw == "87":
+            return Branch("30", "87", self.pulled_in / self.contact, Role.CONTACT, self.rating)
+        closed = (1 - self.pulled_in) * self.has_87a
+        return Branch("30", "87a", closed / self.contact, Role.CONTACT, self.closed_rating)
+
+    def sense(self, volts: Across) -> dict[str, Number]:
+        needed = self.pull_in + self.energized * (self.drop_out - self.pull_in)
+        can_pull = (self.coil > SHORT) & (self.coil < OPEN)  # an open or shorted coil has voltage but no pull
+        energized = as_number((np.abs(volts("86", "85")) > needed) & can_pull)
+        return {"energized": energized, "pulled_in": as_number(energized + self.jammed > 0.5)}
+
+    def can_move(self) -> Flag:
+        return self.jammed == 0
 
     def fits_socket_of(self, other: Kind) -> bool:
-        return isinstance(other, Relay) and self.throws == other.throws
-
-    def sense(self, f: Values, volts: Across) -> dict[str, Number]:
-        needed = f.pull_in + f.energized * (f.drop_out - f.pull_in)
-        wound = (f.coil > SHORT) * (f.coil < OPEN)  # an open or shorted coil has voltage but no pull
-        energized = (np.abs(volts("86", "85")) > needed) * wound * 1.0
-        return {"energized": energized, "pulled_in": (energized + f.jammed > 0.5) * 1.0}
+        return isinstance(other, PlugInRelay) and self.throws == other.throws

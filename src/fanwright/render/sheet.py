@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fanwright import units
-from fanwright.case.setup import Setup
 from fanwright.render.blocks import Block, Heading, Items, Paragraph, Table, section
 from fanwright.render.state import fan_words
 from fanwright.system.figures import QUANTITIES, Basis, Provenance, Threshold
@@ -12,6 +11,7 @@ from fanwright.system.model import PCM, Part, System
 from fanwright.system.rules import Cause, Stage
 from fanwright.vehicle.computer import known_codes
 from fanwright.vehicle.modes import operating_modes
+from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
 
 RECONSTRUCTED = "The wiring is rebuilt from the manual's prose, not from a diagram. Check it against the car."

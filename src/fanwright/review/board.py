@@ -105,7 +105,7 @@ def _reset(survey: Survey) -> Iterator[Finding]:
 
 
 def _unaided_heat(situation: Situation) -> tuple[bool, float]:
-    return not situation.aided, situation.now.coolant
+    return not situation.aided, float(situation.now.coolant)
 
 
 def _resolution(system: System, board: Board) -> Iterator[Finding]:

@@ -4,18 +4,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from fanwright.circuit.solution import Solution
-from fanwright.control import step as control
 from fanwright.control.inputs import Absent, Inputs, Key
 from fanwright.control.key import key_from_pins
+from fanwright.control.steady import once_timers_end
+from fanwright.control.step import State
 from fanwright.parts.kind import Mode
 from fanwright.system.board import IGNITION
 from fanwright.system.faults import Fault
 from fanwright.system.figures import NOUNS
 from fanwright.system.model import PCM, System
-from fanwright.system.rules import Rules
 from fanwright.vehicle.computer import switch_pins
 from fanwright.vehicle.fans import speed_share
-from fanwright.vehicle.state import LONG_ENOUGH, Settled
+from fanwright.vehicle.state import Settled
 
 _MODES = {
     "open": Mode("reads", 0, "its wire is broken, so it always reads off"),
@@ -34,11 +34,11 @@ class StuckInput:
 
     def fan_speeds(self, healthy: Settled) -> list[float]:
         """With this fault, in the setup in which the healthy car is held."""
-        system, truth = healthy.car.system, healthy.tick.conditions
-        inputs = self._inputs(system, truth.key, healthy.tick.readings)
-        outputs = _once_timers_end(system.rules, inputs)
+        system, truth = healthy.system, healthy.held.now
+        inputs = self._inputs(system, truth.key, healthy.decision.inputs.readings)
+        outputs = once_timers_end(system.rules, State(), [inputs]).outputs
         powered = outputs.awake or truth.key is not Key.OFF  # a board that is fooled still holds its pins
-        return fan_speeds(system, healthy.car.circuit(replace(truth, drives=outputs.drives, awake=powered)))
+        return fan_speeds(system, healthy.held.rig.settled(replace(truth, drives=outputs.drives, awake=powered)))
 
     def _inputs(self, system: System, key: Key, readings: Mapping[str, float | Absent]) -> Inputs:
         over_obd = system.board is not None and system.board.model == "pi"
@@ -65,16 +65,8 @@ def stuck_inputs(system: System) -> Iterator[StuckInput]:
             continue
         for mode_name, mode in _MODES.items():
             sentence = f"The board's {NOUNS.get(name, name)} input on {pin.name}: {mode.meaning}"
-            yield StuckInput(name, Fault(f"board.{name}:{mode_name}", PCM, mode, PCM, sentence, "wire"))
+            yield StuckInput(name, Fault(f"board.{name}:{mode_name}", PCM, mode, PCM, sentence))
 
 
 def fan_speeds(system: System, circuit: Solution) -> list[float]:
-    return [abs(float(speed_share(system, circuit, fan))) for fan in system.fans]
-
-
-def _once_timers_end(rules: Rules, inputs: Inputs) -> control.Outputs:
-    """A stage's delay starts only once the stage below runs, so each takes a step of its own."""
-    state = control.State()
-    for count in range(len(rules.stages) + 1):
-        state, outputs, _ = control.step(rules, state, inputs, count * LONG_ENOUGH)
-    return outputs
+    return [float(speed_share(system, circuit, fan)) for fan in system.fans]

@@ -1,20 +1,25 @@
 """The failure table (FMEA): what each single fault does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from fanwright.case.setup import Setup
+from fanwright.arrays import Floats, Ints, take
+from fanwright.case.entry import Entry
 from fanwright.circuit.variants import Variants
-from fanwright.diagnosis.fleet import EXACT, Fleet, codes_in
-from fanwright.diagnosis.population import looks
-from fanwright.diagnosis.scales import FanSpeed
+from fanwright.diagnosis.hypotheses.fleet import Fleet
+from fanwright.diagnosis.hypotheses.nuisance import EXACT
+from fanwright.observations.codes import code_scale
+from fanwright.observations.senses import looks
+from fanwright.parts.roles import Protector
 from fanwright.review.board_inputs import fan_speeds, stuck_inputs
 from fanwright.system.faults import Fault, distinct_faults
 from fanwright.system.model import System
+from fanwright.vehicle.fans import STANDING
 from fanwright.vehicle.modes import operating_modes
+from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
 
 AS_DESIGNED = "as designed"
@@ -54,57 +59,64 @@ def failure_table(system: System) -> list[Failure]:
     return table
 
 
+class _Tried(NamedTuple):
+    """A setup tried on every fault. Row 0 is a healthy car."""
+
+    speeds: Floats  # by car and fan
+    blown: list[list[str]]  # by car
+    codes: Ints
+
+
+def _tried(fleet: Fleet, setup: Setup) -> _Tried:
+    system = fleet.system
+    shown = fleet.show(Entry(setup, looks(system)), fleet.undriven(), EXACT)
+    speeds = np.column_stack([np.broadcast_to(speed, fleet.size) for speed in shown.predicted])
+    blown = [[fuse for fuse in system.fuses if take(shown.damage[fuse], car)] for car in range(fleet.size)]
+    return _Tried(speeds, blown, np.broadcast_to(shown.codes, fleet.size))
+
+
 def _in_the_circuit(system: System, setups: dict[str, Setup], overheated: Setup) -> Iterator[_Outcome]:
-    """A fault that comes in sizes is taken at a middling one. Row 0 of the batch is a healthy car."""
+    """A fault that comes in sizes is taken at a middling one."""
     faults = distinct_faults(system)
     which = np.arange(-1, len(faults))
-    fleet = Fleet(
-        system, faults, None, Variants(len(which), Variants.typical(system).values).with_faults(faults, which, 0.5), {}
-    )
-
-    def tried(setup: Setup) -> tuple[Any, Any, Any]:
-        shown = fleet.show(setup, looks(system), fleet.fresh(), EXACT)
-        columns = ([shown.strains[fuse] for fuse in system.fuses], shown.values)
-        blown, speeds = (
-            np.array([np.broadcast_to(c, len(which)) for c in group]).reshape(-1, len(which)).T for group in columns
-        )
-        return speeds, blown, np.broadcast_to(shown.codes, len(which))
-
-    modes = {name: tried(setup) for name, setup in setups.items()}
-    hot = tried(overheated)[0]
-    for row, fault in enumerate(faults, 1):
-        effects = {
-            name: _effect(system, speeds[row], speeds[0], blown[row]) for name, (speeds, blown, _) in modes.items()
-        }
-        codes = tuple(codes_in(system, int(np.bitwise_or.reduce([masks[row] for *_, masks in modes.values()]))))
-        yield _Outcome(fault, effects, codes, bool(hot[row].max() < FanSpeed.edges[0]))
+    fleet = Fleet(system, Variants.typical(system, size=len(which)).with_faults(faults, which, 0.5))
+    modes = {name: _tried(fleet, setup) for name, setup in setups.items()}
+    hot = _tried(fleet, overheated)
+    for car, fault in enumerate(faults, 1):
+        effects, mask = {}, 0
+        for name, tried in modes.items():
+            effects[name] = _effect(system, tried.speeds[car], tried.speeds[0], tried.blown[car])
+            mask |= int(tried.codes[car])
+        codes = tuple(code_scale(system).codes_in(mask))
+        yield _Outcome(fault, effects, codes, bool(hot.speeds[car].max() < STANDING))
 
 
 def _at_the_board(system: System, setups: dict[str, Setup], overheated: Setup) -> Iterator[_Outcome]:
     if not (faults := list(stuck_inputs(system))):
         return
     healthy = {name: settle(system, setup) for name, setup in setups.items()}
-    hot, none_blown = settle(system, overheated), [False] * len(system.fuses)
+    hot = settle(system, overheated)
     for stuck in faults:
-        effects = {
-            name: _effect(system, stuck.fan_speeds(car), fan_speeds(system, car.circuit), none_blown)
-            for name, car in healthy.items()
-        }
-        yield _Outcome(stuck.fault, effects, (), bool(max(stuck.fan_speeds(hot)) < FanSpeed.edges[0]))
+        effects = {}
+        for name, car in healthy.items():
+            effects[name] = _effect(system, stuck.fan_speeds(car), fan_speeds(system, car.circuit), blown=[])
+        yield _Outcome(stuck.fault, effects, (), max(stuck.fan_speeds(hot)) < STANDING)
 
 
-def _effect(system: System, speeds: Any, proper: Any, blown: Any) -> str:
-    effects = [
-        f"{fan} {word}" for fan, *pair in zip(system.fans, speeds, proper, strict=True) if (word := _change(*pair))
-    ]
-    return (
-        ", ".join([*effects, *(f"{fuse} blows" for fuse, it_does in zip(system.fuses, blown, strict=True) if it_does)])
-        or AS_DESIGNED
-    )
+def _effect(system: System, speeds: Iterable[float], proper: Iterable[float], blown: list[str]) -> str:
+    effects = []
+    for fan, speed, proper_speed in zip(system.fans, speeds, proper, strict=True):
+        if change := _change(speed, proper_speed):
+            effects.append(f"{fan} {change}")
+    protectors = system.with_role(Protector)
+    effects += [f"{fuse} {protectors[fuse].opens}" for fuse in blown]
+    return ", ".join(effects) or AS_DESIGNED
 
 
 def _change(speed: float, proper: float) -> str:
-    turns, should = speed > FanSpeed.edges[0], proper > FanSpeed.edges[0]
+    turns, should = speed > STANDING, proper > STANDING
     if turns != should:
         return "runs" if turns else "stops"
-    return "" if abs(speed - proper) < _NOTICEABLE else "slower" if speed < proper else "faster"
+    if abs(speed - proper) < _NOTICEABLE:
+        return ""
+    return "slower" if speed < proper else "faster"

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from fanwright.control.inputs import Key
 from fanwright.parts.kind import BATTERY, IGNITION, Role
+from fanwright.parts.roles import Relay
 from fanwright.review.finding import Finding, error, graded, warning
 from fanwright.review.situations import Situation, Survey
 from fanwright.system.model import PCM
 from fanwright.vehicle import computer
-from fanwright.vehicle.probes import amps_through, strains
+from fanwright.vehicle.loads import amps_through, overvoltages
 
 _DRAIN_AMPS = 0.05
 _TRACE_AMPS = 2e-5
@@ -64,7 +65,7 @@ def sneak_paths(survey: Survey) -> Iterator[Finding]:
             problem = f"With the key off, {volts:.1f} V feeds back into the ignition circuit at {situation}."
             yield error("sneak-path", feeding, problem, fix)
         for name, coil in circuit.with_role(Role.COIL):
-            if 0.12 < (volts := abs(float(circuit.across(name, coil)))) / situation.now.battery < 0.75:
+            if 0.12 < (volts := abs(float(circuit.across(name)(coil.a, coil.b)))) / situation.now.battery < 0.75:
                 problem = f"The coil of {name} gets {volts:.1f} V at {situation}, in series with something else."
                 yield error("sneak-path", name, f"{problem} It may pull in or hold when it should not.", fix)
         pulsed = any(0 < percent < 100 for percent in situation.now.drives.values())
@@ -91,7 +92,7 @@ def drains(survey: Survey) -> Iterator[Finding]:
 
 def buzzing(survey: Survey) -> Iterator[Finding]:
     for situation in survey.situations:
-        if parts := tuple(name for name, restless in situation.circuit.restless.items() if restless):
+        if parts := tuple(name for name, chatters in situation.circuit.chattering.items() if chatters):
             problem = f"{', '.join(parts)} never settles at {situation}: it cuts off what works it, and buzzes."
             yield error("buzzing", parts, problem, "Feed its coil from ahead of its own contacts.")
 
@@ -110,7 +111,7 @@ def idle_parts(survey: Survey) -> Iterator[Finding]:
             )
         elif (
             part.name in system.relays
-            and len({bool(s.circuit.values(part.name).energized) for s in survey.situations}) < 2
+            and len({bool(s.circuit.part(part.name, Relay).energized) for s in survey.situations}) < 2
         ):
             problem = f"{part.name} never moves: its coil's voltage is the same in every state."
             yield error(
@@ -136,10 +137,9 @@ def _idle_output(survey: Survey, pin: str) -> Iterator[Finding]:
 
 def signals(survey: Survey) -> Iterator[Finding]:
     for situation in survey.running:
-        for name in (
-            name for name, it_is in strains(survey.system, situation.circuit).items() if it_is and "5 V" in name
-        ):
-            point = name.split()[0]
+        for point, is_too_high in overvoltages(survey.system, situation.circuit).items():
+            if not is_too_high:
+                continue
             problem = f"{point} is a 5 V line, but has {float(situation.circuit.volts(point)):.1f} V at {situation}."
             yield error("overvoltage", point, problem, "Keep it apart from the 12 V wiring.")
         read = computer.readings(situation.rig, situation.now)

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from fanwright import units
-from fanwright.parts.kind import BATTERY, GROUND, IGNITION, Role
+from fanwright.parts.kind import BATTERY, GROUND, IGNITION, RATED_ROLES, Role
 from fanwright.parts.motor import STALL_RATIO
+from fanwright.parts.roles import Chopper
 from fanwright.review.finding import Finding, error, graded
 from fanwright.review.paths import short_in
 from fanwright.review.situations import Situation, Survey
 from fanwright.system.model import System, Wire
-from fanwright.vehicle.probes import amps_through
+from fanwright.vehicle.loads import amps_through
 
 # The largest fuse for each size of automotive wire under a bonnet: (mm², A).
 _LARGEST_FUSE = (
@@ -26,6 +27,11 @@ _NOTABLE_LOSS, _SERIOUS_LOSS = 1.0, 2.5
 def _sound(survey: Survey) -> list[Situation]:
     """A dead short overloads everything in its path, and is reported once, as itself."""
     return [situation for situation in survey.situations if not short_in(situation)]
+
+
+def _most_amps(survey: Survey, through: str) -> float:
+    amps = (amps_through(survey.system, situation.circuit, through) for situation in _sound(survey))
+    return max(map(float, amps), default=0)
 
 
 def unfused(survey: Survey) -> Iterator[Finding]:
@@ -52,7 +58,7 @@ def wire_sizes(survey: Survey) -> Iterator[Finding]:
             yield error("fuse-too-large", (fuse, wire.key), problem, f"Use {_wire_for(rating)}, or a smaller fuse.")
     for wire in (wire for wire in system.wires.values() if wire.area_mm2):
         points = [point for point in wire.points if point in system.wire_at]
-        amps = max((amps_through(system, s.circuit, point) for s in _sound(survey) for point in points), default=0)
+        amps = max((_most_amps(survey, point) for point in points), default=0)
         if amps > _ampacity(wire):
             problem = f"The wire {wire.name} carries {amps:.0f} A, but {wire.gauge} takes about {_ampacity(wire):g} A."
             yield error("wire-too-thin", wire.key, problem, f"Use {_wire_for(amps)}.")
@@ -89,7 +95,7 @@ def fuse_sizes(survey: Survey) -> Iterator[Finding]:
             fix = f"Use at least {amps / _COMFORTABLE:.0f} A with wire to suit, or split the load."
             if amps > _COMFORTABLE * fuse.rating:
                 problem = f"{name} ({fuse.rating:g} A) carries {amps:.1f} A at {situation}."
-                yield graded(amps > fuse.rating, "fuse-too-small", name, problem, fix)
+                yield graded(amps > float(fuse.rating), "fuse-too-small", name, problem, fix)
             if inrush > _INRUSH * fuse.rating >= _INRUSH * amps:
                 problem = f"{name} ({fuse.rating:g} A) may blow on the {inrush:.0f} A of starting at {situation}."
                 yield error("fuse-starting", name, problem, fix)
@@ -99,7 +105,7 @@ def oversized_fuses(survey: Survey) -> Iterator[Finding]:
     """Whatever the wire, a fuse far above its load will not blow for a seized motor."""
     for fuse in (name for name in survey.system.fuses if survey.system.parts[name].kind.socketed):
         rating = survey.system.parts[fuse].figures["rating"].value
-        amps = max((amps_through(survey.system, situation.circuit, fuse) for situation in _sound(survey)), default=0)
+        amps = _most_amps(survey, fuse)
         if amps and rating > max(STALL_RATIO * amps, _LARGEST_BLADE):
             problem = f"{fuse} ({rating:g} A) carries {amps:.1f} A at most, so not even a seized motor would blow it."
             yield error("fuse-oversized", fuse, problem, "Use about twice the running current.")
@@ -107,7 +113,7 @@ def oversized_fuses(survey: Survey) -> Iterator[Finding]:
 
 def overloads(survey: Survey) -> Iterator[Finding]:
     for situation in _sound(survey):
-        for name, branch, amps in situation.loads(Role.CONTACT, Role.DRIVER, Role.PIN):
+        for name, branch, amps in situation.loads(*RATED_ROLES):
             if amps > _COMFORTABLE * branch.rating:
                 carried = f"{amps:.3g} A at {situation}"
                 problem = f"{name} carries {carried}, against a rating of {branch.rating:.2g} A that is less when hot."
@@ -116,15 +122,15 @@ def overloads(survey: Survey) -> Iterator[Finding]:
                     if branch.role is Role.CONTACT
                     else "Let it work a relay."
                 )
-                yield graded(amps > _CONTACT_LIMIT * branch.rating, "overload", name, problem, fix)
+                yield graded(amps > _CONTACT_LIMIT * float(branch.rating), "overload", name, problem, fix)
 
 
 def voltage_losses(survey: Survey) -> Iterator[Finding]:
     system = survey.system
-    modules = [name for name, part in system.parts.items() if "duty" in part.kind.states]
+    modules = system.with_role(Chopper)
     for fan in system.fans:
         best = max(survey.running, key=lambda situation: abs(situation.fans[fan].volts))
-        duty = max((float(best.circuit.values(module).duty) for module in modules), default=0)
+        duty = max((float(best.circuit.part(module, Chopper).duty) for module in modules), default=0)
         volts = abs(best.fans[fan].volts)
         loss = best.now.battery * (duty if duty >= 0.85 else 1) - volts
         if best.fans[fan].rpm and loss > _NOTABLE_LOSS:

@@ -9,17 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from fanwright.case.setup import Setup
+from fanwright.arrays import take
 from fanwright.circuit.solution import Solution
-from fanwright.circuit.variants import Variants, take
+from fanwright.circuit.variants import Variants
 from fanwright.control.inputs import Key
 from fanwright.control.step import drives
 from fanwright.errors import FanwrightError
-from fanwright.parts.kind import Branch, Number, Role
+from fanwright.parts import roles
+from fanwright.parts.kind import Branch, Role
 from fanwright.system.model import System
-from fanwright.vehicle.batch import Held, Reached, hold
 from fanwright.vehicle.fans import Fan, airflow, fans_of
+from fanwright.vehicle.holding import Held, Memory, Reached, move
 from fanwright.vehicle.rig import Conditions, Rig
+from fanwright.vehicle.setup import Setup
 
 HOTTEST = 125.0  # past this the engine has boiled, so a stage that needs more is never reached
 _ALL_SWITCH_COMBINATIONS_UP_TO = 5
@@ -44,7 +46,8 @@ class Situation:
     @cached_property
     def starting(self) -> Solution:
         """The same, in the instant before the fans have begun to turn."""
-        stalled = self.rig.cars.changed({fan: {"free": 0.0} for fan in self.rig.system.fans})
+        fans = {name: part for name, part in self.rig.cars.parts.items() if isinstance(part, roles.Fan)}
+        stalled = self.rig.cars.with_parts({name: fan.starting() for name, fan in fans.items()})
         return replace(self, rig=replace(self.rig, cars=stalled)).circuit
 
     @cached_property
@@ -60,8 +63,8 @@ class Situation:
     def air(self) -> float:
         return airflow(self.rig.system, self.fans)
 
-    def loads(self, *roles: Role) -> Iterator[tuple[str, Branch, float]]:
-        for name, branch in self.circuit.with_role(*roles):
+    def loads(self, *wanted: Role) -> Iterator[tuple[str, Branch, float]]:
+        for name, branch in self.circuit.with_role(*wanted):
             yield name, branch, abs(float(self.circuit.amps(name, branch)))
 
     def __str__(self) -> str:
@@ -117,8 +120,9 @@ class Survey:
         """The controller over the whole grid of coolant and pressure, in one batch."""
         grid = np.array([(*c, *p) for c, p in product(*self._axes.values())])
         reached = {"coolant": Reached(grid[:, 0], grid[:, 1]), "ac_pressure": Reached(grid[:, 2], grid[:, 3])}
-        held = hold(replace(self.rig, cars=Variants(len(grid), self.rig.cars.values)), setup, reached, 0)
-        self.levels |= set(np.ravel(held.level).tolist())
+        batch = Rig.of(self.system, Variants.typical(self.system, size=len(grid)), setup)
+        held = move(batch, setup, reached, Memory())
+        self.levels |= set(np.ravel(held.decisions.level).tolist())
         found = np.array([self._add(_at(setup, *point), held, row) for row, point in enumerate(grid.tolist())])
         found = found.reshape([len(axis) for axis in self._axes.values()])
         for along, (quantity, axis) in zip((found, found.T), self._axes.items(), strict=True):
@@ -127,12 +131,15 @@ class Survey:
                 self.rises |= {(quantity, a, b): None for a, b in zip(rising[:-1].flat, rising[1:].flat, strict=True)}
 
     def _add(self, setup: Setup, held: Held, row: int) -> Situation:
-        def one(values: Any) -> dict[Any, Number]:
-            return {name: take(value, row) for name, value in values.items()}
-
-        now = replace(held.now, closed=one(held.now.closed), drives=one(held.now.drives))
-        now = replace(now, coolant=setup.temperature(self.system), ac_pressure=setup.pressure)
-        return self._keep(Situation(self.rig, setup, now, int(take(held.level, row))))
+        now = replace(
+            held.now,
+            coolant=setup.temperature(self.system),
+            ac_pressure=setup.pressure,
+            closed={contact: take(closed, row) for contact, closed in held.now.closed.items()},
+            drives={output: take(percent, row) for output, percent in held.now.drives.items()},
+        )
+        level = held.decisions.distinct[held.decisions.of_car[row]].step.outputs.level
+        return self._keep(Situation(self.rig, setup, now, level))
 
     def _keep(self, situation: Situation) -> Situation:
         now = situation.now

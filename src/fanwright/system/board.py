@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from fanwright import units
 from fanwright.errors import FanwrightError, one_of
-from fanwright.parts.sensors import PRESSURE_LINE, Curve
+from fanwright.parts.sensors import PRESSURE_LINE
+from fanwright.parts.thermistor import Curve
 from fanwright.system.document import Origin
 from fanwright.system.figures import NOUNS
 from fanwright.system.rules import Rules

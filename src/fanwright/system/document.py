@@ -37,13 +37,13 @@ _COUNTED = {
 }
 
 
-class Table(BaseModel):
+class TomlTable(BaseModel):
     """A table in a user's file. A key that we do not know is a typo, never something to skip."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, use_attribute_docstrings=True)
 
 
-T = TypeVar("T", bound=Table)
+T = TypeVar("T", bound=TomlTable)
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,7 @@ class Origin:
             raise document.error(place, f"{prefix}{error}") from None
 
 
-def explained(table: type[Table], error: Any) -> str:
+def explained(table: type[TomlTable], error: Any) -> str:
     place = error["loc"]
     key = next((k for k in reversed(place) if isinstance(k, str) and k != "value"), "the file")
     entry = f"{place[0]} entry {place[1] + 1}: " if len(place) > 1 and isinstance(place[1], int) else ""
@@ -144,15 +144,15 @@ def explained(table: type[Table], error: Any) -> str:
     return f"{entry}'{key}': {error['msg'].removeprefix('Value error, ')}"
 
 
-def _keys_at(table: type[Table], place: Place) -> list[str]:
+def _keys_at(table: type[TomlTable], place: Place) -> list[str]:
     for key in place:
         if key in table.model_fields:
             table = _table_in(table.model_fields[str(key)].annotation) or table
     return list(table.model_fields)
 
 
-def _table_in(annotation: Any) -> type[Table] | None:
-    if isinstance(annotation, type) and issubclass(annotation, Table):
+def _table_in(annotation: Any) -> type[TomlTable] | None:
+    if isinstance(annotation, type) and issubclass(annotation, TomlTable):
         return annotation
     return next(filter(None, map(_table_in, get_args(annotation))), None)
 

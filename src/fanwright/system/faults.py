@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
+from fanwright.arrays import Number
 from fanwright.errors import one_of, unknown
-from fanwright.parts.kind import BATTERY, GROUND, IGNITION, Mode, Number, Span
+from fanwright.parts.computer import CodeMemory
+from fanwright.parts.kind import BATTERY, GROUND, IGNITION, Mode, Span
 from fanwright.system.model import PCM, System, Wire
 
 STORED_CODE = "pcm:stored-code"
@@ -18,12 +20,15 @@ class Fault:
     mode: Mode
     group: str  # what is repaired to cure it
     sentence: str
-    failure_rate: str
     alias: bool = False  # a wire's short has a name at each of its terminals; all but the first are aliases
 
     @property
     def mode_name(self) -> str:
         return self.name.rpartition(":")[2]
+
+    @property
+    def comes_in_sizes(self) -> bool:
+        return isinstance(self.mode.size, Span)
 
     def size(self, quantile: Number = 0.5) -> Number:
         return self.mode.size.at(quantile) if isinstance(self.mode.size, Span) else self.mode.size
@@ -73,12 +78,12 @@ def _faults(system: System) -> Iterator[Fault]:
     for part in system.parts.values():
         for name, mode in part.kind.modes.items():
             sentence = f"{part.label}: {mode.meaning}"
-            yield Fault(f"{part.name}:{name}", part.name, mode, part.unit, sentence, part.kind.failure_rate)
+            yield Fault(f"{part.name}:{name}", part.name, mode, part.unit, sentence)
     for wire in system.wires.values():
         yield from _wire_faults(wire)
     if system.rules.stored_code_runs_fans:
-        mode = Mode("stored_code", 1, "an old trouble code is running the fans")
-        yield Fault(STORED_CODE, PCM, mode, STORED_CODE, f"{system.computer.label}: {mode.meaning}", "computer")
+        mode = CodeMemory.modes["stored-code"]
+        yield Fault(STORED_CODE, PCM, mode, STORED_CODE, f"{system.computer.label}: {mode.meaning}")
 
 
 def _wire_faults(wire: Wire) -> Iterator[Fault]:
@@ -87,5 +92,5 @@ def _wire_faults(wire: Wire) -> Iterator[Fault]:
         point = name.rpartition(":")[0]
         whole = "short-to" in name
         sentence = f"The {f'wire {wire.name}' if whole else f'connection at {point}'} {mode.meaning}"
-        yield Fault(name, wire.key, mode, wire.key, sentence, "wire", alias=mode in turned)
+        yield Fault(name, wire.key, mode, wire.key, sentence, alias=mode in turned)
         turned.add(mode)

@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+import numpy as np
+
 from fanwright import units
+from fanwright.arrays import Flag, Number
 from fanwright.errors import FanwrightError
 from fanwright.system.tables import FigureTable, Sourced
 from fanwright.text import one_line
@@ -49,6 +52,12 @@ class Basis(StrEnum):
     ASSUMED = "assumed"
 
 
+# How far a real car's threshold may lie from the described one, as a standard deviation. These are estimates.
+_DOUBT_C = {Basis.DOCUMENTED: 0.5, Basis.REPORTED: 1.5, Basis.BORROWED: 3.0, Basis.ASSUMED: 4.0}
+_DOUBT_KPA = {Basis.DOCUMENTED: 30.0, Basis.REPORTED: 60.0, Basis.BORROWED: 120.0, Basis.ASSUMED: 160.0}
+_DOUBT = {"coolant": _DOUBT_C, "ac_pressure": _DOUBT_KPA}
+
+
 @dataclass(frozen=True)
 class Provenance:
     basis: Basis = Basis.ASSUMED
@@ -88,6 +97,15 @@ class Threshold:
 
     def holds(self, reading: float) -> bool:
         return bool(_OPERATORS[self.comparison](thousandths(reading), thousandths(self.value)))
+
+    def holds_in(self, readings: Number) -> Flag:
+        """The same, for each car of a batch."""
+        held: Flag = _OPERATORS[self.comparison](np.round(readings * 1000), thousandths(self.value))
+        return held
+
+    @property
+    def doubt(self) -> float:
+        return _DOUBT[self.quantity][self.provenance.basis]
 
     def opposite(self) -> "Threshold":
         comparison = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}[self.comparison]

@@ -1,20 +1,23 @@
 """A validated fan system: parts, wires and rules."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
 
 from fanwright.errors import FanwrightError, one_of, unknown
 from fanwright.parts.harness import Harness
 from fanwright.parts.kind import BATTERY, GROUND, IGNITION, RAILS, Kind
-from fanwright.parts.motor import Motor
-from fanwright.parts.sensors import CURVES, CoolantSensor, Curve
+from fanwright.parts.roles import Fan, Protector, Relay, Sensor
+from fanwright.parts.sensors import CoolantSensor
+from fanwright.parts.thermistor import CURVES, Curve
 from fanwright.system.board import Board
 from fanwright.system.figures import Band, Figure
 from fanwright.system.rules import Rules
 from fanwright.units import LENGTH
 
 PCM = "pcm"
+K = TypeVar("K", bound=Kind)
 _RAIL_NAMES = {
     **dict.fromkeys((BATTERY, "battery", "b", "b+"), BATTERY),
     **dict.fromkeys((IGNITION, "ign"), IGNITION),
@@ -123,17 +126,24 @@ class System:
     def __repr__(self) -> str:
         return f"<System {self.reference}: {self.name}>"
 
+    def with_role(self, role: type[K]) -> dict[str, K]:
+        return {name: part.kind for name, part in self.parts.items() if isinstance(part.kind, role)}
+
     @cached_property
     def fans(self) -> tuple[str, ...]:
-        return tuple(name for name, part in self.parts.items() if isinstance(part.kind, Motor))
+        return tuple(self.with_role(Fan))
 
     @cached_property
     def relays(self) -> tuple[str, ...]:
-        return tuple(name for name, part in self.parts.items() if "energized" in part.kind.states)
+        return tuple(self.with_role(Relay))
 
     @cached_property
     def fuses(self) -> tuple[str, ...]:
-        return tuple(name for name, part in self.parts.items() if "blown" in part.kind.knobs)
+        return tuple(self.with_role(Protector))
+
+    @cached_property
+    def sensors(self) -> tuple[str, ...]:
+        return tuple(self.with_role(Sensor))
 
     @cached_property
     def manual_switches(self) -> tuple[str, ...]:
@@ -142,6 +152,11 @@ class System:
     @cached_property
     def units(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(part.unit for part in self.parts.values()))
+
+    @cached_property
+    def plain_parts(self) -> tuple[str, ...]:
+        """The units other than the computer."""
+        return tuple(unit for unit in self.units if unit in self.parts)
 
     @cached_property
     def part_at(self) -> Mapping[str, Part]:
@@ -162,6 +177,10 @@ class System:
         curves = (p.kind.chosen["curve"] for p in self.parts.values() if isinstance(p.kind, CoolantSensor))
         return CURVES[next(curves, "gm")]
 
+    def senses_any(self, units: Iterable[str]) -> bool:
+        """Whether one of these is a sensor or a switch, and so minds the heat even with the key off."""
+        return any(self.parts[unit].kind.senses for unit in units if unit != PCM)
+
     def label(self, unit: str) -> str:
         return self.computer.label if unit == PCM else self.parts[unit].label
 
@@ -170,11 +189,19 @@ class System:
 
     def bands(self, quantity: str) -> list[Band]:
         """Every band on this quantity that acts with the key on, the computer's and the switches', coolest first."""
-        bands = {*self._stage_bands(), *(trip.band for *_, trip in self.trips)}
-        return sorted((b for b in bands if b.quantity == quantity), key=lambda b: (b.on.value, b.until.value))
+        return [band for band in self._bands if band.quantity == quantity]
 
-    def _stage_bands(self) -> Iterator[Band]:
-        return (cause.band for stage in self.rules.stages for cause in stage.causes if cause.band)
+    @cached_property
+    def _bands(self) -> list[Band]:
+        bands = [cause.band for stage in self.rules.stages for cause in stage.causes if cause.band]
+        bands += [trip.band for *_, trip in self.trips]
+        return sorted(dict.fromkeys(bands), key=lambda band: (band.on.value, band.until.value))
+
+    def doubt_near(self, quantity: str, value: float) -> float:
+        """How far the threshold that is nearest to this value may be out."""
+        thresholds = [threshold for band in self.bands(quantity) for threshold in (band.on, band.until)]
+        nearest = min(thresholds, key=lambda threshold: abs(threshold.value - value), default=None)
+        return nearest.doubt if nearest else 0.0
 
     @cached_property
     def hot(self) -> float:

@@ -9,8 +9,9 @@ from pydantic import ValidationError
 from fanwright import units
 from fanwright.errors import FanwrightError, one_of, unknown
 from fanwright.parts import KINDS, computer
-from fanwright.parts.kind import RAILS, Kind, Typical
+from fanwright.parts.kind import RAILS, Kind
 from fanwright.parts.sensors import CoolantSensor, PressureSensor
+from fanwright.parts.values import Typical
 from fanwright.system.document import Origin
 from fanwright.system.figures import ASSUMED, QUANTITIES, Band, Basis, Figure, Provenance, Reader
 from fanwright.system.model import PCM, Part, Trip, Wire, rail_named, resolve_point

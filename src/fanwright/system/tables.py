@@ -4,13 +4,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from fanwright.system.document import Table
+from fanwright.system.document import TomlTable
 
 MOST_PARTS, MOST_WIRES, MOST_STAGES, MOST_CAUSES, MOST_OUTPUTS = 250, 500, 16, 12, 32
 Text = Annotated[str, Field(max_length=1000)]
 
 
-def _short_for(key: str, table: type[Table], short: Any) -> BeforeValidator:
+def _short_for(key: str, table: type[TomlTable], short: Any) -> BeforeValidator:
     """Let a table that needs only `key` be written as that key's value."""
 
     def expand(written: Any) -> Any:
@@ -21,7 +21,7 @@ def _short_for(key: str, table: type[Table], short: Any) -> BeforeValidator:
     return BeforeValidator(expand, json_schema_input_type=short | table)
 
 
-class Sourced(Table):
+class Sourced(TomlTable):
     documented: Text | None = None
     """Printed in this vehicle's service manual: the source, or its key in [sources]."""
     reported: Text | None = None
@@ -55,7 +55,7 @@ class PartTable(Sourced):
     """Column and row on the schematic."""
 
 
-class WireTable(Table):
+class WireTable(TomlTable):
     joins: Annotated[list[str], Field(max_length=100)]
     """Every point on the wire: PART.TERMINAL, battery.+, ignition or ground."""
     gauge: Text | None = None
@@ -80,7 +80,7 @@ class OutputTable(Sourced):
     code_when: Literal["always", "requested"] = "always"
 
 
-class GateTable(Table):
+class GateTable(TomlTable):
     coolant: Figure | None = None
     ac_pressure: Figure | None = None
     transmission: Figure | None = None
@@ -128,20 +128,20 @@ class ControlTable(Sourced):
     stored_code_runs_fans: bool = False
 
 
-class ComputerTable(Table):
+class ComputerTable(TomlTable):
     label: Text = "PCM"
     location: Text | None = None
     replacement: Text | None = None
     """What to know before replacing it."""
 
 
-class EngineTable(Table):
+class EngineTable(TomlTable):
     size: Text = "2.5 L"
     thermostat: Text | None = None
     """Where it starts to open."""
 
 
-class PinTable(Table):
+class PinTable(TomlTable):
     pin: str
     active: Literal["high", "low"] = "high"
     """The level that means on."""
@@ -151,20 +151,20 @@ Pin = Annotated[PinTable, _short_for("pin", PinTable, str)]
 Pairs = Annotated[list[Annotated[list[str], Field(min_length=2, max_length=2)]], Field(min_length=2, max_length=20)]
 
 
-class ThermistorTable(Table):
+class ThermistorTable(TomlTable):
     pin: str
     pull_up: Text
     curve: Pairs | None = None
     """Pairs such as ["25 °C", "10 kΩ"]. Without it, the coolant sensor's own curve."""
 
 
-class TransducerTable(Table):
+class TransducerTable(TomlTable):
     pin: str
     line: Pairs | None = None
     """Two pairs such as ["0.5 V", "0 psi"]. Without it, GM's line."""
 
 
-class BoardTable(Table):
+class BoardTable(TomlTable):
     model: Literal["uno", "nano", "pi"] = "uno"
     outputs: dict[str, Pin] = Field(default_factory=dict)
     inputs: dict[str, Pin] = Field(default_factory=dict)
@@ -174,7 +174,7 @@ class BoardTable(Table):
     pressure_sensor: TransducerTable | None = None
 
 
-class Description(Table):
+class Description(TomlTable):
     """An engine cooling fan system: its circuit and its control rules."""
 
     format: Literal[1] = 1

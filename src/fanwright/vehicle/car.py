@@ -2,22 +2,24 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from fanwright.case.setup import Setup
-from fanwright.circuit.network import Clip
-from fanwright.circuit.solution import Solution
 from fanwright.circuit.variants import Variants
 from fanwright.control import step as control
 from fanwright.control.inputs import Absent, Inputs, Key
-from fanwright.control.reasons import Reading, Reason, because
-from fanwright.parts.kind import Role
+from fanwright.control.reasons import Reason, because
+from fanwright.parts.roles import Protector
+from fanwright.parts.values import CHARGING_VOLTS
 from fanwright.system.faults import Fault
-from fanwright.system.model import PCM, System
+from fanwright.system.model import System
 from fanwright.vehicle import computer
+from fanwright.vehicle.contacts import Contact, closed_contacts, trip_reasons
 from fanwright.vehicle.fans import Fan, fans_of
-from fanwright.vehicle.rig import Conditions, Contact, Rig, contacts
+from fanwright.vehicle.holding import Memory
+from fanwright.vehicle.rig import Conditions, Rig
+from fanwright.vehicle.setup import Setup
 
-_RESTING_KPA = Setup().pressure
+_PARKED = Setup()
 
 
 @dataclass(frozen=True)
@@ -26,17 +28,10 @@ class Moment:
 
     truths: Mapping[str, float]
     key: Key = Key.RUNNING
-    battery: float = 14.0
+    battery: float = CHARGING_VOLTS
     command: int | None = None
     switches: tuple[str, ...] = ()
     overrides: Mapping[str, float | Absent] = field(default_factory=dict)  # readings that bypass the circuit
-
-
-@dataclass(frozen=True)
-class Memory:
-    controller: control.State = field(default_factory=control.State)
-    tripped: frozenset[Contact] = frozenset()
-    blown: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -49,52 +44,48 @@ class Tick:
     reasons: list[Reason]
 
 
+class _Driven(NamedTuple):
+    fans: dict[str, Fan]
+    blown: frozenset[str]  # for good
+    reasons: list[Reason]
+
+
 class Car:
-    def __init__(
-        self, system: System, faults: Iterable[Fault] = (), setup: Setup | None = None, clips: tuple[Clip, ...] = ()
-    ) -> None:
+    def __init__(self, system: System, faults: Iterable[Fault] = ()) -> None:
         self.system, self.memory = system, Memory()
-        self.rig = Rig.of(system, Variants.typical(system, faults), setup or Setup(), clips)
+        self._rig = Rig.of(system, Variants.typical(system, faults), _PARKED)
         self._sensor_errors: dict[Hashable, dict[str, float]] = {}
-        self._circuits: dict[Hashable, tuple[dict[str, Fan], frozenset[str]]] = {}
+        self._circuits: dict[Hashable, _Driven] = {}
 
     def advance(self, time: float, moment: Moment) -> Tick:
-        tripped, reasons = self._trip(moment)
-        closed = contacts(self.system, tripped, bool(moment.truths.get("ac")), moment.switches)
-        pressure = moment.truths.get("ac_pressure", _RESTING_KPA)
-        now = Conditions(moment.key, moment.battery, moment.truths.get("coolant", 20.0), pressure, closed, {})
+        system, before = self.system, self.memory
+        trips = self._trips(moment)
+        now = self._conditions(moment, trips)
         inputs = self._inputs(moment, now)
-        state, outputs, decided = control.step(self.system.rules, self.memory.controller, inputs, time)
+        state, outputs, decided = control.step(system.rules, before.controller, inputs, time)
         now = replace(now, drives=outputs.drives, awake=outputs.awake)
-        fans, blown = self._drive(now)
-        reasons += [because("{} has blown", self._label(fuse)) for fuse in sorted(blown - self.memory.blown)]
-        self.memory = Memory(state, frozenset(contact for contact, is_tripped in tripped.items() if is_tripped), blown)
-        if PCM in self.rig.removed:
-            decided = [because("the {} is unplugged", self.system.computer.label)]
-        return Tick(time, outputs, now, inputs.readings, fans, reasons + decided)
+        driven = self._drive(now)
+        tripped = frozenset(contact for contact, is_tripped in trips.items() if is_tripped)
+        self.memory = Memory(state, tripped, driven.blown)
+        reasons = [*trip_reasons(system, moment.truths, before.tripped, tripped), *driven.reasons, *decided]
+        return Tick(time, outputs, now, inputs.readings, driven.fans, reasons)
 
     def next_deadline(self, time: float) -> float | None:
         return control.next_deadline(self.system.rules, self.memory.controller, time)
 
-    def circuit(self, now: Conditions) -> Solution:
-        return self.rig.with_blown(dict.fromkeys(self.memory.blown, 1.0)).settled(now)
-
-    def _label(self, name: str) -> str:
-        return self.system.parts[name].label if name in self.system.parts else f"The fuse in {name}"
-
-    def _trip(self, moment: Moment) -> tuple[dict[Contact, bool], list[Reason]]:
-        tripped, reasons = {}, []
+    def _trips(self, moment: Moment) -> dict[Contact, bool]:
+        trips = {}
         for part, contact, trip in self.system.trips:
-            was, truth = (part.name, contact) in self.memory.tripped, moment.truths.get(trip.band.quantity)
-            now = tripped[part.name, contact] = truth is not None and trip.band.latched(was, truth)
-            if truth is not None and (was or now) and self.system.rules.has_computer:
-                template = (
-                    "{} is {}: {} is not yet {}" if now and not trip.band.on.holds(truth) else "{} is {}: {} is {}"
-                )
-                position = "open" if now == trip.normally_closed else "closed"
-                limit = trip.band.on if now and trip.band.on.holds(truth) else trip.band.until
-                reasons.append(because(template, part.label, position, Reading(trip.band.quantity, truth), limit))
-        return tripped, reasons
+            was_tripped = (part.name, contact) in self.memory.tripped
+            truth = moment.truths.get(trip.band.quantity)
+            trips[part.name, contact] = truth is not None and trip.band.latched(was_tripped, truth)
+        return trips
+
+    def _conditions(self, moment: Moment, trips: Mapping[Contact, bool]) -> Conditions:
+        closed = closed_contacts(self.system, trips, bool(moment.truths.get("ac")), moment.switches)
+        coolant = moment.truths.get("coolant", _PARKED.air)
+        pressure = moment.truths.get("ac_pressure", _PARKED.pressure)
+        return Conditions(moment.key, moment.battery, coolant, pressure, closed, {})
 
     def _inputs(self, moment: Moment, now: Conditions) -> Inputs:
         errors = self._errors(now)
@@ -103,30 +94,44 @@ class Car:
             read[name] = moment.truths[name] + errors[name] if name in moment.truths else Absent.MISSING
         if not isinstance(kpa := read["ac_pressure"], Absent) and computer.pressure_fails(self.system, kpa):
             read["ac_pressure"] = Absent.IMPOSSIBLE
-        key = Key.OFF if PCM in self.rig.removed else moment.key
-        return Inputs({**read, **moment.overrides}, key, moment.command, bool(self.rig.cars.values[PCM]["stored_code"]))
+        return Inputs({**read, **moment.overrides}, moment.key, moment.command, bool(self._rig.stored_code))
 
     def _errors(self, now: Conditions) -> dict[str, float]:
         """How far each sensor's reading is from the truth, and each switch's reading.
 
         The error changes slowly, so it is solved for the nearest whole degree and 50 kPa, and kept.
         """
-        coarse = replace(now, coolant=round(now.coolant), ac_pressure=round(now.ac_pressure / 50) * 50)
-        key = (coarse.coolant, coarse.ac_pressure, now.key, now.battery, *now.closed.values())
+        coolant, pressure = round(float(now.coolant)), round(float(now.ac_pressure) / 50) * 50
+        key = (coolant, pressure, now.key, now.battery, *map(bool, now.closed.values()))
         if key not in self._sensor_errors:
-            read = {name: float(value) for name, value in computer.readings(self.rig, coarse).items()}
-            off_scale = read["coolant"] != coarse.coolant and computer.coolant_fails(read["coolant"])
-            read["coolant"] += (read["coolant"] > 0) - 0.5 if off_scale else 0  # it stays off the scale
-            self._sensor_errors[key] = read | {
-                name: read[name] - getattr(coarse, name) for name in ("coolant", "ac_pressure")
-            }
+            readings = computer.readings(self._rig, replace(now, coolant=coolant, ac_pressure=pressure))
+            read = {name: float(value) for name, value in readings.items()}
+            if read["coolant"] != coolant and computer.coolant_fails(read["coolant"]):
+                read["coolant"] += 0.5 if read["coolant"] > 0 else -0.5  # it stays off the scale
+            read["coolant"] -= coolant
+            read["ac_pressure"] -= pressure
+            self._sensor_errors[key] = read
         return self._sensor_errors[key]
 
-    def _drive(self, now: Conditions) -> tuple[dict[str, Fan], frozenset[str]]:
+    def _drive(self, now: Conditions) -> _Driven:
         """A solve costs a millisecond, so it is done only for a combination not met before."""
-        key = (now.key, now.battery, now.awake, self.memory.blown, *now.drives.values(), *now.closed.values())
+        key = (
+            now.key,
+            now.battery,
+            now.awake,
+            self.memory.blown,
+            *map(int, now.drives.values()),
+            *map(bool, now.closed.values()),
+        )
         if key not in self._circuits:
-            circuit = self.circuit(now)
-            blown = frozenset(name for name, _ in circuit.with_role(Role.FUSE) if circuit.values(name).blown)
-            self._circuits[key] = fans_of(self.system, circuit), blown
+            self._circuits[key] = self._solved(now)
         return self._circuits[key]
+
+    def _solved(self, now: Conditions) -> _Driven:
+        circuit = self._rig.with_blown(dict.fromkeys(self.memory.blown, True)).settled(now)
+        reasons = []
+        for fuse, is_open in sorted(circuit.blown().items()):
+            if is_open and fuse not in self.memory.blown:
+                reasons.append(because("{} has {}", self.system.label(fuse), circuit.part(fuse, Protector).opened))
+        blown = frozenset(fuse for fuse, is_open in circuit.left_open().items() if is_open)
+        return _Driven(fans_of(self.system, circuit), blown, reasons)

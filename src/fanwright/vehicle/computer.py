@@ -1,17 +1,18 @@
 """What the computer makes of the voltages at its pins: its readings and its trouble codes."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
+from fanwright.arrays import Count, Flag, Number, as_number
 from fanwright.circuit.solution import Solution
 from fanwright.control.inputs import POSSIBLE
 from fanwright.parts import pulse
 from fanwright.parts.computer import Output as OutputPin
 from fanwright.parts.computer import PulledUpInput, VoltageInput
-from fanwright.parts.kind import LOGIC_VOLTS, Number
 from fanwright.parts.sensors import pressure_kpa
+from fanwright.parts.values import LOGIC_VOLTS
 from fanwright.system.model import PCM, System
 from fanwright.system.rules import Output
 from fanwright.vehicle.rig import Conditions, Rig
@@ -26,37 +27,38 @@ def readings(rig: Rig, now: Conditions) -> dict[str, Number]:
     """The coolant, the pressure and each switch that the rules name, as they reach the computer."""
     system = rig.system
     read: dict[str, Number] = {"coolant": now.coolant, "ac_pressure": now.ac_pressure}
-    read |= {switch: closed * 1.0 for (switch, contact), closed in now.closed.items() if contact == "closed"}
-    if not rig.has_computer:
+    read |= {switch: as_number(closed) for (switch, contact), closed in now.closed.items() if contact == "closed"}
+    if not (rig.has_computer and now.awake):
         return read
-    circuit = rig.at_rest(replace(now, awake=True))
+    circuit = rig.at_rest(now)
     volts = np.clip(circuit.volts(COOLANT_PIN), 0, LOGIC_VOLTS - 1e-6)
-    celsius = system.thermistor.celsius(circuit.around["pull_up"] * volts / (LOGIC_VOLTS - volts))
+    celsius = system.thermistor.celsius(circuit.around.pull_up * volts / (LOGIC_VOLTS - volts))
     read["coolant"] = np.clip(_calibrated(celsius, now.coolant, 0.05), _COLDEST, _HOTTEST)
     if reads_pressure(system):
         read["ac_pressure"] = _calibrated(pressure_kpa(circuit.volts(PRESSURE_PIN)), now.ac_pressure, 8)
     for switch, pin in switch_pins(system).items():
-        read[switch] = (circuit.volts(pin) < _LOGIC_HIGH) * 1.0
+        read[switch] = as_number(circuit.volts(pin) < _LOGIC_HIGH)
     return read
 
 
 def _calibrated(measured: Number, true: Number, allowance: float) -> Number:
     """A computer is calibrated for sound leads, so their millivolts are no error."""
-    return np.where(abs(measured - true) < allowance, true, measured)
+    return np.where(np.abs(measured - true) < allowance, true, measured)
 
 
 def reads_pressure(system: System) -> bool:
     return PRESSURE_PIN in system.parts and isinstance(system.parts[PRESSURE_PIN].kind, VoltageInput)
 
 
-def coolant_fails(celsius: Number) -> Number:
+def coolant_fails(celsius: Number) -> Flag:
     return (celsius <= _COLDEST) | (celsius >= _HOTTEST)
 
 
-def pressure_fails(system: System, kpa: Number) -> Number:
+def pressure_fails(system: System, kpa: Number) -> Flag:
     return ((kpa < _LEAST_KPA) | (kpa > _MOST_KPA)) & reads_pressure(system)
 
 
+@lru_cache(maxsize=32)
 def switch_pins(system: System) -> dict[str, str]:
     """The input pin of each switch that is wired to the computer."""
     pins = {}
@@ -78,10 +80,10 @@ def known_codes(system: System) -> dict[str, str]:
     return known | {o.code: f"the {o.name} control line" for o in system.rules.outputs.values() if o.code}
 
 
-def codes(rig: Rig, now: Conditions, read: Mapping[str, Number], level: Number, circuit: Solution) -> dict[str, Number]:
+def codes(rig: Rig, now: Conditions, read: Mapping[str, Number], level: Count, circuit: Solution) -> dict[str, Flag]:
     """For each known code, the cars that set it if this state is held."""
-    found = dict.fromkeys(known_codes(rig.system), np.False_)
-    if not rig.has_computer:
+    found: dict[str, Flag] = dict.fromkeys(known_codes(rig.system), False)
+    if not (rig.has_computer and now.awake):
         return found
     found |= {"P0117": read["coolant"] >= _HOTTEST, "P0118": read["coolant"] <= _COLDEST}
     if reads_pressure(rig.system):
@@ -90,10 +92,10 @@ def codes(rig: Rig, now: Conditions, read: Mapping[str, Number], level: Number, 
         if output.code:
             watched = level > 0 if output.code_only_when_requested else True
             found[output.code] = found[output.code] | (_line_disagrees(rig, output, now, circuit) & watched)
-    return {code: np.logical_and(cars, now.awake) for code, cars in found.items()}
+    return found
 
 
-def _line_disagrees(rig: Rig, output: Output, now: Conditions, circuit: Solution) -> Number:
+def _line_disagrees(rig: Rig, output: Output, now: Conditions, circuit: Solution) -> Flag:
     """Low while released, or high while driven. A pulsed line is judged by its average."""
     pin = rig.system.parts[f"{PCM}.{output.name}"]
     assert isinstance(pin.kind, OutputPin)

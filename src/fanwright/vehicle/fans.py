@@ -4,9 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fanwright.arrays import Number
 from fanwright.circuit.solution import Solution
-from fanwright.parts.kind import Number, Role
+from fanwright.parts import roles
 from fanwright.system.model import System
+
+STANDING = 0.04  # of full speed; a fan that is slower counts as stopped
+_RATED_SPEED_AT = 13.8  # volts at the battery, of which the wiring loses a little
 
 
 class Fan(NamedTuple):
@@ -17,32 +21,30 @@ class Fan(NamedTuple):
     rpm: float
 
 
-def running(circuit: Solution, fan: str) -> tuple[Number, Number, Number]:
-    """Volts, amps and rpm for each car. Of two windings, the one that drives harder sets volts and speed."""
-    volts: Number = 0.0
-    amps: Number = 0.0
-    rpm: Number = 0.0
-    for branch in circuit.branches(fan):
-        if branch.role is Role.WINDING and branch.speed:
-            across = circuit.across(fan, branch)
-            speed = branch.speed(across)
-            leads = abs(speed) + abs(across) > abs(rpm) + abs(volts)
-            volts, rpm = np.where(leads, across, volts), np.where(leads, speed, rpm)
-            amps = amps + circuit.amps(fan, branch)
-    return volts, amps, rpm
+def _running(circuit: Solution, fan: str) -> roles.Running:
+    return circuit.part(fan, roles.Fan).running(circuit.across(fan))
 
 
 def speed_share(system: System, circuit: Solution, fan: str) -> Number:
-    """Speed as a share of the fan's rated speed."""
-    return running(circuit, fan)[2] / system.parts[fan].figures["speed"].value
+    """Speed either way, as a share of the fan's rated speed."""
+    return np.abs(_running(circuit, fan).rpm) / system.parts[fan].figures["speed"].value
+
+
+def heard_speed(system: System, circuit: Solution, fan: str) -> Number:
+    """The same by ear: full speed is what the fan does on the whole supply, with the engine running or not."""
+    return speed_share(system, circuit, fan) * _RATED_SPEED_AT / circuit.around.battery
 
 
 def fans_of(system: System, circuit: Solution) -> dict[str, Fan]:
     """The fans of a single car, to the digits that mean something."""
-    found = {fan: [float(value) for value in running(circuit, fan)] for fan in system.fans}
-    return {fan: Fan(round(v, 3) + 0.0, round(a, 3) + 0.0, round(rpm)) for fan, (v, a, rpm) in found.items()}
+    fans = {}
+    for name in system.fans:
+        volts, amps, rpm = map(float, _running(circuit, name))
+        fans[name] = Fan(round(volts, 3) + 0.0, round(amps, 3) + 0.0, round(rpm))
+    return fans
 
 
 def airflow(system: System, fans: dict[str, Fan]) -> float:
     """Air through the radiator, as a share of what all fans move at their rated speeds."""
-    return max(0.0, sum(fan.rpm / system.parts[name].figures["speed"].value for name, fan in fans.items()) / len(fans))
+    shares = [fan.rpm / system.parts[name].figures["speed"].value for name, fan in fans.items()]
+    return max(0.0, sum(shares) / len(shares))

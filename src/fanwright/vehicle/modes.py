@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from fanwright.case.setup import Setup
 from fanwright.system.model import System
 from fanwright.system.rules import Stage
+from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
 
 
@@ -51,5 +51,5 @@ def _extras(system: System) -> Iterator[tuple[str, Setup]]:
 
 
 def _fingerprint(system: System, setup: Setup) -> tuple[str, tuple[int, ...]]:
-    tick = settle(system, setup).tick
-    return tick.outputs.stage, tuple(round(fan.rpm / 100) for fan in tick.fans.values())
+    settled = settle(system, setup)
+    return settled.stage, tuple(round(fan.rpm / 100) for fan in settled.fans.values())

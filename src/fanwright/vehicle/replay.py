@@ -6,10 +6,11 @@ import numpy as np
 
 from fanwright.control.inputs import Key
 from fanwright.logs.model import KEY_CODES, Log
+from fanwright.parts.values import CHARGING_VOLTS
 from fanwright.system.figures import NOUNS
 from fanwright.system.model import System
 from fanwright.vehicle.car import Car, Moment
-from fanwright.vehicle.timeline import Driver, Timeline
+from fanwright.vehicle.timeline import Stepper, Timeline
 
 
 def inputs_of(system: System) -> list[str]:
@@ -18,14 +19,14 @@ def inputs_of(system: System) -> list[str]:
     return [name for name in dict.fromkeys((*system.rules.inputs, *sensed)) if name in NOUNS]
 
 
-def replay(system: System, log: Log, battery: float = 14.0) -> Timeline:
+def replay(system: System, log: Log, battery: float = CHARGING_VOLTS) -> Timeline:
     timeline = Timeline(system, f"{system.name} on {log.name}", notes=log.account())
     absent = [NOUNS[name] for name in inputs_of(system) if name not in log.channels]
     if absent:
         timeline.notes.append(f"Not in the log, so it starts no fan: {', '.join(absent)}.")
-    driver = Driver(Car(system), timeline.changes)
+    stepper = Stepper(Car(system), timeline.changes)
     for time, moment in moments(system, log, battery):
-        driver.go(time, moment)
+        stepper.go(time, moment)
     timeline.traces = {name: (c.time, c.values) for name, c in log.channels.items() if name in NOUNS}
     return timeline
 

@@ -5,50 +5,78 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fanwright.case.setup import Setup
-from fanwright.circuit.network import Clip, Network, network, surroundings
+from fanwright.arrays import Count, Flag, Number, as_number
+from fanwright.circuit.network import Clip, Network, network
 from fanwright.circuit.solution import Solution
+from fanwright.circuit.solver import Solver
 from fanwright.circuit.variants import Variants
 from fanwright.control.inputs import Key
+from fanwright.control.reasons import Reason, because
 from fanwright.parts.instruments import Jumper
-from fanwright.parts.kind import Number
+from fanwright.parts.values import Surroundings
 from fanwright.system.model import PCM, System
-
-Contact = tuple[str, str]  # a switch and one of its contacts
+from fanwright.vehicle.contacts import Contact
+from fanwright.vehicle.setup import Setup
 
 
 @dataclass(frozen=True)
 class Conditions:
-    """All that the circuit depends on at one moment. A number may be an array, with an element for each car."""
+    """All that the circuit depends on at one moment."""
 
     key: Key
-    battery: Number
+    battery: float
     coolant: Number
     ac_pressure: Number
-    closed: Mapping[Contact, Number]
-    drives: Mapping[str, Number]  # percent, by output
-    awake: Number = True
+    closed: Mapping[Contact, Flag]
+    drives: Mapping[str, Count]  # percent, by output
+    awake: bool = True
 
 
 @dataclass(frozen=True)
 class Rig:
     system: System
     cars: Variants
-    network: Network
+    solver: Solver
     removed: frozenset[str]
+    jumpers: tuple[Clip, ...]
+    instruments: tuple[Clip, ...]
 
     @classmethod
-    def of(cls, system: System, cars: Variants, setup: Setup, instruments: tuple[Clip, ...] = ()) -> "Rig":
+    def of(
+        cls,
+        system: System,
+        cars: Variants,
+        setup: Setup,
+        instruments: tuple[Clip, ...] = (),
+        solver: Solver | None = None,
+    ) -> "Rig":
+        """Rigs of the same cars may share a `solver`, and so its work."""
         jumpers = tuple(Clip(f"jumper {n}", Jumper, *ends) for n, ends in enumerate(setup.jumper, 1))
-        removed = frozenset(setup.remove)
-        return cls(system, cars.swapped(setup.swap), network(system, removed, jumpers + instruments), removed)
+        cars = cars.swapped(setup.swap).with_parts({jumper.name: Jumper() for jumper in jumpers})
+        return cls(system, cars, solver or Solver(), frozenset(setup.remove), jumpers, instruments)
+
+    def network(self, instruments: tuple[Clip, ...]) -> Network:
+        return network(self.system, self.removed, self.jumpers + instruments)
 
     @property
     def has_computer(self) -> bool:
         return self.system.rules.has_computer and PCM not in self.removed
 
-    def with_blown(self, blown: Mapping[str, Number]) -> "Rig":
-        return replace(self, cars=self.cars.changed({fuse: {"blown": value} for fuse, value in blown.items()}))
+    @property
+    def stored_code(self) -> Number:
+        return self.cars.parts[PCM].value("stored_code")
+
+    def key_at_computer(self, key: Key) -> Key:
+        return Key.OFF if PCM in self.removed else key
+
+    def computers_reasons(self, decided: list[Reason]) -> list[Reason]:
+        if PCM in self.removed:
+            return [because("the {} is unplugged", self.system.computer.label)]
+        return decided
+
+    def with_blown(self, blown: Mapping[str, Flag]) -> "Rig":
+        changes = {fuse: {"blown": as_number(cars)} for fuse, cars in blown.items()}
+        return replace(self, cars=self.cars.changed(changes))
 
     def at_rest(self, now: Conditions) -> Solution:
         """The circuit before any relay has moved."""
@@ -56,36 +84,32 @@ class Rig:
         for name, percent in now.drives.items():
             knobs[f"{PCM}.{name}"] = {"drive": self._at_pin(name, percent) / 100}
         for (switch, contact), closed in now.closed.items():
-            knobs.setdefault(switch, {})[contact] = closed * 1.0
-        around = surroundings(
-            self.system,
-            battery=now.battery,
-            key_on=float(now.key is not Key.OFF),
-            computer_on=now.awake * 1.0,
-            coolant=now.coolant,
-            ac_pressure=now.ac_pressure,
+            knobs.setdefault(switch, {})[contact] = as_number(closed)
+        return Solution(
+            self.network(self.instruments), self.cars.changed(knobs).parts, self._surroundings(now), self.solver
         )
-        return Solution(self.network, self.cars.changed(knobs), around)
 
     def settled(self, now: Conditions) -> Solution:
         with np.errstate(all="ignore"):
             return self.at_rest(now).settle()
 
-    def _at_pin(self, output: str, percent: Number) -> Number:
+    def _surroundings(self, now: Conditions) -> Surroundings:
+        around = Surroundings(
+            battery=now.battery,
+            key_on=float(now.key is not Key.OFF),
+            computer_on=float(now.awake),
+            coolant=now.coolant,
+            ac_pressure=now.ac_pressure,
+            thermistor=self.system.thermistor,
+        )
+        if board := self.system.board:
+            pull_up = board.thermistor.pull_up if board.thermistor else around.pull_up
+            return replace(around, pull_up=pull_up, logic_volts=board.logic_volts)
+        return around
+
+    def _at_pin(self, output: str, percent: Count) -> Count:
         board = self.system.board
-        bare = self.system.rules.outputs[output].drives == "pin"
-        return 100 - percent if board and bare and not board.outputs[output].active_high else percent
-
-
-def contacts(
-    system: System, tripped: Mapping[Contact, Number], ac: bool, switches: tuple[str, ...]
-) -> dict[Contact, Number]:
-    """Which contacts are closed, given those that a temperature or a pressure has tripped."""
-    closed: dict[Contact, Number] = {}
-    for part in system.parts.values():
-        for contact in part.kind.contacts:
-            if trip := part.trips.get(contact):
-                closed[part.name, contact] = tripped[part.name, contact] != trip.normally_closed
-            else:
-                closed[part.name, contact] = ac if part.kind.senses == "ac" else part.name in switches
-    return closed
+        is_bare = self.system.rules.outputs[output].drives == "pin"
+        if board and is_bare and not board.outputs[output].active_high:
+            return 100 - percent
+        return percent

@@ -7,20 +7,20 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from fanwright import units
-from fanwright.case.setup import KEY_POSITIONS
 from fanwright.control.inputs import Key
 from fanwright.errors import FanwrightError, one_of, unknown
 from fanwright.files import read_text
-from fanwright.system.document import MOST_BYTES, Document, Origin, Table
+from fanwright.system.document import MOST_BYTES, Document, Origin, TomlTable
 from fanwright.system.loader import CATALOG
 from fanwright.text import one_line
 from fanwright.vehicle.heat import Duty
+from fanwright.vehicle.setup import KEY_POSITIONS
 
 _FOLDER = CATALOG / "scenarios"
 _LONGEST_S = 86_400
 
 
-class _LegTable(Table):
+class _LegTable(TomlTable):
     time: Any
     speed: Any = "0 km/h"
     load: Any = None
@@ -29,7 +29,7 @@ class _LegTable(Table):
     switch: list[str] = Field(default_factory=list)
 
 
-class _ScenarioTable(Table):
+class _ScenarioTable(TomlTable):
     format: int = 1
     name: str | None = None
     ambient: Any = "25 °C"

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from math import ceil
 
 from fanwright import units
-from fanwright.case.setup import Setup, names
 from fanwright.system.faults import Fault
 from fanwright.system.model import System
 from fanwright.vehicle.car import Car, Moment
 from fanwright.vehicle.fans import airflow
 from fanwright.vehicle.heat import BOILS_AT, Engine
 from fanwright.vehicle.scenario import Leg, Scenario
-from fanwright.vehicle.timeline import Driver, Timeline
+from fanwright.vehicle.setup import Setup, names
+from fanwright.vehicle.timeline import Stepper, Timeline
 
 ESTIMATE = "The heat model's constants are estimates. Trust the pattern, not the exact temperatures or times."
 _TRACED = ("coolant", "ac_pressure", "speed")
@@ -23,12 +23,12 @@ def simulate(system: System, scenario: Scenario, faults: Sequence[Fault] = ()) -
     )
     timeline.traces = {name: ([], []) for name in _TRACED}
     engine = Engine(system, scenario.coolant, scenario.legs[0].duty.ambient)
-    driver, time = Driver(Car(system, faults), timeline.changes), 0.0
+    stepper, time = Stepper(Car(system, faults), timeline.changes), 0.0
     for leg in scenario.legs:
         steps = ceil(leg.seconds)
         for _ in range(steps):
             moment = moment_in(system, engine, leg)
-            tick = driver.go(time, moment)
+            tick = stepper.go(time, moment)
             for name, (times, values) in timeline.traces.items():
                 times.append(time)
                 values.append(moment.truths[name])

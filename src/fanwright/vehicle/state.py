@@ -1,23 +1,28 @@
-"""The settled state that a setup stands for."""
+"""The settled state that a setup stands for, in one car."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import permutations
 from typing import Any
 
+import numpy as np
+
 from fanwright import units
-from fanwright.case.setup import Setup
 from fanwright.circuit.network import Clip
 from fanwright.circuit.solution import Solution
+from fanwright.circuit.variants import Variants
 from fanwright.control.inputs import Key
-from fanwright.parts.kind import RAILS, Role
+from fanwright.parts.kind import RAILS, RATED_ROLES, Role
+from fanwright.parts.roles import Protector, Relay
 from fanwright.system.faults import Fault
 from fanwright.system.model import System
-from fanwright.vehicle import computer
-from fanwright.vehicle.car import Car, Memory, Moment, Tick
-from fanwright.vehicle.fans import Fan
-
-LONG_ENOUGH = 100_000.0  # seconds, past any timer
+from fanwright.vehicle.contacts import trip_reasons
+from fanwright.vehicle.deciding import Decision
+from fanwright.vehicle.fans import Fan, fans_of
+from fanwright.vehicle.holding import Held, Memory, heat_of, hold, move
+from fanwright.vehicle.rig import Rig
+from fanwright.vehicle.setup import Setup
 
 
 @dataclass(frozen=True)
@@ -30,7 +35,7 @@ class State:
     points: Mapping[str, float | None]
     blown: tuple[str, ...]
     codes: tuple[str, ...]
-    restless: tuple[str, ...]
+    restless: tuple[str, ...]  # the parts that chatter
     why: tuple[str, ...]
 
     def to_json(self) -> dict[str, Any]:
@@ -48,65 +53,92 @@ class State:
 
 @dataclass(frozen=True)
 class Settled:
-    """One car held in a setup, with its whole circuit."""
+    """A batch of one car, held in a setup."""
 
-    car: Car
-    tick: Tick
-    circuit: Solution
+    system: System
+    setup: Setup
+    held: Held
+
+    @property
+    def circuit(self) -> Solution:
+        return self.held.circuit
+
+    @property
+    def decision(self) -> Decision:
+        return self.held.decisions.distinct[0]
+
+    @property
+    def stage(self) -> str:
+        return self.decision.step.outputs.stage
+
+    @cached_property
+    def fans(self) -> dict[str, Fan]:
+        return fans_of(self.system, self.circuit)
+
+    @property
+    def blown(self) -> tuple[str, ...]:
+        return tuple(sorted(_that_hold(self.circuit.blown())))
+
+    @property
+    def memory(self) -> Memory:
+        tripped = frozenset(contact for contact, is_tripped in self.held.tripped.items() if is_tripped)
+        return Memory(self.decision.step.state, tripped, frozenset(_that_hold(self.circuit.left_open())))
 
     def state(self) -> State:
-        system, circuit = self.car.system, self.circuit
-        floating = circuit.floating()
-        points = {
-            p: None if p in floating else round(float(circuit.volts(p)), 4) + 0.0 for p in (*RAILS, *system.part_at)
-        }
-        read = computer.readings(self.car.rig, self.tick.conditions)
-        codes = computer.codes(self.car.rig, self.tick.conditions, read, self.tick.outputs.level, circuit)
+        circuit = self.circuit
         return State(
-            self.tick.outputs.stage,
-            self.tick.fans,
-            {relay: bool(circuit.values(relay).energized) for relay in system.relays},
-            points,
-            tuple(sorted(self.car.memory.blown)),
-            tuple(sorted(code for code, is_set in codes.items() if is_set)),
-            tuple(name for name, buzzing in circuit.restless.items() if buzzing),
-            (*map(str, self.tick.reasons), *self._circuit_sentences()),
+            stage=self.stage,
+            fans=self.fans,
+            energized={relay: bool(circuit.part(relay, Relay).energized) for relay in self.system.relays},
+            points=self._points(),
+            blown=self.blown,
+            codes=tuple(sorted(_that_hold(self.held.codes()))),
+            restless=tuple(_that_hold(circuit.chattering)),
+            why=(*self._control_sentences(), *self._circuit_sentences(), *self._series_fans()),
         )
 
-    def _circuit_sentences(self) -> Iterator[str]:
-        system, circuit = self.car.system, self.circuit
-        if (stage := system.rules.after_run) and stage.after_run and self.tick.conditions.key is Key.OFF:
+    def _points(self) -> dict[str, float | None]:
+        floating = self.circuit.floating()
+        points: dict[str, float | None] = {}
+        for point in (*RAILS, *self.system.part_at):
+            volts = round(float(self.circuit.volts(point)), 4) + 0.0
+            points[point] = None if point in floating else volts
+        return points
+
+    def _control_sentences(self) -> Iterator[str]:
+        system, tripped = self.system, self.memory.tripped
+        yield from map(str, trip_reasons(system, self.setup.truths(system), tripped, tripped))
+        yield from map(str, self.held.rig.computers_reasons(self.decision.step.reasons))
+        stage = system.rules.after_run
+        if stage and stage.after_run and self.held.now.key is Key.OFF:
             yield f"this is the state once the after-run of at most {stage.after_run.written} is over"
-        for fuse in sorted(self.car.memory.blown):
-            yield f"{system.parts[fuse].label if fuse in system.parts else f'the fuse in {fuse}'} is blown"
-        for name in (name for name, buzzing in circuit.restless.items() if buzzing):
+
+    def _circuit_sentences(self) -> Iterator[str]:
+        system, circuit = self.system, self.circuit
+        for fuse in self.blown:
+            label = system.label(fuse) if fuse in system.parts else f"the fuse in {fuse}"
+            yield f"{label} is {circuit.part(fuse, Protector).opened}"
+        for name in _that_hold(circuit.chattering):
             yield f"{system.label(name)} never settles (it buzzes), and is shown at rest"
         if circuit.unsolved:
             yield "the circuit has no steady solution, so these voltages are only approximate"
-        for name, branch in circuit.with_role(Role.CONTACT, Role.DRIVER, Role.PIN):
+        for name, branch in circuit.with_role(*RATED_ROLES):
             if (amps := abs(float(circuit.amps(name, branch)))) > branch.rating:
                 yield f"{system.parts[name].label} is overloaded, at {units.CURRENT.show(amps, 2)}"
-        yield from self._series_fans()
 
     def _series_fans(self) -> Iterator[str]:
-        system, volts = self.car.system, self.circuit.volts
-        for (a, first), (b, second) in permutations(self.tick.fans.items(), 2):
-            between = volts(f"{a}.-")
-            if first.rpm > 0 < second.rpm and between > 2 and abs(between - second.volts - volts(f"{b}.-")) < 0.5:
-                yield f"{system.label(a)} and {system.label(b)} are in series, so they share the supply"
+        system, circuit = self.system, self.circuit
+        returns = {fan: system.parts[fan].point(winding.b) for fan, winding in circuit.with_role(Role.WINDING)}
+        turning = [name for name, fan in self.fans.items() if fan.rpm > 0]
+        for upper, lower in permutations(turning, 2):
+            between = circuit.volts(returns[upper])
+            lower_feed = circuit.volts(returns[lower]) + self.fans[lower].volts
+            if between > 2 and np.abs(between - lower_feed) < 0.5:
+                yield f"{system.label(upper)} and {system.label(lower)} are in series, so they share the supply"
 
 
-def moment_of(system: System, setup: Setup) -> Moment:
-    truths = {
-        "coolant": setup.temperature(system),
-        "ac_pressure": setup.pressure,
-        "ac": float(setup.ac),
-        "speed": setup.speed,
-        "transmission": setup.air if setup.transmission is None else setup.transmission,
-        "oil": setup.air if setup.oil is None else setup.oil,
-    }
-    command = None if setup.command is None else system.rules.level(setup.command)
-    return Moment(truths, Key(setup.key), setup.supply, command, setup.switch)
+def _that_hold(flags: Mapping[str, object]) -> list[str]:
+    return [name for name, holds in flags.items() if holds]
 
 
 def settle(
@@ -117,27 +149,7 @@ def settle(
     memory: Memory | None = None,
 ) -> Settled:
     """Bring a cold car up to the setup or, given what it remembers, move it straight there."""
-    car, final = Car(system, faults, setup, clips), moment_of(system, setup)
-    car.memory = memory or car.memory
-    way = [final] if memory else [*_rise(system, setup, final), final]
-    time = 0.0
-    for moment in way:
-        car.advance(time, moment)
-        while (deadline := car.next_deadline(time)) is not None:
-            car.advance(time := deadline, moment)
-        time += LONG_ENOUGH
-    tick = car.advance(time, final)
-    return Settled(car, tick, car.circuit(tick.conditions))
-
-
-def _rise(system: System, setup: Setup, final: Moment) -> Iterator[Moment]:
-    """Each state on the way up, since a fuse can blow in any of them."""
-    peaks = dict(final.truths)
-    peaks["coolant"] = max(peaks["coolant"], setup.cooled_from or -273)
-    peaks["ac_pressure"] = max(peaks["ac_pressure"], setup.pressure_from or 0)
-    truths = dict(final.truths) | {"coolant": min(peaks["coolant"], 20), "ac_pressure": min(peaks["ac_pressure"], 620)}
-    for quantity in ("coolant", "ac_pressure"):
-        for value in (truths[quantity], *(band.on.value + 0.01 for band in system.bands(quantity)), peaks[quantity]):
-            if value <= peaks[quantity]:
-                truths = truths | {quantity: value}
-                yield replace(final, truths=truths)
+    rig = Rig.of(system, Variants.typical(system, faults), setup, clips)
+    heat = heat_of(system, setup)
+    held = hold(rig, setup, heat) if memory is None else move(rig, setup, heat, memory)
+    return Settled(system, setup, held)

@@ -8,7 +8,7 @@ from fanwright.system.model import System
 from fanwright.vehicle.car import Car, Moment, Tick
 from fanwright.vehicle.fans import Fan
 
-_NOTICEABLE_VOLTS = 0.05
+_NOTICEABLE_VOLTS, _NOTICEABLE_RPM = 0.05, 50
 
 
 @dataclass(frozen=True)
@@ -27,13 +27,16 @@ class Change:
 
 def change_at(tick: Tick, last: Change | None) -> Change | None:
     """The change that this tick makes, if it makes one."""
-    if (
-        last
-        and last.stage == tick.outputs.stage
-        and not any(abs(fan.volts - last.fans[name].volts) > _NOTICEABLE_VOLTS for name, fan in tick.fans.items())
-    ):
-        return None
+    if last and last.stage == tick.outputs.stage:
+        fans = zip(tick.fans.values(), last.fans.values(), strict=True)
+        if not any(_has_changed(now, before) for now, before in fans):
+            return None
     return Change(round(tick.time, 3), tick.outputs.stage, tick.fans, tuple(map(str, tick.reasons)))
+
+
+def _has_changed(now: Fan, before: Fan) -> bool:
+    """A fan with its electronics inside changes its speed on a steady supply."""
+    return abs(now.volts - before.volts) > _NOTICEABLE_VOLTS or abs(now.rpm - before.rpm) > _NOTICEABLE_RPM
 
 
 @dataclass
@@ -55,7 +58,7 @@ class Timeline:
         return {"changes": changes, "peak_coolant_c": self.peak_coolant_c, "notes": self.notes}
 
 
-class Driver:
+class Stepper:
     """Takes a car from moment to moment, waking it for its timers in between, and notes each change."""
 
     def __init__(self, car: Car, changes: list[Change]) -> None:

@@ -1,29 +1,28 @@
 """The quick answers: what there is to choose from, and one solved state."""
 
+from dataclasses import asdict, dataclass
 from typing import Any
 
-from fanwright import units
-from fanwright.case.entry import Check, read_entry
-from fanwright.case.setup import Setup, read_setup
-from fanwright.circuit.network import network
+import numpy as np
+
+from fanwright.case.entry import observable_in, read_entry
 from fanwright.control.step import State
-from fanwright.diagnosis import complaints
-from fanwright.parts.instruments import TestLight, Voltmeter
+from fanwright.diagnosis.telling import complaints
+from fanwright.observations.observation import Observation, clips_for
 from fanwright.parts.kind import RAILS, Role
 from fanwright.render.blocks import Block, Items, Paragraph
 from fanwright.render.html import fragment
 from fanwright.render.schematic.svg import Marks, schematic
 from fanwright.render.sheet import sheet_blocks
 from fanwright.render.state import summary_blocks
-from fanwright.render.step import answer_words
 from fanwright.system.faults import Fault, faults_named, faults_of, group_label, repair_groups
 from fanwright.system.model import System
-from fanwright.vehicle import probes
-from fanwright.vehicle.car import Memory
+from fanwright.vehicle.holding import Held, Memory
 from fanwright.vehicle.replay import inputs_of
 from fanwright.vehicle.scenario import scenario_names
-from fanwright.vehicle.state import Settled, settle
-from fanwright.web.asks import Ask, Explore, Latches
+from fanwright.vehicle.setup import Setup, read_setup
+from fanwright.vehicle.state import settle
+from fanwright.web.asks import Ask, Explore, Latches, Words
 from fanwright.web.library import Library
 
 
@@ -41,10 +40,23 @@ def describe(library: Library, ask: Ask) -> dict[str, Any]:
         "inputs": inputs_of(system),
         **{name: getattr(system, name) for name in ("fans", "relays", "fuses", "manual_switches")},
         "scenarios": scenario_names(),
+        "observations": {kind.key: _form(system, kind) for kind in observable_in(system)},
         "complaints": {
             name: {"title": complaint.title, "questions": [vars(q) for q in complaints.questions(system, complaint)]}
             for name, complaint in offered.items()
         },
+    }
+
+
+def _form(system: System, kind: type[Observation]) -> dict[str, Any]:
+    """All that the page needs, to ask where an observation was made and to write it."""
+    return {
+        "title": kind.title,
+        "places": [asdict(place) for place in kind.places(system)],
+        "answer_key": kind.answer_key,
+        "hint": kind.scale.hint or ", ".join(kind.scale.choices),
+        "is_test": kind.in_a_setup,
+        "is_probe": kind.instrument is not None,
     }
 
 
@@ -58,9 +70,8 @@ def _unit(system: System, unit: str) -> dict[str, Any]:
         for t in (trip.band.on, trip.band.until)
     ]
     about: list[Block] = [Paragraph(part.whereabouts) for part in parts if part.whereabouts]
-    typical = network(system, frozenset(), ()).typical
     bridges = [
-        (p.point(b.a), p.point(b.b)) for p in parts for b in typical[p.name] if b.role in (Role.CONTACT, Role.FUSE)
+        (p.point(b.a), p.point(b.b)) for p in parts for b in p.kind.branches if b.role in (Role.CONTACT, Role.FUSE)
     ]
     return {
         "label": system.label(unit),
@@ -75,22 +86,40 @@ def _unit(system: System, unit: str) -> dict[str, Any]:
 def solve(library: Library, ask: Explore) -> dict[str, Any]:
     system = library.system(ask.system)
     setup, faults = read_setup(system, ask.setup), faults_named(system, ask.faults)
-    checks = read_entry(system, {"remove": setup.remove, **ask.probe}, answered=False).checks[:1] if ask.probe else ()
-    memory = _memory(system, ask.latches)
-    settled = settle(system, setup, faults, probes.clips_for(checks), memory)
-    state, now = settled.state(), settled.car.memory
+    probe = _probe(system, setup, ask.probe) if ask.probe else None
+    settled = settle(system, setup, faults, clips_for([probe] if probe else []), _memory(system, ask.latches))
     shades = {fault.group: (0.5, "fault") for fault in faults}
-    latches = {
-        "latched": sorted(now.controller.latched),
-        "cut": now.controller.cut,
-        "overheated": now.controller.overheated,
-    }
+    reading = ""
+    if probe:
+        predicted = probe.predict(_OneCar(system, faults, settled.held))
+        reading = probe.display(system, np.asarray(predicted).item())
     return {
-        "svg": schematic(system, settled, Marks(setup, checks[0].points if checks else (), shades)),
-        "html": fragment(summary_blocks(system, state)),
-        "reading": _reading(settled, setup, faults, checks[0]) if checks else "",
-        "latches": latches | {"tripped": sorted(now.tripped), "blown": state.blown},
+        "svg": schematic(system, settled, Marks(setup, probe.points if probe else (), shades)),
+        "html": fragment(summary_blocks(system, settled.state())),
+        "reading": reading,
+        "latches": _latches(settled.memory),
     }
+
+
+def _probe(system: System, setup: Setup, words: Words) -> Observation:
+    return read_entry(system, {"remove": setup.remove, **words}, answered=False).observations[0]
+
+
+@dataclass(frozen=True)
+class _OneCar:
+    """The scene that a probe looks at: a car with no past, and a true thermometer."""
+
+    system: System
+    faults: list[Fault]
+    held: Held
+    stored_codes: int = 0
+    provoked_codes: int = 0
+
+    def idling(self, coolant: float | str) -> Held:
+        return settle(self.system, Setup(coolant=coolant), self.faults).held
+
+    def on_thermometer(self, celsius: float, held: Held) -> float:
+        return celsius
 
 
 def _memory(system: System, latches: Latches) -> Memory:
@@ -98,12 +127,11 @@ def _memory(system: System, latches: Latches) -> Memory:
     return Memory(controller, frozenset(latches.tripped), frozenset(latches.blown) & set(system.fuses))
 
 
-def _reading(settled: Settled, setup: Setup, faults: list[Fault], check: Check) -> str:
-    if check.kind == "ohms":
-        probed = settle(settled.car.system, setup, faults, probes.clips_for([check], Voltmeter), settled.car.memory)
-        if abs(probed.circuit.volts(*check.at)) > probes.LIVE_VOLTS:
-            return "Live circuit: never measure ohms here"
-    value = probes.measure(settled, check)
-    if check.kind == "light":
-        return f"The light {answer_words(check, abs(value) > TestLight.glows_at)}"
-    return f"{value + 0.0:.2f} V" if check.kind == "volts" else answer_words(check, float(units.number(value, 1)))
+def _latches(memory: Memory) -> dict[str, Any]:
+    return {
+        "latched": sorted(memory.controller.latched),
+        "cut": memory.controller.cut,
+        "overheated": memory.controller.overheated,
+        "tripped": sorted(memory.tripped),
+        "blown": sorted(memory.blown),
+    }

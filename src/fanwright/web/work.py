@@ -6,15 +6,16 @@ from pathlib import Path
 from fanwright.audit.as_case import as_case
 from fanwright.audit.audit import audit
 from fanwright.case import file
-from fanwright.case.entry import read_answer, read_entry, repairs
-from fanwright.diagnosis import advice, complaints
-from fanwright.diagnosis.practice import Exercise, minutes_spent
+from fanwright.case.entry import read_entry, repairs
+from fanwright.diagnosis.hidden.practice import Exercise, minutes_spent
+from fanwright.diagnosis.telling import complaints
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.errors import FanwrightError, one_of
 from fanwright.logs.model import Choices
 from fanwright.logs.read import read_stream
+from fanwright.observations.observation import Observation
 from fanwright.render import diagnosis as told
-from fanwright.render import pages, step
+from fanwright.render import pages
 from fanwright.render.audit import audit_blocks, audit_chart
 from fanwright.render.blocks import Paragraph, section
 from fanwright.render.chart import timeline_chart
@@ -26,6 +27,7 @@ from fanwright.render.timeline import summary_of
 from fanwright.review.check import review
 from fanwright.system.document import Document
 from fanwright.system.faults import faults_named
+from fanwright.system.model import System
 from fanwright.vehicle.scenario import load_scenario, scenario_names
 from fanwright.vehicle.simulate import simulate
 from fanwright.web import asks
@@ -54,11 +56,14 @@ def weigh(library: Library, ask: asks.Weigh) -> Reply:
         entry = read_entry(
             library.named(str(Document("the case", text).data.get("system")), ask.system), ask.step, False
         )
-        if ask.answers and len(ask.answers) != len(entry.checks):
+        if ask.answers and len(ask.answers) != len(entry.observations):
             raise FanwrightError("each question needs an answer")
-        text = file.appended(text, entry.answered(*map(read_answer, entry.checks, ask.answers)))
+        typed = zip(entry.observations, ask.answers, strict=False)
+        answers = [observation.scale.read(answer) for observation, answer in typed]
+        text = file.appended(text, entry.answered(*answers))
     found = _diagnosis(library, ask, text)
-    system, checks = found.system, found.next.checks if found.next else ()
+    system = found.system
+    observations = found.next.observations if found.next else ()
     seen = section("What was seen", told.seen_table(found.case))
     return {
         "text": text,
@@ -67,12 +72,14 @@ def weigh(library: Library, ask: asks.Weigh) -> Reply:
         "verdict": fragment([*told.verdict_blocks(found), *told.next_blocks(found)]),
         "details": fragment([*told.suspect_blocks(found, 8), *seen]),
         "step": found.next.words() if found.next else None,
-        "repair": advice.repair_entry(found).words() if found.verdict == "fault" else None,
-        "questions": [
-            {"prompt": step.question(system, c), "choices": step.choices(c), "hint": step.answer_hint(c)}
-            for c in checks
-        ],
+        "repair": found.repair.words() if found.verdict == "fault" else None,
+        "questions": [_question(system, observation) for observation in observations],
     }
+
+
+def _question(system: System, observation: Observation) -> Reply:
+    scale = observation.scale_in(system)
+    return {"prompt": observation.question(system), "choices": scale.choices, "hint": scale.hint}
 
 
 def case_report(library: Library, ask: asks.Weigh) -> Reply:
@@ -105,7 +112,7 @@ def practise(library: Library, ask: asks.Practise) -> Reply:
     exercise = Exercise(system, ask.number)
     case = exercise.tried([read_entry(system, words, answered=False) for words in ask.steps])
     last = case.seen[-1] if case.seen else None
-    marks = Marks(last.setup, last.checks[0].points) if last and last.checks else Marks()
+    marks = Marks(last.setup, last.observations[0].points) if last and last.observations else Marks()
     log = section(f"Your tests ({minutes_spent(case):g} min)", told.seen_table(case))
     reply = {"complaint": fragment([Paragraph(told.complaint_words(exercise.case), "warning")])}
     if ask.named is None:

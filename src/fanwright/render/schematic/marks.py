@@ -1,6 +1,5 @@
 """What a diagnosis and a review mark on the schematic."""
 
-from fanwright.case.setup import Setup
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.render.schematic.svg import Marks
 from fanwright.review.check import Review
@@ -11,9 +10,13 @@ _WORTH_SHADING = 0.03
 def diagnosis_marks(diagnosis: Diagnosis) -> Marks:
     """The suspects, and where the next test's probes go."""
     belief, step = diagnosis.belief, diagnosis.next
-    chances = zip(belief.groups, belief.presence.tolist(), strict=True) if belief.reports else ()
-    shades = {group: (p, f"{min(p * 100, 99):.0f} %") for group, p in chances if p >= _WORTH_SHADING}
-    return Marks(step.setup if step else Setup(), step.checks[0].points if step else (), shades)
+    shades = {}
+    for group, chance in belief.presence.items():
+        if belief.reports and chance >= _WORTH_SHADING:
+            shades[group] = (chance, f"{min(chance * 100, 99):.0f} %")
+    if step is None:
+        return Marks(shades=shades)
+    return Marks(step.setup, step.observations[0].points, shades)
 
 
 def review_marks(review: Review) -> Marks:

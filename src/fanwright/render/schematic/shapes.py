@@ -13,6 +13,7 @@ UNIT = 10  # pixels
 STUB, PITCH = 2, 5  # the length of a terminal, and the distance between two
 LETTER = 6.6  # pixels, enough for the labels' font
 _LINE_LETTERS, _MOST_LINES = 15, 3
+_LABEL_OFFSETS = {"module": 4, "motor": 4, "ground": 4, "relay": 3, "thermistor": 3, "switch": 3}
 _FEEDS = {BATTERY: ("HOT AT", "ALL TIMES"), IGNITION: ("HOT IN RUN", "AND START")}
 
 
@@ -73,7 +74,7 @@ def _drawn(system: System) -> list[Part]:
     """A Raspberry Pi reads the car's own sensors over OBD, so none is wired to it."""
     if not (system.board and system.board.model == "pi"):
         return list(system.parts.values())
-    sensors = {part for part in system.parts.values() if part.kind.senses and not part.kind.contacts}
+    sensors = [system.parts[name] for name in system.sensors]
     hidden = {
         system.part_at.get(end) for part in sensors for point in part.points for end in system.wire_at[point].points
     }
@@ -112,21 +113,15 @@ def _part(system: System, part: Part) -> Shape:
 
 def _marked_value(system: System, part: Part) -> list[str]:
     """A fuse's rating or a resistor's value. On a real car's sheet, an estimate must not pass for the factory's."""
-    figure = next(iter(part.figures.values()), None)
-    if not (figure and figure.stated and part.kind.symbol in ("fuse", "resistor")):
+    figure = part.figures.get(part.kind.marked)
+    if not (figure and figure.stated):
         return []
     is_estimate = system.reconstructed and figure.provenance.basis is not Basis.DOCUMENTED
     return [figure.written[:8] + " (est.)" * is_estimate]
 
 
 def label_offset(shape: Shape) -> int:
-    return (
-        4
-        if shape.symbol in ("module", "motor", "ground")
-        else 3
-        if shape.symbol in ("relay", "thermistor", "switch")
-        else 2
-    )
+    return _LABEL_OFFSETS.get(shape.symbol, 2)
 
 
 def _uphill(system: System, part: Part, terminals: list[str]) -> int:

@@ -7,14 +7,14 @@ from itertools import product
 from math import dist
 from pathlib import Path
 
-from fanwright.case.setup import Setup
 from fanwright.circuit.network import BENCH
-from fanwright.circuit.variants import Variants
-from fanwright.parts.kind import RAILS, Values
+from fanwright.parts.kind import RAILS, Kind
 from fanwright.render.schematic.routing import Run, drawing_of
 from fanwright.render.schematic.shapes import STUB, UNIT, Port, Shape, label_offset
 from fanwright.render.schematic.symbols import SYMBOLS, text
 from fanwright.system.model import PCM, System, Wire
+from fanwright.vehicle.loads import lead_amps
+from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import Settled
 
 _STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
@@ -42,11 +42,10 @@ class _Sheet:
     def __init__(self, system: System, settled: Settled | None, marks: Marks) -> None:
         self.system, self.settled, self.marks, self.drawing = system, settled, marks, drawing_of(system)
         self.floating = settled.circuit.floating() if settled else set()
-        self._resting = Variants.typical(system).values
 
     def svg(self) -> str:
         width, height = max(self.drawing.width * UNIT, 420), self.drawing.height * UNIT + 22
-        stage = f", stage {self.settled.tick.outputs.stage}" if self.settled else ""
+        stage = f", stage {self.settled.stage}" if self.settled else ""
         title = f"{self.system.name[:60]}{stage}"
         layers = [
             *self._shades(),
@@ -75,10 +74,7 @@ class _Sheet:
         """What leaves the wire at these of its points."""
         if not self.settled:
             return 0.0
-        circuit = self.settled.circuit
-        return -sum(
-            float(circuit.amps(wire.key, circuit.branches(wire.key)[wire.points.index(point)])) for point in points
-        )
+        return -sum(float(lead_amps(self.settled.circuit, wire.key, point)) for point in points)
 
     def _look(self, node: str, amps: float) -> str:
         if not self.settled:
@@ -121,7 +117,7 @@ class _Sheet:
         if shape.symbol == "pin":
             body = "".join(text(0, 32 + 10 * n, line, "small centred") for n, line in enumerate(shape.lines))
         else:
-            body = SYMBOLS[shape.symbol](shape, self._values(shape), self._speed(shape))
+            body = SYMBOLS[shape.symbol](shape, self._part(shape), self._speed(shape))
             body = (
                 f'<g transform="translate(0 {shape.height * UNIT}) scale(1 -1)">{body}</g>' if shape.flipped else body
             )
@@ -138,17 +134,19 @@ class _Sheet:
         pulled = "pulled" * (part.unit in self.marks.setup.remove)
         return f'<g {place} data-part="{part.unit}">{target}<g class="{pulled}">{body}</g>{terminals}</g>'
 
-    def _values(self, shape: Shape) -> Values:
+    def _part(self, shape: Shape) -> Kind:
+        """As it stands in the solved state, or else at rest."""
         if not shape.part:
-            return Values()
+            return Kind()
         if self.settled:
-            return self.settled.circuit.values(shape.part.name)
+            return self.settled.circuit.parts[shape.part.name]
         closed = {contact: float(trip.normally_closed) for contact, trip in shape.part.trips.items()}
-        return Values(**{**self._resting[shape.part.name], **dict.fromkeys(shape.part.kind.states, 0), **closed})
+        return shape.part.kind.holding(**closed)
 
     def _speed(self, shape: Shape) -> float:
-        fan = self.settled.tick.fans.get(shape.part.name) if self.settled and shape.part else None
-        return fan.rpm / shape.part.figures["speed"].value if fan and shape.part else 0.0
+        if not (self.settled and shape.part and shape.part.name in self.settled.fans):
+            return 0.0
+        return self.settled.fans[shape.part.name].rpm / shape.part.figures["speed"].value
 
     def _label(self, shape: Shape) -> Iterator[str]:
         lines = [(line, "") for line in shape.lines] + [(line, "volts") for line in self._doings(shape)]
@@ -156,23 +154,18 @@ class _Sheet:
         yield from (text(x, y + 12 * n, line, look) for n, (line, look) in enumerate(lines))
 
     def _doings(self, shape: Shape) -> list[str]:
-        part, values = shape.part, self._values(shape)
+        part = shape.part
         if part and part.unit in self.marks.setup.remove:
             return ["pulled"]
         if not (part and self.settled):
             return []
-        if fan := self.settled.tick.fans.get(part.name):
+        if fan := self.settled.fans.get(part.name):
             speed = f"{min(abs(self._speed(shape)), 1) * 100:.0f} % speed" if fan.rpm else "stopped"
             return [f"{fan.volts:.1f} V, {fan.amps:.1f} A", speed]
-        if self.settled.circuit.restless.get(part.name):
+        if self.settled.circuit.chattering.get(part.name):
             return ["buzzing"]
-        return (
-            ["blown"]
-            if getattr(values, "blown", 0)
-            else [f"{float(values.duty) * 100:.0f} % duty"]
-            if hasattr(values, "duty")
-            else []
-        )
+        caption = self._part(shape).caption()
+        return [caption] if caption else []
 
     def _terminal(self, shape: Shape, port: Port, length: int) -> str:
         x, edge, inward = port.x * UNIT, 0 if port.top else shape.height * UNIT, 1 if port.top else -1
@@ -186,7 +179,7 @@ class _Sheet:
                 if inside
                 else text(x - 5, y, port.terminal[:3], "small ending")
             )
-        elif port.terminal and (shape.symbol not in ("fuse", "resistor", "lamp") or not self.settled):
+        elif port.terminal and not (self.settled and _goes_either_way(shape)):
             drawn += text(x - 5, y, port.terminal.replace("-", "−"), "small ending")
         if self.settled and port.point not in RAILS and length:
             volts = self._volts(port.point)
@@ -225,6 +218,11 @@ class _Sheet:
             yield f'<path class="jumper" d="M{x0} {y0}Q{(x0 + x1) / 2 - 60:g} {(y0 + y1) / 2:g} {x1} {y1}"/>'
         for spot, (look, sign) in zip(self._spots(self.marks.probes), (("red", "+"), ("black", "−")), strict=False):
             yield f'<g data-probe="{look}" pointer-events="none">{_badge(*spot, sign, look)}</g>'
+
+
+def _goes_either_way(shape: Shape) -> bool:
+    """Its terminals' numbers say nothing, so they make way for the volts."""
+    return shape.part is not None and shape.part.kind.terminals == Kind.terminals and shape.symbol != "switch"
 
 
 def _path(run: Run, backwards: bool = False) -> str:

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from html import escape
 
-from fanwright.parts.kind import Values
+from fanwright.parts.kind import Kind
+from fanwright.parts.roles import Protector, Relay, Switch
 from fanwright.render.schematic.shapes import UNIT, Shape
 
-Symbol = Callable[[Shape, Values, float], str]  # the last is a fan's speed, as a share of its rating
+Symbol = Callable[[Shape, Kind, float], str]  # the last is a fan's speed, as a share of its rating
 
 
 def text(x: float, y: float, words: str, look: str = "") -> str:
@@ -29,63 +30,84 @@ def _xs(shape: Shape) -> dict[str, int]:
     return {port.terminal: port.x * UNIT for port in shape.ports}
 
 
-def _relay(shape: Shape, f: Values, speed: float) -> str:
-    x, moved = _xs(shape), bool(f.pulled_in)
-    resting, working = x.get("87a"), x.get("87")
-    contacts = {throw: at for throw, at in (("87a", resting), ("87", working)) if at is not None}
-    inner = {"87a": x["30"], "87": x["30"] + 16} if len(contacts) == 2 else dict.fromkeys(contacts, x["30"])
-    tip = inner.get("87" if moved else "87a", x["30"] + 15)
-    leads = "".join(_line(f"M{inner[throw]} 50H{at}V60") + _dot(inner[throw], 50) for throw, at in contacts.items())
-    coil = f'<rect class="coil{" on" * bool(f.energized)}" x="-8" y="30" width="16" height="20"/>' + _line(
-        "M-8 46L8 34"
-    )
-    blade = _line(f"M{x['30']} 29L{tip} {50 if ('87' if moved else '87a') in contacts else 45}", "blade")
-    link = _line(f"M10 40H{(x['30'] + tip) / 2 - 2:g}", "link")
-    return (
-        _case(shape, 22) + _line(f"M0 20V30M0 50V60M{x['30']} 20V29") + coil + link + leads + blade + _dot(x["30"], 29)
-    )
+def _relay(shape: Shape, part: Kind, speed: float) -> str:
+    assert isinstance(part, Relay)
+    x = _xs(shape)
+    common = x["30"]
+    throws: list[str] = [throw for throw in ("87a", "87") if throw in x]
+    contacts = {"87a": common, "87": common + 16} if len(throws) == 2 else dict.fromkeys(throws, common)
+    made = "87" if part.pulled_in else "87a"
+    tip = contacts.get(made, common + 15)
+    coil = "coil on" if part.energized else "coil"
+    drawn = [
+        _case(shape, 22),
+        _line(f"M0 20V30M0 50V60M{common} 20V29"),
+        f'<rect class="{coil}" x="-8" y="30" width="16" height="20"/>',
+        _line("M-8 46L8 34"),
+        _line(f"M10 40H{(common + tip) / 2 - 2:g}", "link"),
+    ]
+    for throw, contact in contacts.items():
+        drawn += [_line(f"M{contact} 50H{x[throw]}V60"), _dot(contact, 50)]
+    blade = _line(f"M{common} 29L{tip} {50 if made in contacts else 45}", "blade")
+    return "".join([*drawn, blade, _dot(common, 29)])
 
 
-def _switch(shape: Shape, f: Values, speed: float) -> str:
-    assert shape.part
-    x, drawn = _xs(shape), []
-    for contact, throw in zip(shape.part.kind.contacts, shape.part.kind.terminals[1:], strict=True):
-        closed = getattr(f, contact) + f.jammed > 0.5
-        drawn += [_line(f"M{x['1']} 20V25H{x[throw]}V29M{x[throw]} 51V60"), _dot(x[throw], 29), _dot(x[throw], 51)]
-        drawn.append(_line(f"M{x[throw]} 29L{x[throw] + (0 if closed else 11)} {51 if closed else 47}", "blade"))
-    return _case(shape, 16) + "".join(drawn)
+def _switch(shape: Shape, part: Kind, speed: float) -> str:
+    assert isinstance(part, Switch)
+    x, drawn = _xs(shape), [_case(shape, 16)]
+    common, *throws = (x[terminal] for terminal in part.terminals)
+    for contact, throw in zip(part.contacts, throws, strict=True):
+        tip = f"{throw} 51" if part.is_closed(contact) else f"{throw + 11} 47"
+        drawn += [_line(f"M{common} 20V25H{throw}V29M{throw} 51V60"), _dot(throw, 29), _dot(throw, 51)]
+        drawn.append(_line(f"M{throw} 29L{tip}", "blade"))
+    return "".join(drawn)
 
 
-def _motor(shape: Shape, f: Values, speed: float) -> str:
+def _motor(shape: Shape, part: Kind, speed: float) -> str:
     centre = shape.span * UNIT / 2
-    leads = "".join(
-        _line(f"M{x} 20V40H{centre:g}" if terminal != "-" else f"M{x} 40V60") for terminal, x in _xs(shape).items()
-    )
+    leads = ""
+    for terminal, x in _xs(shape).items():
+        if terminal in part.upper:
+            leads += _line(f"M{x} 20V40H{centre:g}")
+        else:
+            leads += _line(f"M{x} 40V60" if abs(x - centre) < UNIT else f"M{centre:g} 40H{x}V60")
     blades = "".join(
         f'<path transform="rotate({a})" d="M0 0C9 -5 8 -17 0 -16C-5 -15 -5 -7 0 0"/>' for a in range(0, 360, 72)
     )
-    turning = f"animation-duration:{0.45 / max(abs(speed), 0.05):.2f}s" + ";animation-direction:reverse" * (speed < 0)
-    rotor = f'<g class="rotor{" turning" * bool(speed)}" style="{turning}">{blades}</g>'
+    style = f"animation-duration:{0.45 / max(abs(speed), 0.05):.2f}s"
+    if speed < 0:
+        style += ";animation-direction:reverse"
+    rotor = f'<g class="{"rotor turning" if speed else "rotor"}" style="{style}">{blades}</g>'
     hub = '<circle class="hub" r="7"/>' + _line("M-3.5 3V-3L0 1L3.5 -3V3", "letter")
-    upright = " scale(1 -1)" * shape.flipped
+    upright = " scale(1 -1)" if shape.flipped else ""
     return f'{leads}<g transform="translate({centre:g} 40){upright}"><circle class="case" r="19"/>{rotor}{hub}</g>'
 
 
-def _fuse(shape: Shape, f: Values, speed: float) -> str:
-    element = "M0 27C9 29 8 34 5 36M-5 44C-8 46 -9 51 0 53" if f.blown else "M0 27C11 31 7 38 0 40S-11 49 0 53"
-    return _line("M0 20V27M0 53V60") + _line(element, "ink broken" if f.blown else "ink") + _dot(0, 27) + _dot(0, 53)
+def _fuse(shape: Shape, part: Kind, speed: float) -> str:
+    assert isinstance(part, Protector)
+    if part.blown:
+        element = _line("M0 27C9 29 8 34 5 36M-5 44C-8 46 -9 51 0 53", "ink broken")
+    else:
+        element = _line("M0 27C11 31 7 38 0 40S-11 49 0 53")
+    return _line("M0 20V27M0 53V60") + element + _dot(0, 27) + _dot(0, 53)
 
 
-def _thermistor(shape: Shape, f: Values, speed: float) -> str:
+def _thermistor(shape: Shape, part: Kind, speed: float) -> str:
     zigzag = "M0 60V38H10l2.5 -6l5 12l5 -12l5 12l5 -12l5 12l2.5 -6H50V60"
     return _case(shape, 22) + _line(zigzag) + _line("M11 52h5L38 26")
 
 
-def _module(shape: Shape, f: Values, speed: float) -> str:
+def _module(shape: Shape, part: Kind, speed: float) -> str:
     """The sign for solid state, with the terminals' names inside the case."""
     centre = shape.span * UNIT / 2
     transistor = f"M{centre - 9:g} 40h6m0 -6v12m0 -8l8 -4m-8 8l8 4"
     return _case(shape, 28) + _line(transistor)
+
+
+def _box(shape: Shape, part: Kind, speed: float) -> str:
+    """For a kind that names no symbol: its own outline, or else an empty case."""
+    outline = part.outline()
+    return _line(outline) if outline else _case(shape, 14)
 
 
 def _fixed(path: str, more: str = "") -> Symbol:
@@ -93,6 +115,7 @@ def _fixed(path: str, more: str = "") -> Symbol:
 
 
 SYMBOLS: dict[str, Symbol] = {
+    "box": _box,
     "relay": _relay,
     "switch": _switch,
     "motor": _motor,

@@ -65,8 +65,11 @@ export function diagnose({ about, ask, system, cases, go }) {
 
   /** @param {import("./server.js").Reply} reply */
   function present(reply) {
-    const own = stepFields(about);
-    const reading = el("input", { type: "text", required: true, placeholder: "12.4, OL, off, yes, P0480…" });
+    const own = stepFields(about, () => true);
+    const reading = el("input", { type: "text", required: true, placeholder: own.hint() });
+    own.kind.addEventListener("change", () => {
+      reading.placeholder = own.hint();
+    });
     const verdict = Object.assign(markup(reply.verdict), { id: "verdict", tabIndex: -1 });
     frame.hidden = false;
     sheet.innerHTML = reply.svg;

@@ -2,6 +2,7 @@
 
 import { bench, button, drawing, el, field, fill, folded, group, markup, row, select, tick } from "./dom.js";
 import { recall, remember } from "./server.js";
+import { blank, kindMenu } from "./steps.js";
 
 /** Label, unit, and the slider's least, most and first value. They move in the reader's own units. */
 const SLIDERS = {
@@ -26,7 +27,6 @@ const SLIDERS = {
     ["Oil", "°F", 68, 340, 194],
   ],
 };
-const INSTRUMENTS = { volts: "Meter: DC volts", ohms: "Meter: ohms", ac_volts: "Meter: AC volts", light: "Test light" };
 const LEGEND =
   "Red: supply. Amber: part of it. Black: ground. Dashed: floating. Thick with dots: current. Blue: volts.";
 
@@ -111,7 +111,7 @@ function controls(about, setup, fahrenheit, changed) {
 
 /** @param {import("./server.js").Reply} about @param {() => void} changed */
 function instrument(about, changed) {
-  const kind = select(INSTRUMENTS);
+  const kind = kindMenu(about.observations, (offered) => offered.is_probe);
   const red = select(about.points, "off");
   const black = Object.assign(select(about.points), { value: "ground" });
   const moves = select({ red: "the red probe", black: "the black probe" });
@@ -132,8 +132,7 @@ function instrument(about, changed) {
       changed();
     },
     probe() {
-      const light = { probe: red.value, clip: black.value, lit: null };
-      const ends = kind.value === "light" ? light : { red: red.value, black: black.value, reads: null };
+      const ends = blank(about.observations[kind.value], [red.value, black.value]);
       return red.value && red.value !== black.value ? { [kind.value]: ends } : null;
     },
   };

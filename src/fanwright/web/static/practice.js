@@ -15,7 +15,7 @@ export function practice({ about, ask, link, system, go }) {
   const [complaint, log, planner] = [el("div"), el("div", { id: "log", ariaLive: "polite" }), el("div")];
   const result = el("div", { id: "result", role: "status" });
   const comparison = el("div", { className: "columns" });
-  const test = stepFields(about);
+  const test = stepFields(about, (kind) => kind.is_test);
   const culprit = Object.assign(select(about.groups, "Choose…"), { required: true });
   const steps = () => recall(key, /** @type {object[]} */ ([]), sessionStorage);
   const work = el(

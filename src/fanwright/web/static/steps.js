@@ -2,21 +2,24 @@
 
 import { el, field, fill, row, select, tick } from "./dom.js";
 
-const KINDS = {
-  fans: "Look at a fan",
-  clicks: "Feel a relay click",
-  volts: "Meter: DC volts",
-  ohms: "Meter: ohms",
-  light: "Test light",
-  blown: "Inspect a fuse",
-  turns: "Spin a fan by hand",
-  amps: "Current clamp",
-  codes: "Scan tool: codes",
-  scan_coolant: "Scan tool: coolant",
-};
+/** @typedef {{key: string, label: string, options: string[] | null, usual: string}} Place */
+/** @typedef {{title: string, places: Place[], answer_key: string, hint: string, is_test: boolean, is_probe: boolean}} Kind */
 
-/** @param {import("./server.js").Reply} about */
-export function stepFields(about) {
+/** A menu of the kinds of observation that pass. @param {Record<string, Kind>} kinds @param {(kind: Kind) => boolean} passes */
+export function kindMenu(kinds, passes) {
+  const offered = Object.entries(kinds).filter(([, kind]) => passes(kind));
+  return select(Object.fromEntries(offered.map(([key, kind]) => [key, kind.title])));
+}
+
+/** An observation as a case writes it, with no answer yet. @param {Kind} kind @param {string[]} places */
+export function blank(kind, places) {
+  if (!kind.answer_key) return places.length ? { [places[0]]: null } : null;
+  const table = Object.fromEntries(kind.places.map((place, index) => [place.key, places[index]]));
+  return { ...table, [kind.answer_key]: null };
+}
+
+/** @param {import("./server.js").Reply} about @param {(kind: Kind) => boolean} offered */
+export function stepFields(about, offered) {
   const parts = Object.keys(about.units);
   const key = select(["on", "running", "off"]);
   const coolant = el("input", { type: "text", value: "cold", title: "cold, warm, hot, or a temperature" });
@@ -24,38 +27,22 @@ export function stepFields(about) {
   const command = select(about.stages, "none");
   const pulled = [select(parts, "nothing"), select(parts, "nothing")];
   const jumper = [select([]), select([])];
-  const [kind, subject, red, black] = [select(KINDS), select([]), select([]), select([])];
+  const kind = kindMenu(about.observations, offered);
+  const menus = [select([]), select([])];
   const where = row();
+  /** @returns {Kind} */
+  const chosen = () => about.observations[kind.value];
   const removed = () => pulled.map((menu) => menu.value).filter(Boolean);
 
   function arrange() {
     const loose = about.points.filter((/** @type {string} */ point) => removed().includes(point.split(".")[0]));
     const points = [...about.points, ...loose.map((/** @type {string} */ point) => `bench:${point}`)];
-    for (const menu of [red, black, ...jumper]) {
-      const was = menu.value || (menu === black ? "ground" : "");
-      fill(menu, points, jumper.includes(menu) ? "none" : undefined).value = was;
-      menu.selectedIndex = Math.max(menu.selectedIndex, 0);
-    }
-    /** @type {Record<string, string[]>} */
-    const subjects = {
-      fans: about.fans,
-      turns: about.fans,
-      amps: about.fans,
-      clicks: about.relays,
-      blown: about.fuses,
-    };
-    fill(subject, subjects[kind.value] ?? []);
-    const probed = ["volts", "ohms", "light"].includes(kind.value);
-    where.replaceChildren(
-      ...(probed ? [field("Red", red), field("Black", black)] : subject.length ? [field("Which", subject)] : []),
-    );
-  }
-
-  function result() {
-    if (kind.value === "light") return { probe: red.value, clip: black.value, lit: null };
-    if (kind.value === "amps") return { through: subject.value, reads: null };
-    if (red.isConnected) return { red: red.value, black: black.value, reads: null };
-    return subject.value ? { [subject.value]: null } : null;
+    for (const menu of jumper) refill(menu, points, "", "none");
+    const fields = chosen().places.map((place, index) => {
+      refill(menus[index], place.options ?? points, place.usual);
+      return field(place.label, menus[index]);
+    });
+    where.replaceChildren(...fields);
   }
 
   for (const menu of [kind, ...pulled]) menu.addEventListener("change", arrange);
@@ -75,7 +62,19 @@ export function stepFields(about) {
       command: command.value || null,
       remove: removed(),
       jumper: jumper.every((menu) => menu.value) ? [jumper.map((menu) => menu.value)] : [],
-      [kind.value]: result(),
+      [kind.value]: blank(
+        chosen(),
+        chosen().places.map((_, index) => menus[index].value),
+      ),
     }),
+    kind,
+    hint: () => chosen().hint,
   };
+}
+
+/** Keep the choice if it is still there. @param {HTMLSelectElement} menu @param {string[]} options @param {string} usual @param {string} [none] */
+function refill(menu, options, usual, none) {
+  const wanted = options.includes(menu.value) ? menu.value : usual;
+  fill(menu, options, none).value = wanted;
+  menu.selectedIndex = Math.max(menu.selectedIndex, 0);
 }

@@ -1,0 +1,60 @@
+"""Values for a batch of cars. One that is the same in every car stays a scalar, which makes work on it nearly free."""
+
+from collections.abc import Iterable
+from typing import TypeAlias, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int64]
+Bools: TypeAlias = NDArray[np.bool_]
+
+# One for all cars, or one for each.
+Number: TypeAlias = float | Floats
+Count: TypeAlias = int | Ints
+Flag: TypeAlias = bool | np.bool_ | Bools
+
+Rows: TypeAlias = int | Ints
+T = TypeVar("T")
+
+
+def take(value: T, rows: Rows) -> T:
+    """The value in some of the cars."""
+    if isinstance(value, np.ndarray) and value.ndim:
+        return cast(T, value[rows])
+    return value
+
+
+def as_number(flag: Flag) -> Number:
+    """1 where it holds, and 0 where it does not."""
+    if isinstance(flag, np.ndarray):
+        return flag.astype(float)
+    return cast(Number, flag * 1.0)
+
+
+def any_of(flags: Iterable[Flag]) -> Flag:
+    """The cars in which at least one of these holds."""
+    found: Flag = False
+    for flag in flags:
+        found = flag if found is False else found | flag
+    return found
+
+
+def in_any_car(flag: Flag) -> bool:
+    return bool(np.count_nonzero(flag) if isinstance(flag, np.ndarray) else flag)
+
+
+def are_equal(one: object, other: object) -> bool:
+    """In every car."""
+    return one is other or not in_any_car(one != other)
+
+
+def alike(*columns: Ints | Bools) -> tuple[Ints, Ints]:
+    """Sort rows into sets that are equal in all these columns: the first row of each set, and the set of each row."""
+    firsts = set_of_row = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        _, value_of_row = np.unique(column, return_inverse=True)
+        pair = set_of_row * len(column) + value_of_row
+        _, firsts, set_of_row = np.unique(pair, return_index=True, return_inverse=True)
+    return firsts, set_of_row

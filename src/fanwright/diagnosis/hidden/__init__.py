@@ -1,0 +1,1 @@
+"""A simulated car with a hidden fault: for practice, and for measuring the diagnosis."""

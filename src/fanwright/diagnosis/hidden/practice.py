@@ -1,0 +1,57 @@
+"""An exercise: a hidden fault, a customer's complaint, and the planner's own way to the answer."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from fanwright.case.entry import Entry
+from fanwright.case.file import TOOLS, Case
+from fanwright.diagnosis.hidden.car import HiddenCar
+from fanwright.diagnosis.planning import costs
+from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.errors import FanwrightError
+from fanwright.system.faults import Fault, distinct_faults
+from fanwright.system.model import System
+
+_MOST_DRAWS, _MOST_TESTS = 100, 20
+
+
+class Exercise:
+    """The same system and number always give the same car."""
+
+    def __init__(self, system: System, number: int) -> None:
+        self.system, faults = system, distinct_faults(system)
+        # Flatter than the priors, so that a learner meets the rarer faults too.
+        odds = np.sqrt([fault.mode.rate for fault in faults])
+        for draw in range(_MOST_DRAWS):
+            self._seed = (number, draw)
+            self.fault: Fault = faults[np.random.default_rng(self._seed).choice(len(faults), p=odds / odds.sum())]
+            if complaint := self._car().complaint(has_scan_tool=False):
+                self.case = Case(system, frozenset(TOOLS), seen=(complaint,))
+                return
+        raise FanwrightError("no fault in this system would make a driver complain")
+
+    def _car(self) -> HiddenCar:
+        return HiddenCar(self.system, [self.fault], np.random.default_rng((*self._seed, 1)))
+
+    def tried(self, steps: Sequence[Entry]) -> Case:
+        """The case after the learner's steps, without the complaint."""
+        car = self._car()
+        for step in steps:
+            for observation in step.observations:
+                if not observation.in_a_setup:
+                    raise FanwrightError(f"'{observation.title}' is not one of the tests here")
+        return replace(self.case, seen=tuple(car.answer(step) for step in steps))
+
+    def planned(self) -> Case:
+        car, case = self._car(), self.case
+        while len(case.seen) <= _MOST_TESTS and (step := Diagnosis(case).next):
+            case = case.with_entry(car.answer(step))
+        return replace(case, seen=case.seen[1:])
+
+
+def minutes_spent(case: Case) -> float:
+    steps = [entry for entry in case.seen if entry.observations]
+    return sum(costs.minutes(case.system, step, last) for last, step in pairwise([costs.AT_REST, *steps]))

@@ -1,0 +1,1 @@
+"""How likely each hypothesis is, given what was seen."""

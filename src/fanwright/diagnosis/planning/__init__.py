@@ -1,0 +1,1 @@
+"""Which test to do next."""

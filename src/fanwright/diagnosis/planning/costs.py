@@ -1,0 +1,103 @@
+"""How many minutes a test takes, given how the car stands now."""
+
+from collections.abc import Iterator
+
+from fanwright.case.entry import Entry
+from fanwright.circuit.network import BENCH
+from fanwright.system.model import PCM, System
+from fanwright.vehicle.setup import Setup
+
+_JUMPER = 2.0
+_BACK_PROBE = _CONTROL = _PULL = 1.0
+_PLUG, _COMPUTER_PLUG = 2.0, 13.0  # on top of a reading, making 4 and 15
+_NEW_LINK = 15.0
+_WARM_UP, _WARMER, _COOL_DOWN = 15.0, 3.0, 15.0
+_A_LITTLE_C = 30
+AT_REST = Entry(Setup(key="off"))
+
+
+def minutes(system: System, step: Entry, after: Entry | None) -> float:
+    return Effort(system, step).minutes_after(Effort(system, after or AT_REST))
+
+
+class Effort:
+    """What a step asks of the person, who need not do again what the step before has left done."""
+
+    def __init__(self, system: System, step: Entry) -> None:
+        self._setup = setup = step.setup
+        probed = list(_probed_units(system, step))
+        self._always = _minutes_in_any_case(system, step, probed)
+        self._controls = (setup.key, setup.ac, setup.command, setup.switch)
+        self._celsius = setup.temperature(system)
+        self._minds_heat = setup.key != "off" or setup.coolant != "cold" or system.senses_any(setup.remove)
+        self._access = {unit: _access(system, unit) for unit in (*setup.remove, *probed)}
+        self._swaps = set(setup.swap)
+        pulls = {("pull", unit): _PULL for unit in setup.remove if _is_socketed(system, unit)}
+        reaches = {("reach", unit): minutes for unit, minutes in self._access.items()}
+        self._jobs = {**pulls, **reaches, **dict.fromkeys(setup.jumper, _JUMPER)}
+
+    def minutes_after(self, before: "Effort") -> float:
+        total = self._always + self._warming(before) + _PULL * len(self._swaps ^ before._swaps)
+        for wanted, was in zip(self._controls, before._controls, strict=True):
+            if wanted != was:
+                total += _CONTROL
+        for job, minutes in self._jobs.items():
+            if job not in before._jobs:
+                total += minutes
+        return total
+
+    def _warming(self, before: "Effort") -> float:
+        rise = self._celsius - before._celsius
+        if not rise or not self._minds_heat:
+            return 0.0
+        if abs(rise) <= _A_LITTLE_C:
+            return _WARMER
+        return _WARM_UP if rise > 0 else _COOL_DOWN
+
+    @property
+    def needs(self) -> dict[str, float]:
+        """What someone might be unable to do, with how hard each is."""
+        needs = dict(self._access)
+        if self._setup.coolant != "cold":
+            needs["warming up"] = _WARM_UP
+        if self._setup.jumper:
+            needs["jumper"] = _JUMPER + 0.1
+        if self._setup.ac:
+            needs["ac"] = _CONTROL
+        if self._setup.command:
+            needs["command"] = _CONTROL
+        return needs
+
+    @property
+    def obstacle(self) -> str | None:
+        """The hardest of them, which is most likely why someone could not do the step."""
+        needs = self.needs
+        return max(needs, key=needs.__getitem__, default=None)
+
+
+def _minutes_in_any_case(system: System, step: Entry, probed: list[str]) -> float:
+    total = max((observation.minutes for observation in step.observations), default=0.0)
+    if step.clear_codes:
+        total += _CONTROL
+    for fuse in step.renew:
+        total += _PULL if _is_socketed(system, fuse) else _NEW_LINK
+    if any(unit not in step.setup.remove for unit in probed):
+        total += _BACK_PROBE
+    return total
+
+
+def _probed_units(system: System, step: Entry) -> Iterator[str]:
+    for points in (*(observation.points for observation in step.observations), *step.setup.jumper):
+        for point in points:
+            if part := system.part_at.get(point.removeprefix(BENCH)) or system.parts.get(point):
+                yield part.unit
+
+
+def _is_socketed(system: System, unit: str) -> bool:
+    return unit != PCM and system.parts[unit].kind.socketed
+
+
+def _access(system: System, unit: str) -> float:
+    if unit == PCM:
+        return _COMPUTER_PLUG
+    return 0.0 if _is_socketed(system, unit) else _PLUG

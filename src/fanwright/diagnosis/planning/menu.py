@@ -1,0 +1,86 @@
+"""The steps to choose from: what each costs, and how its answers scatter."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property, lru_cache
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fanwright.arrays import Floats
+from fanwright.case.entry import Entry
+from fanwright.diagnosis import priors
+from fanwright.diagnosis.planning import costs
+from fanwright.diagnosis.planning.candidates import candidate_steps
+from fanwright.observations.observation import Observation
+from fanwright.observations.scales import BINS, Scale
+from fanwright.observations.senses import Blown
+from fanwright.system.model import System
+
+Chances: TypeAlias = NDArray[np.float32]
+_OBSTACLE = 60.0  # minutes
+_LIKELY_SLIPS = 3  # of a step's wrong answers, however many it has
+
+
+class Menu:
+    def __init__(self, system: System, steps: Sequence[Entry]) -> None:
+        self.system, self.steps = system, tuple(steps)
+        self.place = {step: place for place, step in enumerate(steps)}
+        self._efforts = [costs.Effort(system, step) for step in steps]
+        self.minutes = lru_cache(maxsize=256)(self._minutes)
+
+    def _minutes(self, after: Entry | None) -> Floats:
+        """Of each step, when it follows that one."""
+        before = costs.Effort(self.system, after or costs.AT_REST)
+        return np.array([effort.minutes_after(before) for effort in self._efforts])
+
+    def penalties(self, skipped: Iterable[Entry]) -> Floats:
+        """Minutes to add to each step that asks for what the person seems unable to do."""
+        obstacles = {costs.Effort(self.system, step).obstacle for step in skipped}
+        if not obstacles:
+            return np.zeros(len(self.steps))
+        is_hindered = [not obstacles.isdisjoint(effort.needs) for effort in self._efforts]
+        return np.where(is_hindered, _OBSTACLE, 0.0)
+
+    @cached_property
+    def premises(self) -> dict[int, Observation]:
+        """The steps that make sense only if something is so: only a blown fuse is renewed."""
+        return {place: Blown((fuse,)) for place, step in enumerate(self.steps) for fuse in step.renew}
+
+    @cached_property
+    def premises_hold(self) -> Entry:
+        """The entry that would show them all to be so."""
+        premises = tuple(dict.fromkeys(self.premises.values()))
+        return Entry(costs.AT_REST.setup, premises, (True,) * len(premises))
+
+    def scales(self, step: Entry) -> tuple[Scale, ...]:
+        return tuple(observation.scale_in(self.system) for observation in step.observations)
+
+    @cached_property
+    def spreads(self) -> Chances:
+        """For each step, the chance of each answer (columns) from each bin (rows), mistakes aside."""
+        return np.array([_spread(self.scales(step)) for step in self.steps])
+
+    @cached_property
+    def confusions(self) -> Chances:
+        """The same, with mistakes."""
+        is_answer = self.spreads.any(axis=1, keepdims=True)
+        answer_count = is_answer.sum(axis=2, keepdims=True)
+        slips = priors.WRONG_REPORT * is_answer * np.minimum(1, _LIKELY_SLIPS / answer_count)
+        confused = self.spreads + slips
+        return np.asarray(confused / confused.sum(axis=2, keepdims=True), np.float32)
+
+
+@lru_cache(maxsize=8)
+def menu_for(system: System, tools: frozenset[str], limit: float) -> Menu:
+    return Menu(system, candidate_steps(system, tools, limit))
+
+
+@cache
+def _spread(scales: tuple[Scale, ...]) -> Chances:
+    joint = np.ones((1, 1))
+    for scale in scales:
+        joint = np.asarray(np.kron(joint, scale.spread()), float)
+    padded = np.zeros((BINS, BINS), np.float32)
+    padded[: joint.shape[0], : joint.shape[1]] = joint
+    return padded

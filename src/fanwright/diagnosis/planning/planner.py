@@ -1,0 +1,143 @@
+"""Choosing the next test: the most information about what to repair, per minute, that harms no live suspect."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from fanwright.arrays import Bools, Floats, Ints, alike
+from fanwright.case.entry import Entry
+from fanwright.diagnosis.hypotheses.source import MISFIT, Progress, unwatched
+from fanwright.diagnosis.inference.belief import Belief
+from fanwright.diagnosis.planning.menu import Menu
+from fanwright.diagnosis.planning.view import entropy, information, view_of
+
+LIVE = 0.0005  # a suspect this likely must not be harmed by a test
+OVERHEAD = 3.0  # minutes to read a step and take in its answer, so that many weak tests lose to one good one
+_WORTH_DOING = 0.03  # of what is left to learn
+_MOST_REPEATS = 3
+_PREMISE_HOLDS = 0.9
+_FAR_BETTER = 4  # times the bits a minute
+_CLEARS_THE_WAY = 0.3  # bits
+_TIED = 0.3  # two groups are tied if no test's answers differ between them by more than this
+
+
+class Planner:
+    def __init__(
+        self, belief: Belief, menu: Menu, skipped: Sequence[Entry] = (), progress: Progress = unwatched
+    ) -> None:
+        self.belief, self.menu, self._skipped = belief, menu, [entry.step for entry in skipped]
+        self.forecast = belief.pool.forecast(menu.steps, progress)
+        self.view = view_of(belief, self.forecast)
+        self._joint = self.view.joint(menu.confusions)
+        self.gain = information(self._joint)
+        self._done = [entry.step for entry in belief.entries if entry.observations and not entry.recalled]
+
+    @property
+    def last(self) -> Entry | None:
+        """After a test that we asked for, we know how the car stands. Any other may have been days ago."""
+        if self._done and self._done[-1] in self.menu.place:
+            return self._done[-1]
+        return None
+
+    def next_step(self) -> Entry | None:
+        useful = np.flatnonzero(self._useful)
+        ranked = useful[np.argsort(-self._rate[useful], kind="stable")]
+        for place in (*self._clearing_the_way(), *ranked):
+            if self.is_safe(step := self.menu.steps[place]):
+                return step
+        return None
+
+    def is_safe(self, step: Entry) -> bool:
+        return not (self.belief.harms(step) & self._live).any()
+
+    def may_do(self, step: Entry) -> bool:
+        return step in self.menu.place and step not in self._skipped and self.is_safe(step)
+
+    @cached_property
+    def _minutes(self) -> Floats:
+        return self.menu.minutes(self.last) + OVERHEAD + self.menu.penalties(self._skipped)
+
+    @cached_property
+    def _rate(self) -> Floats:
+        return self.gain / self._minutes
+
+    @cached_property
+    def _live(self) -> Bools:
+        """The samples of every live suspect, but for those which the reports rule out within it."""
+        belief, hypothesis = self.belief, self.belief.pool.hypothesis_of
+        likelihood = belief.weight / belief.prior
+        best_of_hypothesis = np.zeros(len(belief.probability))
+        np.maximum.at(best_of_hypothesis, hypothesis, likelihood)
+        is_suspect = belief.probability[hypothesis] >= LIVE
+        return is_suspect & (likelihood >= MISFIT * best_of_hypothesis[hypothesis])
+
+    @cached_property
+    def _live_examples(self) -> Ints:
+        """One for each forecast that a live suspect has."""
+        live = np.flatnonzero(self._live)
+        firsts, _ = alike(self.forecast.pattern[live], self.belief.pool.hypothesis_of[live])
+        return live[firsts]
+
+    @cached_property
+    def _foreseen_harms(self) -> Bools:
+        """By step and live example."""
+        return self.forecast.harms(self._live_examples)
+
+    @cached_property
+    def _on_offer(self) -> Bools:
+        """The steps that make sense, and are neither refused nor done to death."""
+        menu = self.menu
+        on_offer = np.ones(len(menu.steps), bool)
+        spent = [step for step, times in Counter(self._done).items() if times >= _MOST_REPEATS]
+        for step in (*spent, *self._skipped):
+            if step in menu.place:
+                on_offer[menu.place[step]] = False
+        if menu.premises:
+            chances = self.belief.chances_next(menu.premises_hold)
+            for place, premise in menu.premises.items():
+                on_offer[place] &= chances[premise] >= _PREMISE_HOLDS
+        return on_offer
+
+    @cached_property
+    def open_steps(self) -> Bools:
+        """Those of them that are not foreseen to be unsafe."""
+        return self._on_offer & ~self._foreseen_harms.any(axis=1)
+
+    @cached_property
+    def _useful(self) -> Bools:
+        left_to_learn = max(float(entropy(self.view.shares)), 0.1)
+        return self.open_steps & (self.gain > _WORTH_DOING * left_to_learn)
+
+    def _clearing_the_way(self) -> list[int]:
+        """If a far better step is barred because it would harm some suspect, a step that rules that suspect out."""
+        best = np.argmax(self._rate * self._on_offer)
+        best_open_rate = self._rate[self.open_steps].max(initial=0)
+        if self.open_steps[best] or self._rate[best] < _FAR_BETTER * best_open_rate:
+            return []
+        hypothesis = self.belief.pool.hypothesis_of
+        harmed = self._live_examples[self._foreseen_harms[best]]
+        bars_it = np.isin(hypothesis[self.view.samples], hypothesis[harmed]).astype(int)
+        if bars_it.all() or not bars_it.any():
+            return []
+        at_evens = self.view.weight / np.bincount(bars_it, self.view.weight)[bars_it] / 2
+        question = replace(self.view, weight=at_evens, label=bars_it)
+        gain = information(question.joint(self.menu.confusions)) * self.open_steps
+        if gain.max() <= _CLEARS_THE_WAY:
+            return []
+        return [int(np.argmax(gain**2 / self._minutes))]
+
+    def tied_with(self, group: str) -> list[str]:
+        """The groups that no test here can tell from this one, itself included."""
+        repairs = [self.view.repairs[label] for label in np.unique(self.view.label)]
+        if group not in repairs:
+            return [group]
+        usable = self._on_offer if self._useful.any() else self.open_steps
+        joint = self._joint[usable]
+        answers = joint / np.maximum(joint.sum(axis=2, keepdims=True), 1e-30)
+        own_answers = answers[:, [repairs.index(group)]]
+        apart_by_step = abs(answers - own_answers).sum(axis=2) / 2
+        apart = apart_by_step.max(axis=0, initial=0)
+        return [other for other, distance in zip(repairs, apart, strict=True) if other and distance < _TIED]

@@ -1,0 +1,68 @@
+"""A whole diagnostic tree, for paper. Unlike a dialogue it must take each answer on trust."""
+
+import heapq
+from dataclasses import dataclass, field
+from itertools import count
+
+import numpy as np
+
+from fanwright.case.entry import Entry
+from fanwright.diagnosis.planning.outcomes import Outcome, outcomes
+from fanwright.diagnosis.planning.planner import OVERHEAD, Planner
+from fanwright.diagnosis.planning.view import View, information
+
+_SETTLED = 0.98
+_MOST_STEPS = 120
+_LEAST_BITS = 0.02
+_RAREST_OUTCOME = 1e-4
+
+
+@dataclass(eq=False)
+class Node:
+    """A step with a branch for each outcome or, with no step, the end of the road."""
+
+    view: View
+    path: tuple[Entry, ...] = ()
+    step: Entry | None = None
+    branches: list[tuple[Outcome, "Node"]] = field(default_factory=list)
+
+    def in_order(self) -> list["Node"]:
+        """The nodes that have steps, depth first."""
+        if self.step is None:
+            return []
+        nodes = [self]
+        for _, child in self.branches:
+            nodes += child.in_order()
+        return nodes
+
+
+def grow(planner: Planner) -> Node:
+    """The likeliest branches grow first, so that the limit on steps cuts off only rare ones."""
+    root, order = Node(planner.view), count()
+    waiting = [(-1.0, next(order), root)]  # a heap gives its least first, so chances are negated
+    steps = 0
+    while waiting and steps < _MOST_STEPS:
+        chance, _, node = heapq.heappop(waiting)
+        place = _best_step(node, planner)
+        if place is None:
+            continue
+        node.step = planner.menu.steps[place]
+        steps += 1
+        for outcome in outcomes(node.view, planner.menu, place, _RAREST_OUTCOME):
+            child = Node(outcome.view, (*node.path, node.step))
+            node.branches.append((outcome, child))
+            heapq.heappush(waiting, (chance * outcome.chance, next(order), child))
+    return root
+
+
+def _best_step(node: Node, planner: Planner) -> int | None:
+    if node.view.shares.max() >= _SETTLED:
+        return None
+    menu = planner.menu
+    allowed = ~planner.forecast.harms(node.view.samples).any(axis=1)
+    done = [menu.place[step] for step in node.path]
+    gain = information(node.view.joint(menu.spreads)) * allowed
+    gain[[*done, *menu.premises]] = 0
+    minutes = menu.minutes(node.path[-1] if node.path else None) + OVERHEAD
+    best = int(np.argmax(gain / minutes))
+    return best if gain[best] > _LEAST_BITS else None

@@ -1,0 +1,1 @@
+"""What we ask the person, and what we tell them."""

@@ -1,0 +1,117 @@
+"""Sets of trouble codes, as answers and as masks of bits."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from fanwright.arrays import Count, Flag, Floats, Ints, Number
+from fanwright.errors import FanwrightError
+from fanwright.observations.scales import BINS, Answer, Between, Scale
+from fanwright.system.model import System
+from fanwright.vehicle.computer import known_codes
+
+UNRELATED = 1  # the bit that stands for every code which this system cannot set
+_UNRELATED_CHANCE = 0.15  # that a car holds one; an estimate
+_AN_UNRELATED_CODE = "P0300"
+_ANY_OTHER, _ANOTHER_MIX = "any other code", "another mix of codes"
+_BITS = 24  # so that two masks fit exactly in a float
+
+
+@dataclass(frozen=True)
+class CodeScale(Scale):
+    """A prediction is two masks in one number: the codes that must be stored, and above them those that may be."""
+
+    known: tuple[str, ...] = ()
+    of_outputs: tuple[str, ...] = ()  # one fault in a shared feed sets several of these at once
+    joint = ": "
+
+    @cached_property
+    def _bits(self) -> dict[str, int]:
+        return {code: 2 << min(place, _BITS - 2) for place, code in enumerate(self.known)}
+
+    def mask(self, codes: Mapping[str, Flag]) -> Count:
+        """From the cars in which each code is set."""
+        mask: Count = 0
+        for code, cars in codes.items():
+            mask = mask | np.asarray(cars, np.int64) * self._bits.get(code, UNRELATED)
+        return mask
+
+    def codes_in(self, mask: int) -> list[str]:
+        return [code for code, bit in self._bits.items() if mask & bit]
+
+    @staticmethod
+    def prediction(must: Count, may: Count) -> Number:
+        return np.asarray(must | may << _BITS, float)
+
+    @cached_property
+    def answers(self) -> Sequence[Answer]:
+        sets = [(), (_ANY_OTHER,), *combinations(self.known, 1), self.of_outputs, *combinations(self.of_outputs, 2)]
+        sets += combinations(self.known, 2)
+        commonest = list(dict.fromkeys(map(frozenset, sets)))[: BINS - 1]
+        return [*commonest, frozenset([_ANOTHER_MIX])]
+
+    @property
+    def hint(self) -> str:
+        return "codes such as P0480, or none"
+
+    def read(self, written: Any) -> Answer:
+        text = " ".join(map(str, written)) if isinstance(written, list) else str(written)
+        codes = frozenset(text.upper().replace(",", " ").split()) - {"NONE"}
+        for code in sorted(codes):
+            if not re.fullmatch(r"[PBCU][0-9A-F]{4}", code):
+                raise FanwrightError(f"'{code[:20]}' is not a trouble code, which is written like P0480")
+        return codes
+
+    def write(self, answer: Answer | Between) -> list[str]:
+        assert isinstance(answer, frozenset)
+        return sorted(answer)
+
+    def words(self, answer: Answer | Between) -> str:
+        return ", ".join(self.write(answer)) or "none"
+
+    def fit(self, predicted: Number, answer: Answer) -> Number:
+        must, may = _masks(predicted)
+        read = self._mask_of(answer)
+        missing = must & ~read
+        unexpected = read & ~may
+        agrees = (missing == 0) & ((unexpected & ~UNRELATED) == 0)
+        fit = np.where(unexpected & UNRELATED, _UNRELATED_CHANCE, 1.0)
+        return np.where(agrees, fit, 0.0)
+
+    def bins(self, predicted: Number) -> Count:
+        must, _ = _masks(predicted)
+        bins = np.full(must.shape, len(self.answers) - 1)
+        for place, answer in enumerate(self.answers[:-1]):
+            bins[must == self._mask_of(answer)] = place
+        return bins
+
+    def spread(self) -> Floats:
+        return np.eye(len(self.answers))
+
+    def say(self, predicted: float, random: np.random.Generator) -> Answer:
+        return self.nearest(predicted)
+
+    def nearest(self, predicted: float) -> Answer:
+        mask = int(_masks(predicted)[1])
+        unrelated = [_AN_UNRELATED_CODE] if mask & UNRELATED else []
+        return frozenset([*self.codes_in(mask), *unrelated])
+
+    def _mask_of(self, answer: Answer) -> Count:
+        return self.mask(dict.fromkeys(self.write(answer), True))
+
+
+def _masks(predicted: Number) -> tuple[Ints, Ints]:
+    both = np.asarray(predicted, np.int64)
+    must = both & ((1 << _BITS) - 1)
+    return must, must | (both >> _BITS)
+
+
+@lru_cache(maxsize=32)
+def code_scale(system: System) -> CodeScale:
+    of_outputs = (output.code for output in system.rules.outputs.values() if output.code)
+    return CodeScale(tuple(known_codes(system)), tuple(of_outputs))

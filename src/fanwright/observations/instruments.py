@@ -1,0 +1,236 @@
+"""What a meter, a test light and a current clamp show."""
+
+from dataclasses import replace
+from math import inf
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from fanwright import units
+from fanwright.arrays import Flag, Number, in_any_car
+from fanwright.circuit.solution import Solution
+from fanwright.errors import FanwrightError, one_of
+from fanwright.observations.naming import brief, point_words, unit_words
+from fanwright.observations.observation import AtPoints, Place, Scene, clips_for
+from fanwright.observations.scales import Answer, Dial, OhmsDial, YesNo, as_reading, relative
+from fanwright.parts.instruments import Ohmmeter, TestLight, Voltmeter
+from fanwright.parts.kind import BATTERY, GROUND, Kind
+from fanwright.parts.roles import Chopper
+from fanwright.system.model import System
+from fanwright.vehicle.holding import Held
+from fanwright.vehicle.loads import amps_through
+from fanwright.vehicle.setup import Setup, point, two_points
+
+_LIVE_VOLTS = 0.1  # more than this between the probes spoils an ohms reading
+_OHMS_RANGE = 2e6
+_FLAT_VOLTS = 11.8
+_NUDGE = 2  # percent of duty
+
+
+class Probed(AtPoints):
+    """An instrument between two points. Unless a kind says otherwise, it is a meter."""
+
+    place_keys = ("red", "black")
+    answer_key = "reads"
+    tool = "meter"
+    instrument: ClassVar[type[Kind]] = Voltmeter
+    quantity: ClassVar[str]
+    setting: ClassVar[str]  # of the meter's dial
+
+    @classmethod
+    def places(cls, system: System) -> list[Place]:
+        red, black = cls.place_keys
+        return [Place(red, red.capitalize()), Place(black, black.capitalize(), usual=GROUND)]
+
+    @classmethod
+    def located(cls, system: System, setup: Setup, written: list[str]) -> tuple[str, ...]:
+        return two_points(system, written[0], written[1], setup.remove)
+
+    def subject(self, system: System) -> str:
+        return f"{self.quantity} from {brief(self.at[0])} to {brief(self.at[1])}"
+
+    def instruction(self, system: System, setup: Setup) -> str:
+        red, black = (point_words(system, setup, end) for end in self.at)
+        return f"Set the meter to {self.setting}. Red probe on {red}, black on {black}."
+
+
+class Volts(Probed):
+    key, title = "volts", "Meter: DC volts"
+    quantity, setting = "volts", "DC volts (20 V range)"
+    scale = Dial(
+        units.VOLTAGE,
+        relative(0.28, 0.025),
+        edges=(1.1, 2.1, 3.1, 4.2, 5.6, 8, 9.6, 11.2),
+        typical=(0, 1.6, 2.6, 3.6, 5, 6.8, 8.8, 10.4, 13),
+    )
+
+    @property
+    def _reads_the_battery(self) -> bool:
+        return set(self.at) == {BATTERY, GROUND}
+
+    def predict(self, scene: Scene) -> Number:
+        return scene.held.circuit.volts(*self.at)
+
+    def fit(self, system: System, predicted: Number, answer: Answer) -> Number:
+        if self._reads_the_battery:  # no fault here changes that, so it speaks for none
+            return 1.0
+        return super().fit(system, predicted, answer)
+
+    def display(self, system: System, predicted: float) -> str:
+        return f"{predicted + 0.0:.2f} V"
+
+    def instruction(self, system: System, setup: Setup) -> str:
+        told = super().instruction(system, setup)
+        if _is_pulsed(system, self.at[0]):
+            told += " This line can be pulsed. Stay on DC, which shows its average; AC would show only the ripple."
+        return told
+
+    def caution(self, answer: Answer) -> str:
+        if self._reads_the_battery and abs(as_reading(answer)) < _FLAT_VOLTS:
+            return "The battery is flat, which upsets every other reading. Charge it, and test again."
+        return ""
+
+
+def _is_pulsed(system: System, point: str) -> bool:
+    if point not in system.wire_at:
+        return False
+    ends = (system.part_at.get(end) for end in system.wire_at[point].points)
+    return any(part and isinstance(part.kind, Chopper) for part in ends)
+
+
+class Ohms(Probed):
+    key, title = "ohms", "Meter: ohms"
+    quantity = setting = "ohms"
+    scale = OhmsDial(
+        units.RESISTANCE,
+        relative(0.5, 0.2),
+        edges=(4, 15, 45, 170, 600, 1500, 7e3, 30e3),
+        typical=(0.5, 8, 25, 90, 300, 1e3, 3e3, 15e3, inf),
+        decimals=1,
+        signed=False,
+    )
+    instrument = Ohmmeter
+    loads_circuit = True
+    minds_warmth = False
+
+    def predict(self, scene: Scene) -> Number:
+        """NaN where the circuit has voltage of its own between the probes."""
+        return np.where(self._is_live(scene.held), np.nan, self.if_dead(scene.held.circuit))
+
+    def if_dead(self, circuit: Solution) -> Number:
+        volts = circuit.volts(*self.at)
+        ohms = Ohmmeter.ohms * volts / np.maximum(Ohmmeter.volts - volts, 1e-12)
+        return np.where(ohms > _OHMS_RANGE, inf, np.maximum(ohms, 0))
+
+    def _is_live(self, held: Held) -> Flag:
+        with_voltmeter = held.circuit.rewired(held.rig.network(clips_for([Volts(self.at)])))
+        return np.abs(with_voltmeter.volts(*self.at)) > _LIVE_VOLTS
+
+    def harms(self, predicted: Number) -> Flag:
+        return np.isnan(predicted)
+
+    def display(self, system: System, predicted: float) -> str:
+        return "Live circuit: never measure ohms here" if np.isnan(predicted) else super().display(system, predicted)
+
+
+class AcVolts(Probed):
+    key, title = "ac_volts", "Meter: AC volts"
+    quantity = setting = "AC volts"
+    scale = Dial(units.VOLTAGE, relative(0.15, 0.3))
+
+    def predict(self, scene: Scene) -> Number:
+        return _pulses(scene.held, *self.at).ripple
+
+
+def _either_half(percent: Number) -> Number:
+    """Meters differ on which half of a pulse they time."""
+    return np.minimum(percent, 100 - percent) / 4
+
+
+class Duty(Probed):
+    key, title = "duty", "Meter: duty cycle"
+    quantity, setting = "duty", "duty cycle"
+    scale = Dial(units.SHARE, _either_half)
+
+    def predict(self, scene: Scene) -> Number:
+        return _pulses(scene.held, *self.at).duty
+
+
+class _Pulses(NamedTuple):
+    ripple: Number  # RMS
+    duty: Number
+
+
+def _pulses(held: Held, red: str, black: str) -> _Pulses:
+    """An average moves in step with the duty, so a nudge to the duty shows the full swing."""
+    found = _Pulses(0.0, 0.0)
+    for output, percent in held.now.drives.items():
+        is_pulsing = (percent > 0) & (percent < 100)
+        if not in_any_car(is_pulsing):
+            continue
+        nudge = np.where(percent < 50, _NUDGE, -_NUDGE) * is_pulsing
+        nudged = held.rig.settled(replace(held.now, drives={**held.now.drives, output: percent + nudge}))
+        swing = np.abs(nudged.volts(red, black) - held.circuit.volts(red, black)) * 100 / _NUDGE
+        ripple = swing * np.sqrt(percent * (100 - percent)) / 100
+        found = _Pulses(np.hypot(found.ripple, ripple), np.where(swing > 1, percent, found.duty))
+    return found
+
+
+class Light(Probed):
+    key, title = "light", "Test light"
+    quantity = "a test light"
+    place_keys, answer_key = ("probe", "clip"), "lit"
+    scale = YesNo("stays dark", "lights", edge=TestLight.glows_at, softness=1.0)
+    tool = "test-light"
+    instrument = TestLight
+    loads_circuit = True
+
+    def predict(self, scene: Scene) -> Number:
+        return scene.held.circuit.volts(*self.at)
+
+    def display(self, system: System, predicted: float) -> str:
+        return f"The light {super().display(system, predicted)}"
+
+    def instruction(self, system: System, setup: Setup) -> str:
+        probe, clip = (point_words(system, setup, end) for end in self.at)
+        return f"Clip the test light to {clip}, and touch its probe to {probe}."
+
+
+class Amps(AtPoints):
+    key, title = "amps", "Current clamp"
+    place_keys, answer_key = ("through",), "reads"
+    scale = Dial(
+        units.CURRENT,
+        relative(0.15, 0.13),
+        edges=(0.5, 2, 4, 7, 20, 30),
+        typical=(0, 1, 3, 5.5, 13, 25, 40),
+        decimals=1,
+        signed=False,
+    )
+    tool = "clamp"
+
+    @classmethod
+    def places(cls, system: System) -> list[Place]:
+        return [Place("through", "Which", tuple(dict.fromkeys((*system.fans, *system.plain_parts))))]
+
+    @classmethod
+    def located(cls, system: System, setup: Setup, written: list[str]) -> tuple[str, ...]:
+        (through,) = written
+        if "." not in through:
+            return (one_of("part", through, system.plain_parts),)
+        terminal = point(system, through, ())
+        if terminal not in system.wire_at:
+            raise FanwrightError(f"no single wire leaves {terminal}; name a part or one of its terminals")
+        return (terminal,)
+
+    def predict(self, scene: Scene) -> Number:
+        return amps_through(scene.system, scene.held.circuit, self.at[0])
+
+    def subject(self, system: System) -> str:
+        return f"current in {self.at[0]}"
+
+    def instruction(self, system: System, setup: Setup) -> str:
+        through = self.at[0]
+        if through in system.plain_parts:
+            return f"Put the current clamp round one wire of {unit_words(system, through)}."
+        return f"Put the current clamp round the wire at {point_words(system, setup, through)}."

@@ -1,0 +1,228 @@
+"""What every kind of observation states about itself, and all that the tools know of it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Protocol, Self
+
+from fanwright.arrays import Count, Flag, Number
+from fanwright.circuit.network import Clip
+from fanwright.errors import FanwrightError, one_of
+from fanwright.observations.scales import Answer, Between, Scale
+from fanwright.parts.kind import Kind
+from fanwright.system.model import System
+from fanwright.vehicle.holding import Held
+from fanwright.vehicle.setup import Setup
+
+
+class Scene(Protocol):
+    """A batch of cars in the setup of one entry, for an observation to look at."""
+
+    @property
+    def system(self) -> System: ...
+
+    @property
+    def held(self) -> Held: ...
+
+    @property
+    def stored_codes(self) -> Count:
+        """A mask of the codes that driving has set."""
+
+    @property
+    def provoked_codes(self) -> Count:
+        """And of those that earlier tests may have set."""
+
+    def idling(self, coolant: float | str) -> Held:
+        """The same cars with nothing pulled or clipped on, while their computers read this."""
+
+    def on_thermometer(self, celsius: float, held: Held) -> Number:
+        """What the case's thermometer shows while the computers read this."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """One thing that a form asks, to learn where an observation was made. With no options it is any point."""
+
+    key: str
+    label: str
+    options: tuple[str, ...] | None = None
+    usual: str = ""
+
+
+@dataclass(frozen=True)
+class Observation(ABC):
+    """One thing to observe. This base is written `key = ANSWER`, and concerns the whole car."""
+
+    at: tuple[str, ...] = ()  # the part or the points that it concerns
+
+    key: ClassVar[str]  # in a case file
+    title: ClassVar[str]  # in a menu
+    scale: ClassVar[Scale]
+    answer_key: ClassVar[str] = ""  # where it is written as a table of places, the key that holds the answer
+    tool: ClassVar[str] = ""
+    minutes: ClassVar[float] = 1.0
+    instrument: ClassVar[type[Kind] | None] = None  # what joins the circuit between its two points
+    loads_circuit: ClassVar[bool] = False  # enough to change another reading
+    minds_warmth: ClassVar[bool] = True  # so that a test must say how warm the engine is to be
+    in_a_setup: ClassVar[bool] = True  # or else it is a fact about the car, and no test
+
+    # How it is written.
+
+    @classmethod
+    def places(cls, system: System) -> list[Place]:
+        return []
+
+    @classmethod
+    def blank(cls, places: list[str]) -> Any:
+        """What is written under `key` for these places, with no answer yet."""
+        words: dict[str, Any] = {}
+        cls(tuple(places)).write(words, None)
+        return words[cls.key]
+
+    @classmethod
+    def read(cls, system: System, setup: Setup, written: Any) -> Iterator[tuple[Self, Any]]:
+        """Each observation in what a case writes under `key`, with its answer as written."""
+        yield cls(), written
+
+    def write(self, words: dict[str, Any], answer: Any) -> None:
+        words[self.key] = answer
+
+    @classmethod
+    def why_not(cls, system: System, setup: Setup) -> str:
+        """What makes it impossible, if anything does."""
+        return ""
+
+    # What a car would show.
+
+    @abstractmethod
+    def predict(self, scene: Scene) -> Number: ...
+
+    def scale_in(self, system: System) -> Scale:
+        return self.scale
+
+    def fit(self, system: System, predicted: Number, answer: Answer) -> Number:
+        """From 0 to 1: how well this answer fits each car."""
+        return self.scale_in(system).fit(predicted, answer)
+
+    def harms(self, predicted: Number) -> Flag:
+        """The cars in which the instrument itself comes to harm."""
+        return False
+
+    @property
+    def points(self) -> tuple[str, ...]:
+        """Where the person must reach."""
+        return ()
+
+    # How it is told.
+
+    @abstractmethod
+    def subject(self, system: System) -> str: ...
+
+    @abstractmethod
+    def instruction(self, system: System, setup: Setup) -> str: ...
+
+    @classmethod
+    def instructions(cls, system: System, setup: Setup, together: Iterable[Self]) -> list[str]:
+        """For several of this kind in one step."""
+        return [observation.instruction(system, setup) for observation in together]
+
+    def question(self, system: System) -> str:
+        subject = self.subject(system)
+        return f"{subject[:1].upper()}{subject[1:]}?"
+
+    def result_words(self, system: System, answer: Answer | Between) -> str:
+        scale = self.scale_in(system)
+        return self.subject(system) + scale.joint + scale.words(answer)
+
+    def display(self, system: System, predicted: float) -> str:
+        """What one car shows, with no error."""
+        scale = self.scale_in(system)
+        return scale.words(scale.nearest(predicted))
+
+    # What an answer means by itself.
+
+    def hottest(self, system: System, answer: Answer) -> float | None:
+        """A temperature that the answer says the engine has reached."""
+        return None
+
+    def caution(self, answer: Answer) -> str:
+        return ""
+
+
+class OfPart(Observation):
+    """Written `key = { NAME = ANSWER, ... }`."""
+
+    noun: ClassVar[str]
+
+    @classmethod
+    @abstractmethod
+    def names(cls, system: System) -> tuple[str, ...]: ...
+
+    @property
+    def name(self) -> str:
+        return self.at[0]
+
+    @classmethod
+    def places(cls, system: System) -> list[Place]:
+        return [Place("name", "Which", cls.names(system))]
+
+    @classmethod
+    def read(cls, system: System, setup: Setup, written: Any) -> Iterator[tuple[Self, Any]]:
+        for name, answer in as_table(written, cls.table_keys()).items():
+            yield cls((cls.named(system, name),)), answer
+
+    @classmethod
+    def table_keys(cls) -> tuple[str, ...]:
+        return ("NAME",)
+
+    @classmethod
+    def named(cls, system: System, written: str) -> str:
+        return one_of(cls.noun, written, cls.names(system))
+
+    def write(self, words: dict[str, Any], answer: Any) -> None:
+        words.setdefault(self.key, {})[self.name] = answer
+
+    def subject(self, system: System) -> str:
+        return system.label(self.name)
+
+
+class AtPoints(Observation):
+    """Written `key = { PLACE = POINT, ..., answer_key = ANSWER }`."""
+
+    place_keys: ClassVar[tuple[str, ...]]
+    minutes = 2.0
+
+    @classmethod
+    @abstractmethod
+    def located(cls, system: System, setup: Setup, written: list[str]) -> tuple[str, ...]:
+        """The places in their proper spelling."""
+
+    @classmethod
+    def read(cls, system: System, setup: Setup, written: Any) -> Iterator[tuple[Self, Any]]:
+        keys = (*cls.place_keys, cls.answer_key)
+        table = {one_of("key", key, keys): value for key, value in as_table(written, keys).items()}
+        for key in keys:
+            if key not in table:
+                raise FanwrightError(f"'{key}' is missing")
+        places = [str(table[key]) for key in cls.place_keys]
+        yield cls(cls.located(system, setup, places)), table[cls.answer_key]
+
+    def write(self, words: dict[str, Any], answer: Any) -> None:
+        words[self.key] = dict(zip(self.place_keys, self.at, strict=True)) | {self.answer_key: answer}
+
+    @property
+    def points(self) -> tuple[str, ...]:
+        return self.at
+
+
+def as_table(written: Any, keys: tuple[str, ...]) -> Mapping[str, Any]:
+    if not isinstance(written, dict) or not written:
+        shape = ", ".join(f"{key} = ..." for key in keys)
+        raise FanwrightError(f"write it as a table: {{ {shape} }}")
+    return written
+
+
+def clips_for(observations: Iterable[Observation]) -> tuple[Clip, ...]:
+    """The instruments that these observations put in the circuit."""
+    fitted = dict.fromkeys((o.instrument, o.at) for o in observations if o.instrument)
+    return tuple(Clip(f"{kind.name} {' '.join(ends)}", kind, *ends) for kind, ends in fitted)

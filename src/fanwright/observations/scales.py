@@ -1,0 +1,287 @@
+"""The answers that an observation can have: how they are written and said, and how well each fits a prediction.
+
+A fit runs from 0 to 1. For planning, a scale also sorts predictions into a few bins and lists typical answers.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from math import inf
+from typing import Any, ClassVar, TypeAlias
+
+import numpy as np
+
+from fanwright import units
+from fanwright.arrays import Count, Floats, Number
+from fanwright.errors import one_of
+from fanwright.vehicle.fans import STANDING
+from fanwright.vehicle.setup import yes_or_no
+
+Answer: TypeAlias = str | bool | float | frozenset[str]
+BINS = 16  # the most that one step may have
+
+# Standard deviations, both estimates.
+GAUGE_C = 4.0  # a dash gauge's error, which is the same all through a case
+SCAN_TOOL_C = 1.5  # how far the coolant moves between a glance at the tool and one at the fan
+
+_UNREADABLE = 0.3  # the fit of any answer where the instrument would show nonsense
+_AS_GOOD_AS_OPEN = 80e3  # ohms; beyond this a meter reads the insides of a computer, which we do not know
+_OVER_THE_EDGE = 0.12  # a prediction may lie near the edge of its bin
+
+
+@dataclass(frozen=True)
+class Between:
+    """A range of readings. None is an open end."""
+
+    low: float | None
+    high: float | None
+
+
+class Scale(ABC):
+    joint: ClassVar[str] = " "  # between a subject and its answer
+
+    @property
+    @abstractmethod
+    def answers(self) -> Sequence[Answer]:
+        """The typical ones."""
+
+    @property
+    def choices(self) -> Mapping[str, str]:
+        """The answers to pick from, as a case writes them and as a person says them. A reading has none."""
+        return {}
+
+    @property
+    def hint(self) -> str:
+        """How to type an answer."""
+        return ""
+
+    @abstractmethod
+    def read(self, written: Any) -> Answer: ...
+
+    def write(self, answer: Answer) -> Any:
+        return answer
+
+    def words(self, answer: Answer | Between) -> str:
+        return str(answer)
+
+    @abstractmethod
+    def fit(self, predicted: Number, answer: Answer) -> Number: ...
+
+    @abstractmethod
+    def bins(self, predicted: Number) -> Count: ...
+
+    @property
+    def bin_count(self) -> int:
+        return len(self.answers)
+
+    @abstractmethod
+    def spread(self) -> Floats:
+        """The chance of each typical answer (columns) from a car in each bin (rows), mistakes aside."""
+
+    def nearest(self, predicted: float) -> Answer:
+        return max(self.answers, key=lambda answer: float(self.fit(predicted, answer)))
+
+    def say(self, predicted: float, random: np.random.Generator) -> Answer:
+        """What a person would answer."""
+        fits = np.array([self.fit(predicted, answer) for answer in self.answers])
+        return self.answers[random.choice(len(fits), p=fits / fits.sum())]
+
+
+def above(value: Number, edge: float, softness: float) -> Number:
+    """A step from 0 to 1 at the edge, with its corners rounded."""
+    return 0.5 + 0.5 * np.tanh((value - edge) / softness)
+
+
+def _bins_of_size(edges: Sequence[float], predicted: Number) -> Count:
+    size = np.where(np.isnan(predicted), 0, np.abs(predicted))
+    return np.searchsorted(edges, size)
+
+
+def _as_chances(fits: Floats) -> Floats:
+    """So that each row adds up to 1."""
+    totals: Floats = fits.sum(axis=1, keepdims=True)
+    return fits / totals
+
+
+class _Judged(Scale):
+    """A person sorts what they see into a few words."""
+
+    @property
+    @abstractmethod
+    def edges(self) -> Sequence[float]: ...
+
+    def bins(self, predicted: Number) -> Count:
+        return _bins_of_size(self.edges, predicted)
+
+    @property
+    def bin_count(self) -> int:
+        return len(self.edges) + 1
+
+    def spread(self) -> Floats:
+        bounds = np.array([0, *self.edges, 2 * self.edges[-1]])
+        middles = (bounds[:-1] + bounds[1:]) / 2
+        fits = np.column_stack([self.fit(middles, answer) for answer in self.answers])
+        return _as_chances(fits)
+
+
+@dataclass(frozen=True)
+class YesNo(_Judged):
+    no: str
+    yes: str
+    edge: float = 0.5
+    softness: float = 0.01
+
+    @property
+    def answers(self) -> Sequence[Answer]:
+        return (False, True)
+
+    @property
+    def edges(self) -> Sequence[float]:
+        return (self.edge,)
+
+    @property
+    def choices(self) -> Mapping[str, str]:
+        return {"yes": f"It {self.yes}", "no": f"It {self.no}"}
+
+    def read(self, written: Any) -> Answer:
+        return yes_or_no(written)
+
+    def words(self, answer: Answer | Between) -> str:
+        return self.yes if answer else self.no
+
+    def fit(self, predicted: Number, answer: Answer) -> Number:
+        yes = above(np.abs(predicted), self.edge, self.softness)
+        return np.where(np.isnan(yes), 0.5, yes if answer else 1 - yes)
+
+
+class FanSpeed(_Judged):
+    """By ear: slow is under about 60 % of full speed, fast over about 85 %, and between them either word fits."""
+
+    _SLOW, _FAST = 0.6, 0.85
+
+    @property
+    def answers(self) -> Sequence[Answer]:
+        return ("off", "slow", "fast")
+
+    @property
+    def edges(self) -> Sequence[float]:
+        return (STANDING, self._SLOW, self._FAST)
+
+    @property
+    def choices(self) -> Mapping[str, str]:
+        return {"off": "Off", "slow": "Slow", "fast": "Fast", "running": "Running, can't tell how fast"}
+
+    def read(self, written: Any) -> Answer:
+        other_words = {"on": "running", "true": "running", "false": "off"}
+        word = other_words.get(str(written).lower(), str(written))
+        return one_of("word for a fan", word, ("off", "running", "slow", "fast"))
+
+    def fit(self, predicted: Number, answer: Answer) -> Number:
+        running = above(predicted, STANDING, 0.01)
+        fast = (above(predicted, self._SLOW, 0.02) + above(predicted, self._FAST, 0.02)) / 2
+        fits = {"off": 1 - running, "running": running, "slow": running * (1 - fast), "fast": fast}
+        return fits[str(answer)]
+
+
+@dataclass(frozen=True)
+class Dial(Scale):
+    """A reading. `in_sigmas` maps it to a scale on which one unit is one standard deviation of all that we cannot
+    know: the meter, its ground, the battery, and the gaps between the fault sizes that were tried."""
+
+    dimension: units.Dimension
+    in_sigmas: Callable[[Number], Number]
+    edges: tuple[float, ...] = ()
+    typical: tuple[float, ...] = (0,)  # a reading for each bin
+    decimals: int = 2
+    signed: bool = True
+    joint = ": "
+
+    @property
+    def answers(self) -> Sequence[Answer]:
+        return self.typical
+
+    @property
+    def hint(self) -> str:
+        return f"in {self.dimension.units[0].symbol}"
+
+    def read(self, written: Any) -> Answer:
+        """The kind of observation has already named the unit."""
+        return units.parse(self.dimension.with_unit(written), self.dimension)
+
+    def write(self, answer: Answer) -> str:
+        return "OL" if answer == inf else self.dimension.show(as_reading(answer))
+
+    def words(self, answer: Answer | Between) -> str:
+        if not isinstance(answer, Between):
+            return self.write(answer)
+        if answer.low is None:
+            return "any reading" if answer.high is None else f"under {self.write(answer.high)}"
+        if answer.high is None:
+            return f"over {self.write(answer.low)}"
+        return f"{self.write(answer.low)} to {self.write(answer.high)}"
+
+    def fit(self, predicted: Number, answer: Answer) -> Number:
+        miss = np.square(self.in_sigmas(predicted) - self.in_sigmas(as_reading(answer)))
+        bell_with_tails = 0.96 * np.exp(-miss / 2) + 0.04 * np.exp(-miss / 10)
+        return np.where(np.isnan(miss), _UNREADABLE, bell_with_tails)
+
+    def bins(self, predicted: Number) -> Count:
+        return _bins_of_size(self.edges, predicted)
+
+    def spread(self) -> Floats:
+        size = len(self.typical)
+        neighbours = np.eye(size, k=1) + np.eye(size, k=-1)
+        return _as_chances(np.eye(size) + _OVER_THE_EDGE * neighbours)
+
+    def nearest(self, predicted: float) -> Answer:
+        return round(predicted, 1)
+
+    def say(self, predicted: float, random: np.random.Generator) -> Answer:
+        if not np.isfinite(predicted):
+            return inf
+        noisy = predicted * random.normal(1, 0.01) + random.normal(0, 10.0**-self.decimals)
+        reading = round(float(noisy), self.decimals) + 0.0
+        return reading if self.signed else abs(reading)
+
+
+class OhmsDial(Dial):
+    @property
+    def hint(self) -> str:
+        return "such as 85, 2.2k or OL"
+
+    def read(self, written: Any) -> Answer:
+        if str(written).strip().lower() in ("ol", "o.l", "0l", "open"):
+            return inf
+        return super().read(written)
+
+    def words(self, answer: Answer | Between) -> str:
+        has_no_top = isinstance(answer, Between) and answer.low is not None and answer.high is None
+        return f"{super().words(answer)}, or OL" if has_no_top else super().words(answer)
+
+
+class Thermometer(Dial):
+    @property
+    def hint(self) -> str:
+        return "such as 20 C or 68 F"
+
+    def read(self, written: Any) -> Answer:
+        """A temperature must say which scale it is on."""
+        return units.parse(written, self.dimension)
+
+    def bins(self, predicted: Number) -> Count:
+        return np.searchsorted(self.edges, predicted)
+
+
+def as_reading(answer: Answer) -> float:
+    assert isinstance(answer, int | float)
+    return float(answer)
+
+
+def relative(floor: float, share: float) -> Callable[[Number], Number]:
+    """σ is `floor` at zero and grows by `share` of the reading. Probes get swapped, so the sign is ignored."""
+
+    def in_sigmas(reading: Number) -> Number:
+        size = np.minimum(np.abs(reading), _AS_GOOD_AS_OPEN)
+        return np.log1p(size * share / floor) / share
+
+    return in_sigmas

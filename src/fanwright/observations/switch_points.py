@@ -1,0 +1,73 @@
+"""The temperatures at which the fans start and stop."""
+
+from math import hypot
+
+import numpy as np
+
+from fanwright import units
+from fanwright.arrays import Flag, Number
+from fanwright.observations.observation import OfPart, Scene
+from fanwright.observations.scales import SCAN_TOOL_C, Answer, Between, Thermometer, as_reading
+from fanwright.system.model import System
+from fanwright.vehicle.fans import STANDING, heard_speed
+from fanwright.vehicle.holding import Held
+from fanwright.vehicle.setup import Setup
+
+_EDGES = ("on", "off")
+
+
+def _thermometer(sigma: float) -> Thermometer:
+    return Thermometer(units.TEMPERATURE, lambda celsius: celsius / sigma, decimals=1)
+
+
+class Switches(OfPart):
+    """Where a fan first starts, or where the last one stops."""
+
+    key, title, noun = "switches", "Where the fans switch on or off", "key"
+    scale = _thermometer(SCAN_TOOL_C)
+    in_a_setup = False
+
+    @classmethod
+    def names(cls, system: System) -> tuple[str, ...]:
+        return _EDGES
+
+    @classmethod
+    def table_keys(cls) -> tuple[str, ...]:
+        return _EDGES
+
+    @classmethod
+    def why_not(cls, system: System, setup: Setup) -> str:
+        if not system.bands("coolant"):
+            return "nothing in this system switches on the coolant's temperature"
+        return ""
+
+    def predict(self, scene: Scene) -> Number:
+        """From the lowest band in which a fan turns. NaN if one always does, or none ever does."""
+        point: Number = np.nan
+        for band in reversed(scene.system.bands("coolant")):
+            held = scene.idling(band.on.value + 0.5)
+            threshold = band.on if self.name == "on" else band.until
+            point = np.where(_a_fan_turns(held), scene.on_thermometer(threshold.value, held), point)
+        return np.where(_a_fan_turns(scene.idling("cold")), np.nan, point)
+
+    def fit(self, system: System, predicted: Number, answer: Answer) -> Number:
+        """A fan that never switches has no switch point, so no figure fits it."""
+        sigma = hypot(SCAN_TOOL_C, system.doubt_near("coolant", as_reading(answer)))
+        return np.where(np.isnan(predicted), 0.0, _thermometer(sigma).fit(predicted, answer))
+
+    def subject(self, system: System) -> str:
+        return f"the fans switch {self.name} at"
+
+    def instruction(self, system: System, setup: Setup) -> str:
+        return f"Idle with the A/C off, and note the temperature at which the fans switch {self.name}."
+
+    def result_words(self, system: System, answer: Answer | Between) -> str:
+        return f"{self.subject(system)} {self.scale.words(answer)}"
+
+    def hottest(self, system: System, answer: Answer) -> float | None:
+        return as_reading(answer)
+
+
+def _a_fan_turns(held: Held) -> Flag:
+    system = held.rig.system
+    return sum(heard_speed(system, held.circuit, fan) for fan in system.fans) > STANDING

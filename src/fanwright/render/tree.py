@@ -1,0 +1,79 @@
+"""A diagnostic tree, as a chart to print and as JSON."""
+
+from typing import Any
+
+from fanwright.case.entry import Entry
+from fanwright.case.file import Case
+from fanwright.diagnosis.planning.tree import Node
+from fanwright.diagnosis.telling.precautions import Hazard, hazards
+from fanwright.render.blocks import Block, Paragraph, Table
+from fanwright.render.outcomes import outcome_words
+from fanwright.render.sheet import RECONSTRUCTED
+from fanwright.render.step import instructions
+from fanwright.system.faults import group_label
+from fanwright.system.model import PCM, System
+
+_ON_TRUST = "A chart trusts each answer and knows one fault. Repeat the last test before you buy a part."
+
+
+def tree_blocks(case: Case, root: Node) -> list[Block]:
+    system, numbers = case.system, _numbered(root)
+    rows = []
+    for node, number in numbers.items():
+        assert node.step
+        to_do = [*instructions(case, node.step), *_warnings(system, node.step)]
+        then = []
+        for outcome, child in node.branches:
+            goes_to = f"step {numbers[child]}" if child.step else _conclusion(system, child)
+            then.append(f"{outcome_words(system, node.step, outcome)} → {goes_to}")
+        rows.append((str(number), "\n".join(to_do), "\n".join(then)))
+    tools = ", ".join(sorted(case.tools)) or "none"
+    blocks: list[Block] = [
+        Paragraph(f"For these tools: {tools}. Put everything back between steps."),
+        Paragraph(Hazard.BLADES.value, "warning"),
+    ]
+    if system.reconstructed:
+        blocks.append(Paragraph(RECONSTRUCTED, "warning"))
+    return [*blocks, Paragraph(_ON_TRUST, "quiet"), Table(("Step", "Do", "Then"), rows)]
+
+
+def tree_json(system: System, root: Node) -> dict[str, Any]:
+    numbers = _numbered(root)
+    steps = []
+    for node, number in numbers.items():
+        assert node.step
+        then = []
+        for outcome, child in node.branches:
+            repairs = [] if child.step else [group or "healthy" for group in _repairs(child)]
+            words = outcome_words(system, node.step, outcome)
+            then.append({"if": words, "go_to": numbers.get(child), "repair": repairs})
+        steps.append({"step": number, "do": node.step.words(), "then": then})
+    return {"steps": steps}
+
+
+def _numbered(root: Node) -> dict[Node, int]:
+    return {node: number for number, node in enumerate(root.in_order(), 1)}
+
+
+def _warnings(system: System, step: Entry) -> list[str]:
+    """The blades get three words, as the chart opens with them."""
+    warnings = []
+    for hazard in hazards(system, step):
+        if hazard is Hazard.BLADES:
+            warnings.append("⚠ Mind the blades.")
+        elif hazard is not Hazard.STORED_CODE:
+            warnings.append(f"⚠ {hazard.value}")
+    return warnings
+
+
+def _repairs(leaf: Node) -> list[str | None]:
+    return list(leaf.view.leaders(least=0.02, most=5))
+
+
+def _conclusion(system: System, leaf: Node) -> str:
+    groups = _repairs(leaf)
+    names = [group_label(system, group) if group else "no fault in the circuit" for group in groups]
+    conclusion = ", or ".join(names) + "."
+    if PCM in groups and system.computer.replacement:
+        return f"{conclusion} {system.computer.replacement}"
+    return conclusion

@@ -1,0 +1,82 @@
+"""The computer's steady decision in each car of a batch. The controller runs once for each distinct situation."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from fanwright.arrays import Count, Floats, Ints, Number, take
+from fanwright.control.inputs import Inputs, Key
+from fanwright.control.steady import once_timers_end
+from fanwright.control.step import State, Step
+from fanwright.system.rules import Rules
+
+STORED_CODE = "stored code"  # among the readings, 1 if one is stored
+_RAMP_STEPS = 12
+Readings = Mapping[str, Number]  # NaN is an impossible reading
+_Frozen = tuple[tuple[str, float], ...]
+
+
+class Decision(NamedTuple):
+    inputs: Inputs
+    step: Step
+
+
+@dataclass(frozen=True)
+class Decisions:
+    distinct: list[Decision]
+    of_car: Ints  # each car's place among them
+
+    @property
+    def level(self) -> Count:
+        return self._by_car([decision.step.outputs.level for decision in self.distinct])
+
+    @property
+    def drives(self) -> dict[str, Count]:
+        each = [decision.step.outputs.drives for decision in self.distinct]
+        return {output: self._by_car([drives[output] for drives in each]) for output in each[0]}
+
+    def _by_car(self, values: list[int]) -> Count:
+        if len(set(values)) == 1:
+            return values[0]
+        return np.array(values)[self.of_car]
+
+
+def decide(rules: Rules, start: State, way: list[Readings], key: Key, command: int | None, size: int) -> Decisions:
+    """Where each car's controller ends up, after meeting each of these sets of readings in turn."""
+    situation = np.zeros(size, np.int64)
+    for readings in way:
+        for name, values in readings.items():
+            if isinstance(values, np.ndarray) and values.ndim and key is not Key.OFF:  # asleep, it reads nothing
+                edges = _edges(rules, name)
+                situation = situation * (len(edges) + 1) + np.searchsorted(edges, np.round(values, 3))
+    _, examples, of_car = np.unique(situation, return_index=True, return_inverse=True)
+    distinct = []
+    for car in examples:
+        own_way = tuple(_of_car(readings, car) for readings in way)
+        distinct.append(_decided(rules, start, own_way, key, command))
+    return Decisions(distinct, of_car)
+
+
+def _of_car(readings: Readings, car: int) -> _Frozen:
+    return tuple((name, float(take(values, car))) for name, values in readings.items())
+
+
+@lru_cache(maxsize=256)
+def _edges(rules: Rules, name: str) -> Floats:
+    """Readings between the same two edges get the same decision, or nearly the same duty on a ramp."""
+    values = [threshold.value for threshold in rules.thresholds() if threshold.quantity == name]
+    for _, cause in rules.causes:
+        if cause.input == name and cause.band and cause.full_at:
+            values += np.linspace(cause.band.on.value, cause.full_at.value, _RAMP_STEPS + 1).tolist()
+    exact = np.round(values or [0.5], 3)  # an on/off input has no threshold
+    short_of_nan = 1e9
+    return np.unique([*(exact - 5e-4), *(exact + 5e-4), short_of_nan])
+
+
+@lru_cache(maxsize=4096)
+def _decided(rules: Rules, start: State, way: tuple[_Frozen, ...], key: Key, command: int | None) -> Decision:
+    inputs = [Inputs(readings, key, command, bool(readings[STORED_CODE])) for readings in map(dict, way)]
+    return Decision(inputs[-1], once_timers_end(rules, start, inputs))

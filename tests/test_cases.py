@@ -1,0 +1,89 @@
+import tomllib
+
+import pytest
+from conftest import DEAD_FAN
+from diagnosis import KITS
+
+import fanwright
+from fanwright.case.entry import read_entry
+from fanwright.case.file import Case, case_text, load_case
+from fanwright.diagnosis.planning.candidates import candidate_steps
+from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.vehicle.setup import read_setup
+
+
+@pytest.mark.parametrize(
+    ("entry", "words"),
+    [
+        ('colant = "hot"\nfans = { main_fan = "off" }', "did you mean 'coolant'"),
+        ('fans = { main_fann = "off" }', "did you mean 'main_fan'"),
+        ('volts = { red = "fan_relay.30", black = "ground", reads = "12 A" }', "not a unit of voltage"),
+        ('ohms = { red = "bench:fan_relay.85", black = "ground", reads = "OL" }', "must be in 'remove'"),
+        ('command = "on"\nkey = "off"\nfans = { main_fan = "off" }', "key off"),
+    ],
+)
+def test_a_mistake_in_a_case_names_its_entry_and_line(cli, write, entry, words):
+    ran = cli("diagnose", write(f"{DEAD_FAN}[[seen]]\n{entry}\n"))
+    assert ran.status == 2
+    assert "line 6: [[seen]] entry 2: " in ran.err
+    assert words in ran.err
+
+
+@pytest.mark.parametrize("reads", ['"12.6"', "12.6", '"12,6"'])
+def test_a_bare_number_is_in_the_unit_that_its_key_names_but_a_temperature_needs_one(write, reads):
+    entry = f'[[seen]]\nbattery = {reads}\nvolts = {{ red = "fan_fuse.1", black = "ground", reads = {reads} }}\n'
+    seen = load_case(write(DEAD_FAN + entry)).seen[1]
+    assert (seen.answers, seen.setup.supply) == ((12.6,), 12.6)
+    with pytest.raises(fanwright.FanwrightError, match="needs a unit"):
+        load_case(write(f"{DEAD_FAN}[[seen]]\nscan_coolant = {reads}"))
+
+
+def test_setups_survive_being_written_and_read_again():
+    system = fanwright.load("lf1")
+    for step in candidate_steps(system, KITS["scan"], 113):
+        assert read_setup(system, step.setup.words()) == step.setup
+        assert read_entry(system, step.words(), answered=False) == step
+
+
+def test_any_name_of_a_system_survives_being_written():
+    name = 'my "car"\\ \x7f\n\u2028é.toml'
+    assert tomllib.loads(case_text(Case(fanwright.load("lf1")), name))["system"] == name
+
+
+@pytest.fixture
+def typing(monkeypatch, tmp_path):
+    """Type these lines, then press Ctrl-C."""
+
+    def lines(*typed):
+        waiting = list(typed)
+
+        def read(prompt):
+            if not waiting:
+                raise KeyboardInterrupt
+            return waiting.pop(0)
+
+        monkeypatch.setattr("builtins.input", read)
+
+    monkeypatch.chdir(tmp_path)
+    return lines
+
+
+def test_ctrl_c_in_the_dialogue_loses_no_answer_and_it_resumes(cli, typing, tmp_path):
+    typing("my fan won't come on", "225 F", "meter", "own", "key=off", "blown", "fan_fuse", "no", "I can't do that one")
+    assert cli("diagnose", "cherokee").status == 0
+    path = tmp_path / "cherokee-case.toml"
+    case = load_case(path)
+    assert ([e.answers for e in case.seen], len(case.skipped), case.tools) == ([("off",), (False,)], 1, {"meter"})
+    assert Diagnosis(case).next != case.skipped[0]
+    typing("undo", "undo")
+    cli("diagnose", path, "--resume")
+    assert len(load_case(path).seen) == 1
+
+
+@pytest.mark.parametrize("name", ["prizm", "tracer"])
+def test_every_complaint_starts_a_case(cli, typing, tmp_path, name):
+    for number, answers in enumerate(["1 1 1", "2 1 1", "3 1 1", "4 1 3", "5 1 1", "6 1 1"]):
+        typed = answers.split()
+        typing(*(typed if name == "prizm" or number > 3 else typed[::2]))
+        cli("diagnose", name, "--case", path := tmp_path / f"{number}.toml")
+        assert load_case(path).seen[0].recalled

@@ -1,0 +1,73 @@
+"""A batch, a single car and a car that is driven through time must all end up in the same state."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from conftest import sampled
+
+import fanwright
+from fanwright.circuit.variants import Variants
+from fanwright.system.faults import distinct_faults
+from fanwright.vehicle.car import Car, Moment
+from fanwright.vehicle.fans import speed_share
+from fanwright.vehicle.holding import heat_of, hold
+from fanwright.vehicle.modes import operating_modes
+from fanwright.vehicle.rig import Rig
+from fanwright.vehicle.setup import Setup
+from fanwright.vehicle.state import settle
+from fanwright.vehicle.timeline import Stepper
+
+RAMP_STEP = 0.08  # of full speed. A batch follows a ramp in steps, and a moving car reads its sensors to a degree
+
+
+def setups_of(system):
+    cooled = Setup(coolant=80.0, cooled_from=system.hot)
+    return [*operating_modes(system).values(), Setup(coolant="hot"), cooled]
+
+
+def shares(system, fans):
+    return [abs(fan.rpm) / system.parts[name].figures["speed"].value for name, fan in fans.items()]
+
+
+def driven_to(system, setup, fault):
+    """Warmed by a degree, and then pumped up by 50 kPa, every ten minutes; then left to itself."""
+    final = Moment(setup.truths(system), switches=setup.switch)
+    peak = setup.cooled_from or final.truths["coolant"]
+    way = [
+        {"coolant": celsius, "ac_pressure": 620} for celsius in (20, *np.arange(80.25, peak), peak) if celsius <= peak
+    ]
+    way += [{"coolant": peak, "ac_pressure": kpa} for kpa in np.arange(620, setup.pressure, 50)]
+    car = Car(system, [fault])
+    stepper = Stepper(car, [])
+    for count, truths in enumerate([*way, {}, {}]):
+        tick = stepper.go(600.0 * count, replace(final, truths=final.truths | truths))
+    return tick.fans, car.memory.blown
+
+
+@pytest.mark.parametrize("name", sampled(fanwright.catalog(), 2))
+def test_every_fault_settles_alike_in_a_batch_alone_and_through_time(name):
+    system = fanwright.load(name)
+    faults = distinct_faults(system)
+    cars = Variants.typical(system, size=len(faults)).with_faults(faults, np.arange(len(faults)), 0.5)
+    blowing = 0
+    for setup in setups_of(system):
+        batch = hold(Rig.of(system, cars, setup), setup, heat_of(system, setup)).circuit
+        speeds = np.column_stack([speed_share(system, batch, fan) for fan in system.fans])
+        blown = {fuse: np.broadcast_to(is_blown, len(faults)) for fuse, is_blown in batch.blown().items()}
+        for car, fault in enumerate(faults):
+            alone = settle(system, setup, [fault])
+            others = [(alone.fans, alone.blown)]
+            if alone.blown or car % 5 == 0:
+                others.append(driven_to(system, setup, fault))
+            for fans, fuses in others:
+                assert set(fuses) == {fuse for fuse in blown if blown[fuse][car]}, (fault.name, setup)
+                assert shares(system, fans) == pytest.approx(speeds[car], abs=RAMP_STEP), (fault.name, setup)
+            blowing += bool(alone.blown)
+    assert blowing > 10
+
+
+def test_a_short_at_low_speed_leaves_no_fan_for_high_speed():
+    """One fuse feeds both speeds, and an engine gets hot by way of warm."""
+    (failure,) = (f for f in fanwright.check("tracer").failures if f.fault.name == "low_relay.87:short-to-ground")
+    assert (failure.effects["high"], failure.no_fan_when_hot) == ("main_fan stops, fan_fuse blows", True)
