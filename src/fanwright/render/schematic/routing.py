@@ -16,6 +16,7 @@ from fanwright.system.model import System, Wire
 Cell = tuple[int, int]
 _BEND, _CROSSING, _CROWDING = 9, 7, 0.4
 _STEPS = ((0, 1), (0, -1), (1, 0), (-1, 0))
+_ONWARD = {(dx, dy): [step for step in _STEPS if step != (-dx, -dy)] for dx, dy in _STEPS}  # never straight back
 _TRACKS = (5, 8, 12, 24, 60)  # between rows; more are tried if the wires do not fit
 
 
@@ -149,21 +150,30 @@ class _Router:
                     at = came[at]
                 return path
             for onward, step, price in self._moves(wire, cell, heading):
-                remaining = max(x0 - onward[0], onward[0] - x1, 0) + max(y0 - onward[1], onward[1] - y1, 0)
-                heapq.heappush(queue, (cost + price + 1.1 * remaining, cost + price, onward, step, (cell, heading)))
+                if (onward, step) not in came:
+                    remaining = max(x0 - onward[0], onward[0] - x1, 0) + max(y0 - onward[1], onward[1] - y1, 0)
+                    heapq.heappush(queue, (cost + price + 1.1 * remaining, cost + price, onward, step, (cell, heading)))
         raise _StuckError
 
     def _moves(self, wire: Wire, cell: Cell, heading: Cell) -> Iterator[tuple[Cell, Cell, float]]:
-        crossing = self.taken.get(cell, (wire,))[0] is not wire
-        for step in (heading,) if crossing else _STEPS:
+        """Each cell that the wire may go on to, the step that takes it there, and the price."""
+        is_crossing = self.taken.get(cell, (wire,))[0] is not wire
+        for step in (heading,) if is_crossing else _ONWARD[heading]:
             x, y = onward = cell[0] + step[0], cell[1] + step[1]
             if onward in self.blocked or not (0 < x < self.width and 0 < y < self.height):
                 continue
-            owner, how = self.taken.get(onward, (wire, ""))
-            if how != "x" and (owner is wire or how == ("|" if step[0] else "-")):
-                beside = ((x + step[1], y + step[0]), (x - step[1], y - step[0]))
-                crowding = sum(near in self.blocked or near in self.taken for near in beside) * _CROWDING
-                yield onward, step, 1 + crowding + _BEND * (step != heading) + _CROSSING * (owner is not wire)
+            price = 1.0 if step == heading else 1.0 + _BEND
+            if onward in self.taken:
+                owner, how = self.taken[onward]
+                is_square_on = how == ("|" if step[0] else "-")
+                if how == "x" or not (owner is wire or is_square_on):
+                    continue
+                if owner is not wire:
+                    price += _CROSSING
+            for beside in ((x + step[1], y + step[0]), (x - step[1], y - step[0])):
+                if beside in self.blocked or beside in self.taken:
+                    price += _CROWDING
+            yield onward, step, price
 
 
 def _breadth(cells: list[Cell]) -> int:
