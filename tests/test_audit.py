@@ -5,10 +5,11 @@ from functools import cache
 
 import numpy as np
 import pytest
-from conftest import one_relay, sampled
+from conftest import case_of, one_relay, sampled
 
 import fanwright
 from fanwright import audit_log
+from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.system.faults import faults_named
 from fanwright.vehicle.scenario import load_scenario, scenario_names
 from fanwright.vehicle.simulate import simulate
@@ -88,6 +89,20 @@ def test_a_dead_first_stage_is_caught_where_the_next_takes_over(name, every, obd
 def test_a_real_fan_channel_against_its_own_tune_and_another(shared, write, off, verdict):
     system = write(one_relay("90 °C", f"{off} °C"))
     assert audit_log(shared / "logs/ms3-cycle-and-keyoff.mlg", system).verdict == verdict
+
+
+@pytest.mark.parametrize(("basis", "is_allowed"), [("assumed", True), ("borrowed", True), ("documented", False)])
+def test_the_audit_and_the_diagnosis_doubt_a_threshold_alike(write, basis, is_allowed):
+    """The car switches 3 °C above its description."""
+
+    def coolant(t):
+        return 93 + abs(t % 100 - 50) / 10
+
+    system = write(one_relay('90 °C"', f'90 °C", {basis} = "a manual"'))
+    log = plain(write, coolant, fan=lambda t: t % 100 < 50, ac=lambda t: 0)
+    seen = case_of(system, {"switches": {"on": "98 °C"}}, thermometer="scan-tool")
+    assert audit_log(log, system).verdict == ("matches" if is_allowed else "differs")
+    assert (Diagnosis(seen).belief.healthy_fits[0] > 0.5) == is_allowed
 
 
 def test_dead_fans_differ_and_overheat(obd_log):

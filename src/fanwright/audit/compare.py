@@ -8,11 +8,10 @@ from fanwright import units
 from fanwright.audit.health import Remark, on_scale, stretches
 from fanwright.audit.switching import CYCLING, FAN_CHANNEL, WHOLE_DEGREE, SwitchPoint, fan_is_on, is_idling, is_running
 from fanwright.logs.model import Log
-from fanwright.system.figures import Band, Basis
+from fanwright.system.figures import Band
 from fanwright.system.model import System
 
-# How far a log may be from a threshold, beyond its own coarseness: our doubt about the threshold itself.
-_DOUBT_C = {Basis.DOCUMENTED: 0.5, Basis.REPORTED: 0.8, Basis.BORROWED: 1.0, Basis.ASSUMED: 1.0}
+_FOLLOWS_C = 1.0  # how far the coolant may move, unlogged, between a threshold and the fan's answer
 _UNDERSHOOT_C = 4.0  # a slow log misses the trough, and a timer or a cold radiator carries on past it
 _AC_SWING_C = {FAN_CHANNEL: 2.0, CYCLING: 4.0}  # a fan that the A/C cycles moves the coolant less than this
 _PAST_THE_TOP_C, _PAST_THE_TOP_S = 5.0, 20
@@ -20,7 +19,8 @@ _show = units.TEMPERATURE.show
 
 
 def _slack(band: Band, step_c: float = WHOLE_DEGREE) -> float:
-    return step_c + _DOUBT_C[band.on.provenance.basis]
+    """How far a log may be from a threshold: its own coarseness, and our doubt about the threshold itself."""
+    return step_c + band.on.doubt
 
 
 def compared(log: Log, system: System, points: list[SwitchPoint]) -> tuple[bool, list[Remark]]:
@@ -39,12 +39,30 @@ def compared(log: Log, system: System, points: list[SwitchPoint]) -> tuple[bool,
 
 
 def _agrees(system: System, point: SwitchPoint, band: Band) -> bool:
+    """Our doubt is about where a band lies. So it may move the start, and the stop only as far as the start has."""
     if point.on_c is None or point.off_c is None:
         return False
-    lingers = any(stage.min_on for stage in system.rules.stages)
-    slack, is_inferred = _slack(band, point.step_c), point.basis == CYCLING
-    below = np.inf if lingers else _UNDERSHOOT_C if is_inferred else slack
-    return abs(point.on_c - band.on.value) <= slack and -below <= point.off_c - band.until.value <= slack + is_inferred
+    late = point.on_c - band.on.value
+    if abs(late) > _slack(band, point.step_c) or _is_the_next_stage(system, point, band):
+        return False
+    below = above = point.step_c + min(band.until.doubt, _FOLLOWS_C)
+    if point.basis == CYCLING:
+        below, above = _UNDERSHOOT_C, above + 1
+    if any(stage.min_on for stage in system.rules.stages):
+        below = np.inf
+    shift = float(np.clip(late, -band.on.doubt, band.on.doubt))
+    return min(shift, 0) - below <= point.off_c - band.until.value <= max(shift, 0) + above
+
+
+def _is_the_next_stage(system: System, point: SwitchPoint, band: Band) -> bool:
+    """Whether the fan starts at a later stage's threshold, rather than at this one."""
+    assert point.on_c is not None
+    late = point.on_c - band.on.value
+    for later in system.bands("coolant"):
+        miss = abs(point.on_c - later.on.value)
+        if later.on.value > band.on.value and miss <= _slack(later) and miss < late and late > point.step_c:
+            return True
+    return False
 
 
 def _differs(log: Log, system: System, point: SwitchPoint, band: Band) -> Remark | None:
@@ -61,11 +79,11 @@ def _meaning(log: Log, system: System, point: SwitchPoint, band: Band) -> str | 
     assert point.on_c is not None
     late, slack = point.on_c - band.on.value, _slack(band, point.step_c)
     shows_all = "ac" in log.channels or not _answers_to_more(system)
-    later = (other for other in system.bands("coolant") if other.on.value > band.on.value)
-    if late > slack - 0.5 and any(abs(point.on_c - other.on.value) <= _slack(other) for other in later):
+    if _is_the_next_stage(system, point, band):
         return "That is the next stage's threshold, so the first stage never acts, or is too weak to hold"
     if late > slack:
-        return "The computer's figures or its sensor differ" + ", or the first stage is weak" * (point.basis == CYCLING)
+        weak = ", or the first stage is weak" if point.basis == CYCLING else ""
+        return f"The computer's figures or its sensor differ{weak}"
     if late >= -slack:
         stops_wrongly = point.off_c is not None and (shows_all or point.off_c > band.until.value)
         meaning = "It starts rightly but stops elsewhere, so the computer's figures differ"
