@@ -1,12 +1,12 @@
 """What all sources share whose samples are simulated circuits."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from fanwright.arrays import Bools, Flag, Floats, Number
+from fanwright.arrays import Bools, Flag, Floats, Ints, Number, any_of
 from fanwright.case.entry import Entry
 from fanwright.case.file import MOST_ENTRIES
 from fanwright.diagnosis.hypotheses.driving import Past
@@ -41,7 +41,27 @@ class Simulated(Source):
 
     def harms(self, entries: Sequence[Entry], step: Entry) -> Bools:
         steps = tuple(entry.step for entry in (*entries, step))
-        return np.full(self.fleet.size, self._after(steps).harmed)
+        harmed = np.full(self.fleet.size, self._after(steps).harmed)
+        harmed[self._fuse_blowers] |= self._harms_with_new_fuses(step)
+        return harmed
+
+    @cached_property
+    def _fuse_blowers(self) -> Ints:
+        """The cars that blow a fuse when they are driven."""
+        undriven, driven = self.fleet.undriven().blown, self.past.fully_driven.blown
+        blows = any_of(driven[fuse] != undriven[fuse] for fuse in driven)
+        return np.flatnonzero(np.broadcast_to(blows, self.fleet.size))
+
+    @cached_property
+    def _with_new_fuses(self) -> tuple[Fleet, Past]:
+        return self.fleet.rows(self._fuse_blowers), self.past.rows(self._fuse_blowers)
+
+    def _harms_with_new_fuses(self, step: Entry) -> Flag:
+        """A blown fuse is no protection to count on, since people renew one without saying so."""
+        fleet, past = self._with_new_fuses
+        if not fleet.size:
+            return False
+        return past.harmed(fleet.show(step, fleet.undriven(), self.thermometer))
 
     def _outcome(self, steps: tuple[Entry, ...]) -> _Outcome:
         """How the last of these steps turns out, when they are done in order."""

@@ -64,5 +64,9 @@ def _best_step(node: Node, planner: Planner) -> int | None:
     gain = information(node.view.joint(menu.spreads)) * allowed
     gain[[*done, *menu.premises]] = 0
     minutes = menu.minutes(node.path[-1] if node.path else None) + OVERHEAD
-    best = int(np.argmax(gain / minutes))
-    return best if gain[best] > _LEAST_BITS else None
+    for place in np.argsort(-gain / minutes, kind="stable").tolist():
+        if gain[place] <= _LEAST_BITS:
+            break
+        if not planner.harms(menu.steps[place])[node.view.samples].any():
+            return int(place)
+    return None
