@@ -41,6 +41,10 @@ def process_cost(command, runs=3):
 
 
 def multiplied(name, copies):
+    return load_text(multiplied_text(name, copies), f"{name} x {copies}")
+
+
+def multiplied_text(name, copies):
     """A catalog system with that many copies of its parts, wires and outputs, all on the same stages."""
     text = (CATALOG / f"{name}.toml").read_text(encoding="utf-8")
     data = tomllib.loads(text)
@@ -53,4 +57,4 @@ def multiplied(name, copies):
     text = re.sub(
         r"(?<=\nground = \[)[^]]+", lambda m: ", ".join(names.sub(rf"\1_{n}", m[0]) for n in range(copies)), text
     )
-    return load_text(text, f"{name} x {copies}")
+    return text

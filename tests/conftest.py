@@ -69,6 +69,24 @@ def write(tmp_path):
     return file
 
 
+@pytest.fixture
+def typing(monkeypatch, tmp_path):
+    """Type these lines, then press Ctrl-C."""
+
+    def lines(*typed):
+        waiting = list(typed)
+
+        def read(prompt):
+            if not waiting:
+                raise KeyboardInterrupt
+            return waiting.pop(0)
+
+        monkeypatch.setattr("builtins.input", read)
+
+    monkeypatch.chdir(tmp_path)
+    return lines
+
+
 def sampled(values, count):
     """Parameters of which `make test` tries a seeded few, and `make sweep` the rest."""
     kept = random.Random(1).sample(range(len(values)), count)

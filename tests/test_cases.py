@@ -50,24 +50,6 @@ def test_any_name_of_a_system_survives_being_written():
     assert tomllib.loads(case_text(Case(fanwright.load("lf1")), name))["system"] == name
 
 
-@pytest.fixture
-def typing(monkeypatch, tmp_path):
-    """Type these lines, then press Ctrl-C."""
-
-    def lines(*typed):
-        waiting = list(typed)
-
-        def read(prompt):
-            if not waiting:
-                raise KeyboardInterrupt
-            return waiting.pop(0)
-
-        monkeypatch.setattr("builtins.input", read)
-
-    monkeypatch.chdir(tmp_path)
-    return lines
-
-
 def test_ctrl_c_in_the_dialogue_loses_no_answer_and_it_resumes(cli, typing, tmp_path):
     typing("my fan won't come on", "225 F", "meter", "own", "key=off", "blown", "fan_fuse", "no", "I can't do that one")
     assert cli("diagnose", "cherokee").status == 0

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from conftest import DEAD_FAN, case_of
@@ -9,6 +11,8 @@ from fanwright.diagnosis.hidden.car import HiddenCar
 from fanwright.diagnosis.hypotheses.single_faults import single_faults
 from fanwright.diagnosis.inference.belief import Belief
 from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.render.blocks import Paragraph
+from fanwright.render.diagnosis import verdict_blocks
 from fanwright.system.faults import faults_named
 
 
@@ -131,3 +135,50 @@ def test_a_blown_fuse_stays_blown_until_it_is_renewed():
     assert Diagnosis(case_of("cherokee", blown, runs | {"renew": ["fan_fuse"]})).suspects[0].group == "fan_fuse"
     again = {"ac": True, "renew": ["fan_fuse"], "blown": {"fan_fuse": True}}
     assert chance_of(Diagnosis(case_of("cherokee", blown, again)), "fan_fuse") < 0.02
+
+
+ON_THE_BENCH = {"key": "off", "remove": ["fan_relay"]}
+OPEN_COIL = ON_THE_BENCH | {"ohms": {"red": "bench:fan_relay.85", "black": "bench:fan_relay.86", "reads": "OL"}}
+HOT_AND_STILL = {"coolant": "hot", "fans": {"main_fan": "off"}}
+
+
+def test_a_part_is_named_at_99_percent_and_no_sooner():
+    """Every verdict of some interviews, against the chances that are printed beside it."""
+    system, chances = fanwright.load("cherokee"), {"fault": [], "undecided": []}
+    for fault in ("fan_relay:coil-open", "main_fan:open", "fan_relay.85:open", "fan_fuse:open", "fan_relay:burnt"):
+        case = interview(*complaining(system, KITS["meter"], faults_named(system, [fault]), 1)).case
+        for count in range(1, len(case.seen) + 1):
+            diagnosis = Diagnosis(replace(case, seen=case.seen[:count]))
+            chances[diagnosis.verdict].append(max(diagnosis.belief.presence.values()))
+    assert min(chances["fault"]) >= 0.99 > max(chances["undecided"]) > 0.95
+
+
+@pytest.mark.parametrize(
+    ("name", "entries", "advice"),
+    [
+        ("cherokee", [HOT_AND_STILL], "Do not drive in traffic"),
+        ("cherokee", [HOT_AND_STILL, OPEN_COIL, OPEN_COIL], "Do not drive in traffic"),
+        ("trans-sport", [{"coolant": "hot", "fans": {"puller_fan": "fast", "pusher_fan": "off"}}], "Drive with care"),
+        ("cherokee", [{"coolant": "hot", "fans": {"main_fan": "fast"}}], "Nothing seen so far says not to drive it"),
+        ("cherokee", [{"key": "off", "fans": {"main_fan": "fast"}}], "pull its fuse when you park"),
+        ("cherokee", [{"coolant": "warm", "cooled_from": "125 °C", "fans": {"main_fan": "off"}}], "It has overheated"),
+        ("cherokee", [{"switches": {"on": "124 °C"}}], "It has overheated"),
+    ],
+)
+def test_whether_to_drive_is_told_with_the_verdict(name, entries, advice):
+    assert advice in told(case_of(name, *entries))
+
+
+def told(case):
+    return " ".join(block.text for block in verdict_blocks(Diagnosis(case)) if isinstance(block, Paragraph))
+
+
+def test_a_short_is_told_with_the_fuse_that_it_blew_and_a_burnt_relay_with_what_burns_one():
+    system = fanwright.load("cherokee")
+    short, burnt = (
+        told(interview(*complaining(system, KITS["scan"], faults_named(system, [fault]), 1)).case)
+        for fault in ("fan_relay.87:short-to-ground", "fan_relay:burnt")
+    )
+    assert "This fault blew" in short
+    assert "A dragging motor does this" in burnt
+    assert "This fault blew" not in burnt

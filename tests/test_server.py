@@ -10,17 +10,13 @@ from pathlib import Path
 
 import httpx
 import pytest
-from conftest import one_relay
+from measuring import multiplied_text
 from serving import server_and_address, workbench
 
 
 def largest_design():
-    """250 parts, which are very slow to draw: chains of resistors from the battery to ground."""
-    parts = "".join(f'r{n} = {{ kind = "resistor", resistance = "1 kΩ" }}\n' for n in range(246))
-    wires = [f'w{n} = ["r{n}.2", "r{(n + 41)}.1"]\n' for n in range(205)]
-    wires += [f'top{n} = ["battery.+", "r{n}.1"]\nend{n} = ["r{n + 205}.2", "ground"]\n' for n in range(41)]
-    text = one_relay("[parts]\n", f"[parts]\n{parts}", "[wires]\n", f"[wires]\n{''.join(wires)}")
-    return {"system": {"name": "large.toml", "text": text}, "setup": {}}
+    """As many outputs as a description may have, and over 200 parts, which are slow to draw and to check."""
+    return {"system": {"name": "large.toml", "text": multiplied_text("lf1", 16)}, "setup": {}}
 
 
 def cpu_seconds(server):

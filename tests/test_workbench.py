@@ -12,7 +12,9 @@ from serving import chromium, workbench
 from test_server import largest_design
 
 import fanwright
+from fanwright.case.entry import read_entry
 from fanwright.diagnosis.hidden.practice import Exercise
+from fanwright.observations import OBSERVATIONS
 
 HOSTILE = one_relay(
     '"motor"',
@@ -111,9 +113,19 @@ def test_a_meter_reads_what_state_does_and_parts_can_be_pulled_and_broken(visit)
     expect(page.locator("[data-part=low_resistor]")).to_contain_text("pulled")
 
 
-def test_a_diagnosis_from_complaint_to_part_survives_a_reload(visit):
-    from fanwright.case.entry import read_entry, written_answer
+def test_the_page_takes_every_kind_of_observation_as_a_reading_of_ones_own(visit):
+    page = visit("diagnose?system=cherokee")
+    page.get_by_role("button", name="Start").click()
+    answers = {"fans": "off", "codes": "none", "scan_coolant": "20 C", "switches": "103 C"}
+    for number, kind in enumerate(OBSERVATIONS.values(), 2):
+        page.get_by_text("Add a reading of your own").click()
+        page.get_by_label("Test", exact=True).select_option(label=kind.title)
+        page.get_by_label("Result").fill(answers.get(kind.key) or next(iter(kind.scale.choices), "12"))
+        page.get_by_role("button", name="Add", exact=True).click()
+        expect(page.get_by_role("cell", name=str(number), exact=True)).to_be_visible()
 
+
+def test_a_diagnosis_from_complaint_to_part_survives_a_reload(visit):
     system = fanwright.load("cherokee")
     exercise = next(e for n in range(99) if (e := Exercise(system, n)).fault.name == "main_fan:open")
     page = visit("diagnose?system=cherokee")
@@ -121,10 +133,10 @@ def test_a_diagnosis_from_complaint_to_part_survives_a_reload(visit):
         page.get_by_role("button", name="Start").click()
     while step := reply.value.json()["step"]:
         entry = exercise.tried([read_entry(system, step, answered=False)]).seen[0]
-        said = written_answer(entry.checks[0], entry.answers[0])
+        said = entry.observations[0].scale.write(entry.answers[0])
         expect(page.locator("#busy")).to_be_empty()
         control = page.locator("#answer").locator("select, input")
-        if entry.checks[0].points:
+        if entry.observations[0].points:
             expect(page.locator("[data-probe]")).to_have_count(2)
         is_menu = control.evaluate("control => control.tagName") == "SELECT"
         control.select_option({True: "yes", False: "no"}.get(said, said)) if is_menu else control.fill(said)

@@ -69,9 +69,11 @@ def _applied(function: Callable[..., Any], operands: Any) -> Any:
 
 
 def _power(base: Any, exponent: Any) -> Symbol:
-    """ngspice's pow drops the sign of its base, and pwr keeps it."""
-    is_odd = not isinstance(exponent, Symbol) and exponent % 2 == 1
-    return Symbol(f"{'pwr' if is_odd else 'pow'}({spelt(base)}, {spelt(exponent)})")
+    """ngspice's pow drops the sign of its base, and pwr keeps it. It starts from 0 V, where a root has no slope."""
+    if isinstance(exponent, Symbol) or exponent % 1:
+        return Symbol(f"pow(max({spelt(base)}, 1e-12), {spelt(exponent)})")
+    function = "pwr" if exponent % 2 else "pow"
+    return Symbol(f"{function}({spelt(base)}, {spelt(exponent)})")
 
 
 def _interpolated(x: Symbol, xs: Any, ys: Any) -> Any:

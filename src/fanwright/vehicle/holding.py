@@ -92,7 +92,7 @@ def move(rig: Rig, setup: Setup, heat: Heat, memory: Memory) -> Held:
     now = Conditions(Key(setup.key), setup.supply, coolant, pressure, closed, {}, awake=key is not Key.OFF)
     read = computer.readings(rig, now)
     way = [_as_seen(rig, setup, read, heat)]
-    if any(in_any_car(reached.peak > reached.now) for reached in heat.values()):
+    if _has_fallen(heat):
         at_peak = replace(now, coolant=heat["coolant"].peak, ac_pressure=heat["ac_pressure"].peak)
         way.insert(0, _as_seen(rig, setup, computer.readings(rig, at_peak), heat))
     command = None if setup.command is None else system.rules.level(setup.command)
@@ -108,9 +108,15 @@ def _way_up(system: System, heat: Heat) -> Iterator[Heat]:
     waypoint = {quantity: _risen_to(_AT_REST[quantity], reached) for quantity, reached in heat.items()}
     yield waypoint
     for quantity, reached in heat.items():
-        for value in (*passed[quantity], reached.peak):
-            waypoint = waypoint | {quantity: _risen_to(value, reached)}
-            yield waypoint
+        for value in passed[quantity]:
+            yield waypoint | {quantity: _risen_to(value, reached)}
+        waypoint = waypoint | {quantity: _risen_to(reached.peak, reached)}
+    if _has_fallen(heat):
+        yield waypoint
+
+
+def _has_fallen(heat: Heat) -> bool:
+    return any(in_any_car(reached.peak > reached.now) for reached in heat.values())
 
 
 def _thresholds_passed(system: System, quantity: str, reached: Reached) -> list[Number]:

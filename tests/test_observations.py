@@ -1,0 +1,102 @@
+"""The contract that every kind of observation keeps: in a case file, at the terminal and in a diagnosis."""
+
+import numpy as np
+import pytest
+from conftest import DEAD_FAN, case_of
+
+import fanwright
+from fanwright.case.entry import observable_in, read_entry
+from fanwright.case.file import Case, appended, load_case
+from fanwright.diagnosis.hidden.car import HiddenCar
+from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.observations import OBSERVATIONS
+from fanwright.observations.scales import BINS
+from fanwright.render.diagnosis import seen_table
+from fanwright.render.step import instructions
+
+JEEP = fanwright.load("cherokee")
+every_kind = pytest.mark.parametrize("kind", OBSERVATIONS.values(), ids=OBSERVATIONS)
+
+
+def places_of(kind):
+    return [place.options[0] if place.options else place.usual or "main_fan.+" for place in kind.places(JEEP)]
+
+
+def step_of(kind):
+    return read_entry(JEEP, {"remove": ["fan_relay"], kind.key: kind.blank(places_of(kind))}, answered=False)
+
+
+def as_a_sound_car_answers(kind):
+    return HiddenCar(JEEP, [], np.random.default_rng(1)).answer(step_of(kind))
+
+
+@every_kind
+def test_what_a_sound_car_answers_is_saved_read_back_and_fits_a_sound_car(kind, write):
+    entry = as_a_sound_car_answers(kind)
+    case = load_case(write(appended('system = "cherokee"', entry)))
+    assert case.seen == (entry,)
+    assert Diagnosis(case).belief.healthy_fits[0] > 0.3
+
+
+@every_kind
+def test_it_is_told_in_words(kind):
+    entry = as_a_sound_car_answers(kind)
+    (observation,) = entry.observations
+    assert instructions(Case(JEEP), entry.step)[-1].endswith(".")
+    assert observation.question(JEEP).endswith("?")
+    assert kind.scale.choices or kind.scale.hint
+    assert observation.subject(JEEP) in seen_table(Case(JEEP, seen=(entry,))).rows[0][2]
+
+
+@every_kind
+def test_its_bins_fit_a_forecast_and_its_nonsense_is_refused(kind):
+    scale = step_of(kind).observations[0].scale_in(JEEP)
+    assert scale.spread().shape == (scale.bin_count, len(scale.answers))
+    assert scale.bin_count <= BINS
+    assert scale.spread().sum(axis=1) == pytest.approx(1)
+    with pytest.raises(fanwright.FanwrightError):
+        scale.read("purple")
+
+
+@every_kind
+def test_the_terminal_takes_it_as_a_reading_of_ones_own(kind, cli, typing, write):
+    entry, path = as_a_sound_car_answers(kind), write(DEAD_FAN)
+    said = kind.scale.write(entry.answers[0])
+    typing("own", "remove=fan_relay", kind.title, *places_of(kind), "none" if said == [] else str(said))
+    cli("diagnose", path, "--resume")
+    assert load_case(path).seen[1] == entry
+
+
+def test_a_system_is_offered_only_what_can_be_observed_on_it():
+    def lacking(name):
+        return set(OBSERVATIONS) - {kind.key for kind in observable_in(fanwright.load(name))}
+
+    assert [lacking(name) for name in ("cherokee", "caravan", "tracer")] == [
+        set(),
+        {"clicks"},
+        {"codes", "scan_coolant"},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("result", "fits"),
+    [
+        ({"volts": {"red": "fan_relay.command", "black": "ground", "reads": "3.5 V"}}, True),
+        ({"volts": {"red": "fan_relay.command", "black": "ground", "reads": "5 V"}}, False),
+        ({"ac_volts": {"red": "fan_relay.command", "black": "ground", "reads": "2.3 V"}}, True),  # 5 V·√(0.3·0.7)
+        ({"ac_volts": {"red": "fan_relay.command", "black": "ground", "reads": "0 V"}}, False),
+        ({"duty": {"red": "fan_relay.output", "black": "ground", "reads": "30 %"}}, True),
+        ({"duty": {"red": "fan_relay.command", "black": "ground", "reads": "100 %"}}, False),
+        ({"amps": {"through": "left_fan", "reads": "14 A"}}, False),
+        ({"light": {"probe": "fan_relay.supply", "clip": "ground", "lit": True}}, True),
+        ({"scan_coolant": "-40 °C"}, False),
+        ({"codes": []}, True),
+        ({"codes": ["P1491"]}, False),
+        (
+            {"remove": ["fan_fuse"], "ohms": {"red": "bench:fan_fuse.1", "black": "bench:fan_fuse.2", "reads": "OL"}},
+            False,
+        ),
+    ],
+)
+def test_each_kind_of_result_against_a_healthy_van_at_low_speed(result, fits):
+    assert (Diagnosis(case_of("caravan", {"command": "low", **result})).belief.healthy_fits[0] > 0.3) == fits
