@@ -208,6 +208,11 @@ class System:
         """Just past the last switch-on point."""
         return max((band.on.value for band in self.bands("coolant")), default=103) + 2
 
+    @property
+    def too_hot(self) -> float:
+        """Past both what its fans should allow and where a warm-up ends."""
+        return max(self.hot, self.stop_at)
+
 
 def rail_named(written: str) -> str | None:
     return _RAIL_NAMES.get(written.strip().lower())

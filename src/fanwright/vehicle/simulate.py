@@ -38,7 +38,7 @@ def simulate(system: System, scenario: Scenario, faults: Sequence[Fault] = ()) -
     if BOILS_AT in coolant:
         when = units.clock(times[coolant.index(BOILS_AT)])
         timeline.notes.append(f"The engine overheats: it boils at {units.TEMPERATURE.show(BOILS_AT)} after {when}.")
-    elif max(coolant) > max(system.stop_at, system.hot):
+    elif max(coolant) > system.too_hot:
         timeline.notes.append(f"The engine runs too hot: it passes {units.TEMPERATURE.show(system.stop_at)}.")
     return timeline
 

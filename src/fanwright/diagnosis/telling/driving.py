@@ -45,5 +45,5 @@ def has_overheated(diagnosis: Diagnosis) -> bool:
     for entry in diagnosis.belief.entries:
         reached += [entry.setup.temperature(system), entry.setup.cooled_from]
         reached += [observation.hottest(system, answer) for observation, answer in entry.results]
-    limit = max(system.hot, system.stop_at) + GAUGE_C
+    limit = system.too_hot + GAUGE_C
     return any(celsius is not None and celsius > limit for celsius in reached)
