@@ -8,6 +8,7 @@ import fanwright
 from fanwright.case.entry import observable_in, read_entry
 from fanwright.case.file import Case, appended, load_case
 from fanwright.diagnosis.hidden.car import HiddenCar
+from fanwright.diagnosis.telling.driving import driving, has_overheated
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.observations import OBSERVATIONS
 from fanwright.observations.scales import BINS
@@ -100,3 +101,22 @@ def test_a_system_is_offered_only_what_can_be_observed_on_it():
 )
 def test_each_kind_of_result_against_a_healthy_van_at_low_speed(result, fits):
     assert (Diagnosis(case_of("caravan", {"command": "low", **result})).belief.healthy_fits[0] > 0.3) == fits
+
+
+def with_peak(peak):
+    return Diagnosis(case_of("cherokee", {"peak": peak}))
+
+
+@pytest.mark.parametrize("peak", ["121 °C", "250F", "red", " Red "])
+def test_a_peak_may_stand_alone_and_an_overheat_points_to_no_fan_and_forbids_driving(peak):
+    boiled, usual = with_peak(peak), with_peak("usual")
+    no_cooling = boiled.belief.pool.samples.symptoms.no_cooling
+    assert boiled.belief.chance(no_cooling) > 0.8 > usual.belief.chance(no_cooling)
+    assert boiled.verdict == "undecided"
+    assert driving(boiled).terms.startswith("It has overheated")
+    assert not has_overheated(usual)
+
+
+def test_an_overheat_with_sound_fans_is_no_mistaken_report_but_a_cause_beyond_the_circuit(cli, write):
+    text = cli("diagnose", write(DEAD_FAN.replace('"off"', '"fast"') + '[[seen]]\npeak = "red"\n')).text
+    assert all(words in text for words in ("in ordinary use", "overheating is not", "thermostat", "do not drive"))

@@ -1,6 +1,6 @@
 """The kinds of observation: how each is written, asked for, predicted and weighed."""
 
-from fanwright.observations import instruments, scan_tool, senses, switch_points
+from fanwright.observations import instruments, peak, scan_tool, senses, switch_points
 from fanwright.observations.observation import Observation
 
 OBSERVATIONS: dict[str, type[Observation]] = {
@@ -20,5 +20,6 @@ OBSERVATIONS: dict[str, type[Observation]] = {
         scan_tool.Codes,
         scan_tool.ScanCoolant,
         switch_points.Switches,
+        peak.Peak,
     )
 }
