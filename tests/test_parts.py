@@ -37,7 +37,8 @@ LAMP_BEHIND_A_DIODE = one_relay(
     '"fan_relay.85", "pcm.fan"]',
     '"diode.cathode", "pcm.fan"]\ncoil_return = ["fan_relay.85", "lamp.2", "diode.anode"]',
 )
-HOSTS = [*map(starter, (*STARTERS, *fanwright.catalog())), LAMP_BEHIND_A_DIODE, brushless.HOST]
+BREAKER = one_relay('"fuse", rating = "30 A"', '"circuit-breaker", rating = "30 A"')
+HOSTS = [*map(starter, (*STARTERS, *fanwright.catalog())), LAMP_BEHIND_A_DIODE, BREAKER, brushless.HOST]
 NAMES = [*KINDS, brushless.Brushless.name]
 every_kind = pytest.mark.parametrize("name", NAMES)
 

@@ -1,6 +1,6 @@
 """The kinds of part: each one's terminals, typical values, behaviour and failure modes."""
 
-from fanwright.parts import modules, motor, passive, relay, sensors, switches
+from fanwright.parts import breaker, modules, motor, passive, relay, sensors, switches
 from fanwright.parts.kind import Kind
 
 KINDS: dict[str, type[Kind]] = {
@@ -8,6 +8,7 @@ KINDS: dict[str, type[Kind]] = {
     for kind in (
         passive.Fuse,
         passive.Link,
+        breaker.CircuitBreaker,
         relay.PlugInRelay,
         motor.Motor,
         motor.TwoSpeedMotor,
