@@ -54,7 +54,6 @@ def multiplied_text(name, copies):
         return "".join(names.sub(rf"\1_{n}", match[0]) for n in range(copies))
 
     text = re.sub(r"(?<=\[parts]\n)(.+\n)+|(?<=\[wires]\n)(.+\n)+|(?<=\[outputs]\n)(.+\n)+", repeated, text)
-    text = re.sub(
+    return re.sub(
         r"(?<=\nground = \[)[^]]+", lambda m: ", ".join(names.sub(rf"\1_{n}", m[0]) for n in range(copies)), text
     )
-    return text

@@ -1,0 +1,79 @@
+"""What `release.py` has each tree do. It uses only names that both have."""
+
+import json
+import resource
+import sys
+import time
+from statistics import mean
+
+from diagnosis import KITS, complaining
+
+import fanwright
+from fanwright.case.entry import read_entry
+from fanwright.case.file import Case
+from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.render.schematic.svg import schematic
+from fanwright.system.faults import distinct_faults, faults_named
+
+MOST_ENTRIES = 10
+
+
+def timed(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def first_diagnosis():
+    case = Case(fanwright.load("lf1"), KITS["scan"])
+    return timed(lambda: Diagnosis(case).to_json())
+
+
+def steps_of(car, case):
+    """The time from each answer to the next question, as the tree's own planner leads."""
+    while len(case.seen) <= MOST_ENTRIES:
+        start = time.perf_counter()
+        diagnosis = Diagnosis(case)
+        diagnosis.to_json()
+        yield time.perf_counter() - start
+        if diagnosis.next is None:
+            return
+        case = case.with_entry(car.answer(diagnosis.next))
+
+
+def step():
+    first_diagnosis()
+    system = fanwright.load("lf1")
+    started = [complaining(system, KITS["scan"], [fault], 1) for fault in distinct_faults(system)[::8]]
+    return mean(seconds for car, case in filter(None, started) for seconds in steps_of(car, case))
+
+
+def step_with_pairs():
+    """After answers that no single fault explains."""
+    first_diagnosis()
+    system = fanwright.load("lf1")
+    car, case = complaining(system, KITS["scan"], faults_named(system, ["main_fan:open", "pcm.fan2:open"]), 1)
+    for words in ({"key": "on", "codes": None}, {"key": "on", "command": "low", "fans": {"main_fan": None}}):
+        case = case.with_entry(car.answer(read_entry(system, words, answered=False)))
+    return mean(steps_of(car, case))
+
+
+def first_schematic(name="lf1"):
+    system = fanwright.load(name)
+    return timed(lambda: schematic(system))
+
+
+def every_schematic():
+    return mean(map(first_schematic, fanwright.catalog()))
+
+
+def main(job, *paths):
+    if job == "diagnose":
+        return [fanwright.diagnose(path).to_json() for path in paths]
+    jobs = (first_diagnosis, step, step_with_pairs, first_schematic, every_schematic)
+    seconds = {known.__name__: known for known in jobs}[job]()
+    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+if __name__ == "__main__":
+    print(json.dumps(main(*sys.argv[1:])))
