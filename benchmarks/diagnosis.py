@@ -24,12 +24,12 @@ KITS = {"meter": frozenset(USUAL_TOOLS), "scan": frozenset((*USUAL_TOOLS, "scan-
 
 
 def fixed_order(planner):
-    """An order of our own. Like a printed chart, it passes over steps that earlier answers have made pointless."""
+    """Our own. Like a printed chart, it passes over steps that earlier answers have made pointless."""
     steps = planner.menu.steps
     for worth in (0.15, 0.03, 0.004):
         for place in np.flatnonzero(planner.open_steps & (planner.gain > worth)):
             can_wait = steps[place].setup.coolant != "cold" and worth == 0.15
-            if not can_wait and planner.is_safe(steps[place]):
+            if not can_wait and planner.may_do(steps[place]):
                 return steps[place]
     return None
 

@@ -3,6 +3,7 @@ from conftest import case_of, one_relay
 
 import fanwright
 from fanwright.case.entry import read_entry
+from fanwright.diagnosis.planning.costs import minutes
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.render.step import instructions
 from fanwright.system.loader import load_text
@@ -32,11 +33,13 @@ def test_a_weak_one_trips_on_a_sound_fan():
 
 def test_check_sizes_it_as_it_does_a_fuse():
     assert fanwright.check(loaded()).findings == []
-    assert "fuse-too-small" in [finding.rule for finding in fanwright.check(loaded("automatic", "10 A")).findings]
+    for rating, rule in (("10 A", "fuse-too-small"), ("100 A", "fuse-oversized")):
+        assert rule in [finding.rule for finding in fanwright.check(loaded("automatic", rating)).findings]
 
 
 def test_a_manual_one_is_reset_and_not_renewed():
     case = case_of(loaded("manual"), {"key": "off", "blown": {"fan_fuse": True}})
     step = read_entry(case.system, {"renew": "fan_fuse", "fans": {"fan": None}}, answered=False)
     assert instructions(case, step)[0] == "With the key off, reset Fan fuse."
+    assert minutes(case.system, step, None) < 5
     assert SHORT in [fault.name for suspect in Diagnosis(case).suspects[:8] for fault in suspect.faults]

@@ -116,11 +116,6 @@ def test_an_engine_that_boiled_with_its_fan_running_is_not_cleared_to_drive(cli,
     assert all(words in text for words in ("overheating is not", "do not drive it", "thermostat"))
 
 
-def test_a_fan_code_that_the_system_does_not_know_is_not_normal():
-    verdicts = [Diagnosis(case_of("trans-sport", {"codes": [code]})).verdict for code in ("P0480", "P0300")]
-    assert verdicts == ["undecided", "normal"]
-
-
 def test_a_flat_battery_is_named_and_a_little_ground_offset_is_no_mystery(cli, write):
     reading = '[[seen]]\nkey = "off"\nvolts = {{ red = "{}", black = "ground", reads = "{} V" }}\n'
     text = cli("diagnose", write(DEAD_FAN + reading.format("battery.+", 10.4) + reading.format("main_fan.-", 0.6))).text

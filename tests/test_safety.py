@@ -92,14 +92,14 @@ def harm_done(system, step, faults):
 
 def fuses_known_blown(diagnosis, step):
     system = diagnosis.system
-    inspections = tuple(Blown((fuse,)) for fuse in system.fuses if fuse not in step.renew)
-    chances = diagnosis.belief.chances_next(Entry(Setup(key="off"), inspections, (True,) * len(inspections)))
-    return [fault_named(system, f"{look.name}:open") for look, chance in chances.items() if chance > 0.9]
+    found_blown = {fuse: Entry(Setup(key="off"), (Blown((fuse,)),), (True,)) for fuse in system.fuses}
+    blown = [fuse for fuse, entry in found_blown.items() if diagnosis.belief.chance_next(entry) > 0.9]
+    return [fault_named(system, f"{fuse}:open") for fuse in blown if fuse not in step.renew]
 
 
 def costs_ignored(planner):
     best_first = np.argsort(-planner.gain * planner.open_steps)[: planner.open_steps.sum()]
-    return next(step for place in best_first if planner.is_safe(step := planner.menu.steps[place]))
+    return next(step for place in best_first if planner.may_do(step := planner.menu.steps[place]))
 
 
 def at_random(dice):
@@ -108,7 +108,7 @@ def at_random(dice):
     def choose(planner):
         steps = (planner.menu.steps[place] for place in dice.permutation(np.flatnonzero(planner.open_steps)))
         meddling = (step for step in steps if step.setup.jumper or step.observations[0].loads_circuit)
-        return next(filter(planner.is_safe, meddling), None)
+        return next(filter(planner.may_do, meddling), None)
 
     return choose
 
@@ -161,6 +161,7 @@ HOT_AND_STILL = {"coolant": "hot", "fans": {"main_fan": "off"}}
         ("cherokee", {"coolant": "hot", "jumper": ["fan_relay.85", "fan_relay.86"]}, "pcm.fan"),
         ("cherokee", {"key": "on", "jumper": ["fan_relay.86", "ground"]}, "coil_fuse"),
         ("cherokee", {"key": "off", "ohms": {"red": "fan_relay.30", "black": "ground"}}, "the ohmmeter"),
+        ("cherokee", {"key": "off", "ohms": {"red": "main_fan.-", "black": "fan_relay.30"}}, "the ohmmeter"),
     ],
 )
 def test_each_sort_of_harm_bars_a_step(name, words, harmed):
@@ -190,6 +191,41 @@ def test_steps_are_told_with_their_cautions():
     )
     assert told.index("identify both cavities") < told.index("Connect a fused jumper")
     assert all(words in told for words in ("reconstructed", "maker's pin 2", "blades", "radiator cap", "113 °C"))
+
+
+def test_a_fuse_that_a_suspect_has_blown_is_not_trusted_to_protect_it():
+    """With the other fan unplugged, a seized one draws more than the relay's 40 A and less than blows the fuse."""
+    case = case_of("caravan", {"coolant": "hot", "fans": {"left_fan": "off", "right_fan": "off"}})
+    words = {"key": "on", "command": "high", "remove": "right_fan", "fans": {"left_fan": None}}
+    step = read_entry(case.system, words, answered=False)
+    assert harm_done(case.system, step, (fault_named(case.system, "left_fan:seized"),)) == {"fan_relay"}
+    assert not Diagnosis(case).planner.is_safe(step)
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ({"key": "off", "blown": {"fan_fuse": None}}, []),
+        ({"key": "on", "codes": None}, ["BLADES"]),
+        ({"key": "off", "turns": {"main_fan": None}}, ["BLADES"]),
+        ({"key": "off", "jumper": ["fan_relay.30", "fan_relay.87"], "blown": {"fan_fuse": None}}, ["BLADES"]),
+        ({"key": "off", "jumper": ["main_fan.+", "battery.+"], "fans": {"main_fan": None}}, ["BLADES", "FED_FAN"]),
+        ({"key": "off", "coolant": "warm", "blown": {"fan_fuse": None}}, ["HEAT"]),
+        ({"key": "on", "remove": "coolant_sensor", "fans": {"main_fan": None}}, ["BLADES", "STORED_CODE"]),
+    ],
+)
+def test_each_hazard_is_warned_of_where_it_is_met(words, expected):
+    system = fanwright.load("cherokee")
+    assert [hazard.name for hazard in hazards(system, read_entry(system, words, answered=False))] == expected
+
+
+def test_no_jumper_is_offered_without_a_way_to_identify_its_cavities():
+    def offers_one(*tools):
+        return any(step.setup.jumper for step in candidate_steps(fanwright.load("cherokee"), frozenset(tools), 113))
+
+    assert offers_one("jumper", "test-light")
+    assert not offers_one("jumper", "scan-tool", "clamp")
+    assert not offers_one("meter")
 
 
 def test_a_lowered_stop_at_bounds_every_warm_up():

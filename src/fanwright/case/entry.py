@@ -46,6 +46,11 @@ class Entry:
             needed.add("jumper")
         return needed
 
+    @property
+    def is_done_to_the_car(self) -> bool:
+        """Or else it only states facts about it, and its setup says nothing."""
+        return not self.observations or any(observation.in_a_setup for observation in self.observations)
+
     def observes(self, kind: type[Observation]) -> bool:
         return any(isinstance(observation, kind) for observation in self.observations)
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -27,8 +26,7 @@ from fanwright.system.model import System
 
 def start(case: Case, path: Path | None, ask_tools: bool) -> Case | None:
     """Ask for the complaint and the tools, and then go on as with any case. None if nothing was answered."""
-    names = (Path(f"{Path(case.system.reference).stem}-case{f'-{n}' * (n > 1)}.toml") for n in count(1))
-    path = path or next(name for name in names if not name.exists())
+    path = path or _free_name(case.system)
     refuse_existing(path)
     reference = file.reference_from(path, case.system)
     show([Heading(case.system.name)])
@@ -45,6 +43,15 @@ def start(case: Case, path: Path | None, ask_tools: bool) -> Case | None:
     except (EOFError, KeyboardInterrupt, Aside):
         return _leave(path) if path.exists() else None
     return resume(path)
+
+
+def _free_name(system: System) -> Path:
+    stem = f"{Path(system.reference).stem}-case"
+    path, number = Path(f"{stem}.toml"), 1
+    while path.exists():
+        number += 1
+        path = Path(f"{stem}-{number}.toml")
+    return path
 
 
 def resume(path: Path) -> Case:
@@ -72,7 +79,7 @@ def _turn(path: Path) -> bool:
     except Aside as aside:
         return _handle(str(aside), diagnosis, path)
     if entry:
-        _edit(path, lambda text: file.appended(text, entry))
+        _append(path, entry)
     return entry is not None
 
 
@@ -89,13 +96,19 @@ def _handle(aside: str, diagnosis: Diagnosis, path: Path) -> bool:
     try:
         if aside == "undo":
             _edit(path, file.without_last)
-        elif entry := diagnosis.next if aside == "skip" else _own_reading(diagnosis) if aside == "own" else None:
-            _edit(path, lambda text: file.appended(text, entry))
+        elif aside == "own":
+            _append(path, _own_reading(diagnosis))
+        elif aside == "skip" and diagnosis.next:
+            _append(path, diagnosis.next)
     except FanwrightError as error:
         show([Paragraph(str(error), "error")])
     except Aside as other:
         return str(other) != "quit"
     return aside != "quit"
+
+
+def _append(path: Path, entry: Entry) -> None:
+    _edit(path, lambda text: file.appended(text, entry))
 
 
 def _edit(path: Path, change: Callable[[str], str]) -> None:
@@ -130,6 +143,8 @@ def _own_reading(diagnosis: Diagnosis) -> Entry:
     words: dict[str, Any] = dict(re.findall(r"(\w+)\s*=\s*(.+?)(?=\s+\w+\s*=|$)", stated))
     titles = {kind.key: kind.title for kind in observable_in(system)}
     kind = OBSERVATIONS[choose("What did you observe?", titles)]
+    if not kind.in_a_setup:
+        words = {}
     words[kind.key] = kind.blank([_place(system, place) for place in kind.places(system)])
     return _answered(system, read_entry(system, words, answered=False))
 

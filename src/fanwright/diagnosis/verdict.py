@@ -33,7 +33,7 @@ class Suspect:
     faults: tuple[Defect, ...]
     probability: float
     group: str
-    hypothesis: int = 0  # its number in the belief
+    hypothesis: int  # its number in the belief
 
     def to_json(self) -> dict[str, Any]:
         names = [fault.name for fault in self.faults]

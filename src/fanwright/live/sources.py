@@ -8,7 +8,7 @@ from fanwright.logs.model import Log
 from fanwright.parts.values import CHARGING_VOLTS
 from fanwright.system.model import System
 from fanwright.vehicle.car import Moment, Tick
-from fanwright.vehicle.fans import airflow
+from fanwright.vehicle.fans import air_from
 from fanwright.vehicle.heat import Engine
 from fanwright.vehicle.replay import moments
 from fanwright.vehicle.scenario import Scenario
@@ -88,4 +88,4 @@ class SimulatedCar(_Offline):
         return moment_in(self.system, self.engine, self._legs[-1]) if self._legs else None
 
     def feel(self, tick: Tick) -> None:
-        self._air = airflow(self.system, tick.fans)
+        self._air = air_from(self.system, tick.fans)

@@ -113,13 +113,18 @@ class Observation(ABC):
         """Where the person must reach."""
         return ()
 
+    @property
+    def leads(self) -> tuple[str, ...]:
+        """Where an instrument's two leads go."""
+        return self.at if self.instrument else ()
+
     # How it is told.
 
     @abstractmethod
     def subject(self, system: System) -> str: ...
 
-    @abstractmethod
-    def instruction(self, system: System, setup: Setup) -> str: ...
+    def instruction(self, system: System, setup: Setup) -> str:
+        return f"Note {self.subject(system)}."
 
     @classmethod
     def instructions(cls, system: System, setup: Setup, together: Iterable[Self]) -> list[str]:

@@ -12,7 +12,7 @@ from fanwright.errors import one_of
 from fanwright.observations.observation import Observation, Scene
 from fanwright.observations.scales import GAUGE_C, Answer, Between, Thermometer, above, as_reading
 from fanwright.system.model import System
-from fanwright.vehicle.fans import speed_share
+from fanwright.vehicle.fans import airflow, rpms
 from fanwright.vehicle.heat import BOILS_AT, Duty, Engine
 from fanwright.vehicle.setup import Setup
 
@@ -49,8 +49,7 @@ class Peak(Observation):
     def predict(self, scene: Scene) -> Number:
         """The most that a long wait in traffic can bring: until the top stage starts, or its air holds the heat."""
         system, held = scene.system, scene.idling(BOILS_AT)
-        air = sum(speed_share(system, held.circuit, fan) for fan in system.fans) / len(system.fans)
-        held_at = np.interp(air, _AIRFLOWS, _idling_temperatures(system))
+        held_at = np.interp(airflow(system, rpms(system, held.circuit)), _AIRFLOWS, _idling_temperatures(system))
         return np.maximum(scene.on_thermometer(system.hot, held), held_at)
 
     def fit(self, system: System, predicted: Number, answer: Answer) -> Number:
@@ -66,9 +65,6 @@ class Peak(Observation):
 
     def subject(self, system: System) -> str:
         return "the hottest that it has been"
-
-    def instruction(self, system: System, setup: Setup) -> str:
-        return "Think back to the highest that the temperature gauge has stood."
 
 
 @lru_cache(maxsize=32)

@@ -157,7 +157,7 @@ class YesNo(_Judged):
 class FanSpeed(_Judged):
     """By ear: slow is under about 60 % of full speed, fast over about 85 %, and between them either word fits."""
 
-    _SLOW, _FAST = 0.6, 0.85
+    SLOW, FAST = 0.6, 0.85
 
     @property
     def answers(self) -> Sequence[Answer]:
@@ -165,7 +165,7 @@ class FanSpeed(_Judged):
 
     @property
     def edges(self) -> Sequence[float]:
-        return (STANDING, self._SLOW, self._FAST)
+        return (STANDING, self.SLOW, self.FAST)
 
     @property
     def choices(self) -> Mapping[str, str]:
@@ -178,7 +178,7 @@ class FanSpeed(_Judged):
 
     def fit(self, predicted: Number, answer: Answer) -> Number:
         running = above(predicted, STANDING, 0.01)
-        fast = (above(predicted, self._SLOW, 0.02) + above(predicted, self._FAST, 0.02)) / 2
+        fast = (above(predicted, self.SLOW, 0.02) + above(predicted, self.FAST, 0.02)) / 2
         fits = {"off": 1 - running, "running": running, "slow": running * (1 - fast), "fast": fast}
         return fits[str(answer)]
 

@@ -99,7 +99,7 @@ class Blown(OfPart):
         return system.fuses
 
     def scale_in(self, system: System) -> Scale:
-        return YesNo("is whole", f"is {system.with_role(Protector)[self.name].opened}")
+        return YesNo("is whole", f"is {system.parts_as(Protector)[self.name].opened}")
 
     def predict(self, scene: Scene) -> Number:
         return scene.held.circuit.part(self.name, Protector).blown
@@ -131,7 +131,7 @@ class Compressor(Observation):
 
 def compressor_feed(system: System) -> str | None:
     """The point that feeds its clutch."""
-    for name, relay in system.with_role(Relay).items():
+    for name, relay in system.parts_as(Relay).items():
         if relay.chosen.get("feeds") == "compressor":
             return system.parts[name].point(relay.throws[0])
     return None

@@ -58,9 +58,6 @@ class Switches(OfPart):
     def subject(self, system: System) -> str:
         return f"the fans switch {self.name} at"
 
-    def instruction(self, system: System, setup: Setup) -> str:
-        return f"Idle with the A/C off, and note the temperature at which the fans switch {self.name}."
-
     def result_words(self, system: System, answer: Answer | Between) -> str:
         return f"{self.subject(system)} {self.scale.words(answer)}"
 

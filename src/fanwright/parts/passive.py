@@ -35,6 +35,7 @@ class Link(Fuse):
     name = "link"
     rating = Typical(CURRENT, 40, "the current that it carries safely")
     socketed = False
+    spliced = True
 
 
 class Resistor(Kind):

@@ -55,6 +55,7 @@ class Protector(Kind):
 
     blown = Knob(0)
     stays_open: bool = True  # once the overload has gone
+    spliced: ClassVar[bool] = False  # so it is slow to renew, and is sized for its wire and not its load
     opens: ClassVar[str] = "blows"
     opened: ClassVar[str] = "blown"
     renewal: ClassVar[str] = "fit a new {} of the same rating"

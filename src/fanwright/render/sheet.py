@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fanwright import units
+from fanwright.parts.values import CHARGING_VOLTS
 from fanwright.render.blocks import Block, Heading, Items, Paragraph, Table, section
 from fanwright.render.state import fan_words
 from fanwright.system.figures import QUANTITIES, Basis, Provenance, Threshold
@@ -73,7 +74,7 @@ def sheet_blocks(system: System) -> list[Block]:
         Heading(system.name),
         *([Paragraph(system.about)] if system.about else []),
         *([Paragraph(RECONSTRUCTED, "warning")] if system.reconstructed else []),
-        *section("What the fans do (solved at 14 V, with typical parts)", _mode_table(system)),
+        *section(f"What the fans do (solved at {CHARGING_VOLTS:g} V, with typical parts)", _mode_table(system)),
         *section("When", Table(("What", "Input", "Starts", "Ends"), rules), Items(others)),
         *section("Parts", Table(("Name", "Part", "Figures", "Where"), parts)),
         *section("Wires", wire_table(system)),

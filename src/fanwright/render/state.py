@@ -1,6 +1,7 @@
 """A settled state, in words."""
 
 from fanwright import units
+from fanwright.parts.roles import Protector
 from fanwright.render.blocks import Block, Heading, Items, Paragraph, Table, section, sentence
 from fanwright.system.model import System
 from fanwright.vehicle.computer import known_codes
@@ -15,7 +16,9 @@ def fan_words(system: System, name: str, fan: Fan) -> str:
         return "off"
     share = fan.rpm / system.parts[name].figures["speed"].value
     speed = f"{min(abs(share), 1):.0%} speed".replace("%", " %") if fan.rpm else "not turning"
-    return f"{fan.volts:.1f} V, {fan.amps:.1f} A, {speed}{', backwards' * (fan.rpm < 0)}"
+    if fan.rpm < 0:
+        speed += ", backwards"
+    return f"{fan.volts:.1f} V, {fan.amps:.1f} A, {speed}"
 
 
 def summary_blocks(system: System, state: State) -> list[Block]:
@@ -42,4 +45,6 @@ def _volts_row(system: System, state: State, unit: str) -> tuple[str, str, str]:
     points = [point for point, part in system.part_at.items() if part.unit == unit]
     volts = {point.partition(".")[2] or "stud": state.points[point] for point in points}
     terminals = "  ".join(f"{t}: {'floats' if v is None else units.number(v, 2)}" for t, v in volts.items())
-    return unit, terminals, "energized" if state.energized.get(unit) else "blown" if unit in state.blown else ""
+    if unit in state.blown:
+        return unit, terminals, system.parts_as(Protector)[unit].opened
+    return unit, terminals, "energized" if state.energized.get(unit) else ""

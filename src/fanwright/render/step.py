@@ -28,7 +28,7 @@ def _preparations(system: System, step: Entry) -> Iterator[str]:
     if step.clear_codes:
         yield "Write down any stored codes, then clear them with the scan tool."
     for fuse in step.renew:
-        renewal = system.with_role(Protector)[fuse].renewal
+        renewal = system.parts_as(Protector)[fuse].renewal
         yield f"With the key off, {renewal.format(unit_words(system, fuse))}."
     for unit in setup.remove:
         verb = "pull out" if unit != PCM and system.parts[unit].kind.socketed else "unplug"
@@ -101,8 +101,7 @@ def setup_words(system: System, entry: Entry) -> str:
     phrases += [f"new {system.label(fuse)}" for fuse in entry.renew]
     if entry.clear_codes:
         phrases.append("codes cleared")
-    in_no_setup = entry.observations and not any(observation.in_a_setup for observation in entry.observations)
-    if not (in_no_setup and entry.setup == Setup()):
+    if entry.is_done_to_the_car or entry.setup != Setup():
         phrases += [*_condition_phrases(entry.setup), *_handiwork_phrases(system, entry.setup)]
     return ", ".join(phrases) or "in ordinary use"
 

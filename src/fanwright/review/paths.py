@@ -86,7 +86,8 @@ def drains(survey: Survey) -> Iterator[Finding]:
             if amps > _DRAIN_AMPS:
                 parts = tuple(name for name, _, drawn in loads if drawn > 0.01)
                 ends = situation.setup.coolant != "cold" or situation.setup.ac_pressure is not None
-                problem = f"{amps:.2f} A drains the battery at {situation}{', until the engine cools' * ends}."
+                until = ", until the engine cools" if ends else ""
+                problem = f"{amps:.2f} A drains the battery at {situation}{until}."
                 yield graded(not ends, "drain", parts, problem, "Feed the coils, or a main relay, from the ignition.")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fanwright import units
 from fanwright.parts.kind import BATTERY, GROUND, IGNITION, RATED_ROLES, Role
 from fanwright.parts.motor import STALL_RATIO
-from fanwright.parts.roles import Chopper
+from fanwright.parts.roles import Chopper, Protector
 from fanwright.review.finding import Finding, error, graded
 from fanwright.review.paths import short_in
 from fanwright.review.situations import Situation, Survey
@@ -103,7 +103,9 @@ def fuse_sizes(survey: Survey) -> Iterator[Finding]:
 
 def oversized_fuses(survey: Survey) -> Iterator[Finding]:
     """Whatever the wire, a fuse far above its load will not blow for a seized motor."""
-    for fuse in (name for name in survey.system.fuses if survey.system.parts[name].kind.socketed):
+    for fuse, protector in survey.system.parts_as(Protector).items():
+        if protector.spliced:
+            continue
         rating = survey.system.parts[fuse].figures["rating"].value
         amps = _most_amps(survey, fuse)
         if amps and rating > max(STALL_RATIO * amps, _LARGEST_BLADE):
@@ -127,7 +129,7 @@ def overloads(survey: Survey) -> Iterator[Finding]:
 
 def voltage_losses(survey: Survey) -> Iterator[Finding]:
     system = survey.system
-    modules = system.with_role(Chopper)
+    modules = system.parts_as(Chopper)
     for fan in system.fans:
         best = max(survey.running, key=lambda situation: abs(situation.fans[fan].volts))
         duty = max((float(best.circuit.part(module, Chopper).duty) for module in modules), default=0)

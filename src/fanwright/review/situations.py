@@ -18,7 +18,7 @@ from fanwright.errors import FanwrightError
 from fanwright.parts import roles
 from fanwright.parts.kind import Branch, Role
 from fanwright.system.model import System
-from fanwright.vehicle.fans import Fan, airflow, fans_of
+from fanwright.vehicle.fans import Fan, air_from, fans_of
 from fanwright.vehicle.holding import Held, Memory, Reached, move
 from fanwright.vehicle.rig import Conditions, Rig
 from fanwright.vehicle.setup import Setup
@@ -61,19 +61,22 @@ class Situation:
 
     @property
     def air(self) -> float:
-        return airflow(self.rig.system, self.fans)
+        return air_from(self.rig.system, self.fans)
 
     def loads(self, *wanted: Role) -> Iterator[tuple[str, Branch, float]]:
         for name, branch in self.circuit.with_role(*wanted):
             yield name, branch, abs(float(self.circuit.amps(name, branch)))
 
     def __str__(self) -> str:
-        words = self.setup.words()
-        listed = (
-            f"{w.replace('_', ' ')} {', '.join(v) if isinstance(v, list) else v}" for w, v in words.items() if w != "ac"
-        )
+        phrases = []
+        for word, value in self.setup.words().items():
+            if word != "ac":
+                written = ", ".join(value) if isinstance(value, list) else value
+                phrases.append(f"{word.replace('_', ' ')} {written}")
+        if self.setup.ac:
+            phrases.append("A/C on")
         stage = self.rig.system.rules.all_stages[self.level].name
-        return f"stage {stage} ({', '.join([*listed, *['A/C on'] * self.setup.ac]) or 'running, cold'})"
+        return f"stage {stage} ({', '.join(phrases) or 'running, cold'})"
 
 
 class Survey:

@@ -56,6 +56,12 @@ class Part:
         return f"{self.label} ({form or self.kind.name.replace('-', ' ')})"
 
     @property
+    def form(self) -> str:
+        """Its kind, with the first of its choices: "changeover relay"."""
+        first_choice = next(iter(self.kind.chosen.values()), "")
+        return f"{first_choice} {self.kind.name}".strip()
+
+    @property
     def whereabouts(self) -> str:
         pins = ", ".join(f"{terminal} is {pin}" for terminal, pin in self.pins.items())
         known = (self.location, self.marking and f"marked {self.marking}", pins and f"maker's pins: {pins}")
@@ -126,24 +132,30 @@ class System:
     def __repr__(self) -> str:
         return f"<System {self.reference}: {self.name}>"
 
-    def with_role(self, role: type[K]) -> dict[str, K]:
+    def parts_as(self, role: type[K]) -> dict[str, K]:
+        """The parts that have this role, by name."""
         return {name: part.kind for name, part in self.parts.items() if isinstance(part.kind, role)}
 
     @cached_property
     def fans(self) -> tuple[str, ...]:
-        return tuple(self.with_role(Fan))
+        return tuple(self.parts_as(Fan))
 
     @cached_property
     def relays(self) -> tuple[str, ...]:
-        return tuple(self.with_role(Relay))
+        return tuple(self.parts_as(Relay))
 
     @cached_property
     def fuses(self) -> tuple[str, ...]:
-        return tuple(self.with_role(Protector))
+        return tuple(self.parts_as(Protector))
+
+    @cached_property
+    def lasting_fuses(self) -> tuple[str, ...]:
+        """Those that stay open once they have blown, and so can be inspected and renewed."""
+        return tuple(name for name, fuse in self.parts_as(Protector).items() if fuse.stays_open)
 
     @cached_property
     def sensors(self) -> tuple[str, ...]:
-        return tuple(self.with_role(Sensor))
+        return tuple(self.parts_as(Sensor))
 
     @cached_property
     def manual_switches(self) -> tuple[str, ...]:

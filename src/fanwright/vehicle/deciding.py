@@ -13,7 +13,7 @@ from fanwright.control.steady import once_timers_end
 from fanwright.control.step import State, Step
 from fanwright.system.rules import Rules
 
-STORED_CODE = "stored code"  # among the readings, 1 if one is stored
+CODE_IS_STORED = "stored code"  # among the readings, 1 if one is stored
 _RAMP_STEPS = 12
 Readings = Mapping[str, Number]  # NaN is an impossible reading
 _Frozen = tuple[tuple[str, float], ...]
@@ -78,5 +78,5 @@ def _edges(rules: Rules, name: str) -> Floats:
 
 @lru_cache(maxsize=4096)
 def _decided(rules: Rules, start: State, way: tuple[_Frozen, ...], key: Key, command: int | None) -> Decision:
-    inputs = [Inputs(readings, key, command, bool(readings[STORED_CODE])) for readings in map(dict, way)]
+    inputs = [Inputs(readings, key, command, bool(readings[CODE_IS_STORED])) for readings in map(dict, way)]
     return Decision(inputs[-1], once_timers_end(rules, start, inputs))

@@ -1,5 +1,6 @@
 """What each fan is doing in a solved circuit."""
 
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -7,10 +8,11 @@ import numpy as np
 from fanwright.arrays import Number
 from fanwright.circuit.solution import Solution
 from fanwright.parts import roles
+from fanwright.parts.motor import RATED_VOLTS
 from fanwright.system.model import System
 
 STANDING = 0.04  # of full speed; a fan that is slower counts as stopped
-_RATED_SPEED_AT = 13.8  # volts at the battery, of which the wiring loses a little
+_RATED_SPEED_AT = RATED_VOLTS + 0.3  # at the battery, since sound wiring loses a little
 
 
 class Fan(NamedTuple):
@@ -44,7 +46,18 @@ def fans_of(system: System, circuit: Solution) -> dict[str, Fan]:
     return fans
 
 
-def airflow(system: System, fans: dict[str, Fan]) -> float:
+def rpms(system: System, circuit: Solution) -> list[Number]:
+    return [_running(circuit, fan).rpm for fan in system.fans]
+
+
+def airflow(system: System, rpms: Iterable[Number]) -> Number:
     """Air through the radiator, as a share of what all fans move at their rated speeds."""
-    shares = [fan.rpm / system.parts[name].figures["speed"].value for name, fan in fans.items()]
-    return max(0.0, sum(shares) / len(shares))
+    air: Number = 0.0
+    for fan, rpm in zip(system.fans, rpms, strict=True):
+        air = air + rpm / system.parts[fan].figures["speed"].value / len(system.fans)
+    return np.maximum(air, 0.0)
+
+
+def air_from(system: System, fans: Mapping[str, Fan]) -> float:
+    """The same, in a single car."""
+    return float(airflow(system, (fan.rpm for fan in fans.values())))

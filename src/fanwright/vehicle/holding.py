@@ -16,7 +16,7 @@ from fanwright.system.figures import Band
 from fanwright.system.model import System
 from fanwright.vehicle import computer
 from fanwright.vehicle.contacts import Contact, closed_contacts
-from fanwright.vehicle.deciding import STORED_CODE, Decisions, Readings, decide
+from fanwright.vehicle.deciding import CODE_IS_STORED, Decisions, Readings, decide
 from fanwright.vehicle.rig import Conditions, Rig
 from fanwright.vehicle.setup import Setup
 
@@ -151,11 +151,11 @@ def _is_tripped(band: Band, reached: Reached, was_tripped: bool) -> Flag:
 
 def _as_seen(rig: Rig, setup: Setup, read: Readings, heat: Heat) -> Readings:
     """All that the rules read. A car whose thresholds lie high acts as one that reads low."""
-    seen = {**setup.truths(rig.system), **read, STORED_CODE: rig.stored_code}
+    seen = {**setup.truths(rig.system), **read, CODE_IS_STORED: rig.stored_code}
     failed = {
         "coolant": computer.coolant_fails(read["coolant"]),
         "ac_pressure": computer.pressure_fails(rig.system, read["ac_pressure"]),
     }
     for quantity, reached in heat.items():
         seen[quantity] = np.where(failed[quantity], np.nan, read[quantity] - reached.threshold_offset)
-    return {name: seen[name] for name in (*rig.system.rules.inputs, STORED_CODE)}
+    return {name: seen[name] for name in (*rig.system.rules.inputs, CODE_IS_STORED)}

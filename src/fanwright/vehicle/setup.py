@@ -186,10 +186,8 @@ def two_points(system: System, first: str, second: str, removed: tuple[str, ...]
 def _swap(system: System, first: str, second: str) -> Pair:
     a, b = (system.parts[one_of("part", name, system.plain_parts)] for name in (first, second))
     if a is b or not a.kind.fits_socket_of(b.kind):
-        forms = (f"{part.name} is a {part.kind.chosen.get('form', '')} {part.kind.name}" for part in (a, b))
-        raise FanwrightError(
-            f"only two parts of one kind and form can be swapped: {', '.join(forms)}".replace("  ", " ")
-        )
+        forms = ", ".join(f"{part.name} is a {part.form}" for part in (a, b))
+        raise FanwrightError(f"only two parts of one kind and form can be swapped: {forms}")
     return a.name, b.name
 
 

@@ -7,7 +7,7 @@ from fanwright import units
 from fanwright.system.faults import Fault
 from fanwright.system.model import System
 from fanwright.vehicle.car import Car, Moment
-from fanwright.vehicle.fans import airflow
+from fanwright.vehicle.fans import air_from
 from fanwright.vehicle.heat import BOILS_AT, Engine
 from fanwright.vehicle.scenario import Leg, Scenario
 from fanwright.vehicle.setup import Setup, names
@@ -32,7 +32,7 @@ def simulate(system: System, scenario: Scenario, faults: Sequence[Fault] = ()) -
             for name, (times, values) in timeline.traces.items():
                 times.append(time)
                 values.append(moment.truths[name])
-            engine.run(leg.seconds / steps, leg.duty, airflow(system, tick.fans))
+            engine.run(leg.seconds / steps, leg.duty, air_from(system, tick.fans))
             time += leg.seconds / steps
     times, coolant = timeline.traces["coolant"]
     if BOILS_AT in coolant:

@@ -1,5 +1,6 @@
 """The quick answers: what there is to choose from, and one solved state."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -16,7 +17,7 @@ from fanwright.render.schematic.svg import Marks, schematic
 from fanwright.render.sheet import sheet_blocks
 from fanwright.render.state import summary_blocks
 from fanwright.system.faults import Fault, faults_named, faults_of, group_label, repair_groups
-from fanwright.system.model import System
+from fanwright.system.model import Part, System
 from fanwright.vehicle.holding import Held, Memory
 from fanwright.vehicle.replay import inputs_of
 from fanwright.vehicle.scenario import scenario_names
@@ -62,31 +63,39 @@ def _form(system: System, kind: type[Observation]) -> dict[str, Any]:
 
 def _unit(system: System, unit: str) -> dict[str, Any]:
     parts = [part for part in system.parts.values() if part.unit == unit]
-    facts = [f"{key.replace('_', ' ')}: {f.written} ({f.provenance})" for p in parts for key, f in p.figures.items()]
-    facts += [
-        f"{t.written} ({t.provenance})"
-        for p in parts
-        for trip in p.trips.values()
-        for t in (trip.band.on, trip.band.until)
-    ]
     about: list[Block] = [Paragraph(part.whereabouts) for part in parts if part.whereabouts]
-    bridges = [
-        (p.point(b.a), p.point(b.b)) for p in parts for b in p.kind.branches if b.role in (Role.CONTACT, Role.FUSE)
-    ]
+    facts = [fact for part in parts for fact in _facts(part)]
+    faults = {}
+    for name, fault in faults_of(system).items():
+        if name.partition(":")[0].partition(".")[0] == unit:
+            faults[name] = fault.sentence
     return {
         "label": system.label(unit),
         "facts": fragment([*about, Items(facts)]),
-        "faults": {
-            n: f.sentence for n, f in faults_of(system).items() if n.partition(":")[0].partition(".")[0] == unit
-        },
-        "bridges": [pair for pair in bridges if all(point in system.part_at for point in pair)],
+        "faults": faults,
+        "bridges": [bridge for part in parts for bridge in _bridges(part)],
     }
+
+
+def _facts(part: Part) -> Iterator[str]:
+    for key, figure in part.figures.items():
+        yield f"{key.replace('_', ' ')}: {figure.written} ({figure.provenance})"
+    for trip in part.trips.values():
+        for threshold in (trip.band.on, trip.band.until):
+            yield f"{threshold.written} ({threshold.provenance})"
+
+
+def _bridges(part: Part) -> Iterator[tuple[str, str]]:
+    """Where a jumper would stand in for it."""
+    for branch in part.kind.branches:
+        if branch.role in (Role.CONTACT, Role.FUSE) and {branch.a, branch.b} <= set(part.kind.terminals):
+            yield part.point(branch.a), part.point(branch.b)
 
 
 def solve(library: Library, ask: Explore) -> dict[str, Any]:
     system = library.system(ask.system)
     setup, faults = read_setup(system, ask.setup), faults_named(system, ask.faults)
-    probe = _probe(system, setup, ask.probe) if ask.probe else None
+    probe = _probe(system, setup, ask.probe)
     settled = settle(system, setup, faults, clips_for([probe] if probe else []), _memory(system, ask.latches))
     shades = {fault.group: (0.5, "fault") for fault in faults}
     reading = ""
@@ -94,15 +103,18 @@ def solve(library: Library, ask: Explore) -> dict[str, Any]:
         predicted = probe.predict(_OneCar(system, faults, settled.held))
         reading = probe.display(system, np.asarray(predicted).item())
     return {
-        "svg": schematic(system, settled, Marks(setup, probe.points if probe else (), shades)),
+        "svg": schematic(system, settled, Marks(setup, probe.leads if probe else (), shades)),
         "html": fragment(summary_blocks(system, settled.state())),
         "reading": reading,
         "latches": _latches(settled.memory),
     }
 
 
-def _probe(system: System, setup: Setup, words: Words) -> Observation:
-    return read_entry(system, {"remove": setup.remove, **words}, answered=False).observations[0]
+def _probe(system: System, setup: Setup, words: Words | None) -> Observation | None:
+    if not words:
+        return None
+    entry = read_entry(system, {"remove": setup.remove, **words}, answered=False)
+    return next(iter(entry.observations), None)
 
 
 @dataclass(frozen=True)

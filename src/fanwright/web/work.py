@@ -112,7 +112,7 @@ def practise(library: Library, ask: asks.Practise) -> Reply:
     exercise = Exercise(system, ask.number)
     case = exercise.tried([read_entry(system, words, answered=False) for words in ask.steps])
     last = case.seen[-1] if case.seen else None
-    marks = Marks(last.setup, last.observations[0].points) if last and last.observations else Marks()
+    marks = Marks(last.setup, last.observations[0].leads) if last and last.observations else Marks()
     log = section(f"Your tests ({minutes_spent(case):g} min)", told.seen_table(case))
     reply = {"complaint": fragment([Paragraph(told.complaint_words(exercise.case), "warning")])}
     if ask.named is None:

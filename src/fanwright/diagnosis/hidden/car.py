@@ -7,9 +7,9 @@ import numpy as np
 
 from fanwright.case.entry import Entry
 from fanwright.circuit.variants import Variants
-from fanwright.diagnosis.hypotheses.driving import PLAIN_SETUPS, driven
 from fanwright.diagnosis.hypotheses.fleet import Fleet
 from fanwright.diagnosis.hypotheses.nuisance import Nuisance
+from fanwright.diagnosis.hypotheses.past import PLAIN_SETUPS, driven
 from fanwright.diagnosis.hypotheses.single_faults import single_faults
 from fanwright.diagnosis.inference.belief import Belief
 from fanwright.observations.scan_tool import Codes

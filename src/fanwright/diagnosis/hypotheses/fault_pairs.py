@@ -9,8 +9,8 @@ import numpy as np
 from fanwright.arrays import Bools, Flag, Floats, Ints
 from fanwright.case.entry import Entry
 from fanwright.diagnosis import priors
-from fanwright.diagnosis.hypotheses.driving import Past
 from fanwright.diagnosis.hypotheses.fleet import History
+from fanwright.diagnosis.hypotheses.past import Past
 from fanwright.diagnosis.hypotheses.simulated import Simulated
 from fanwright.diagnosis.hypotheses.single_faults import Recipes, SingleFaults, single_faults
 from fanwright.diagnosis.hypotheses.source import NONE, Bins, Forecast, Progress, Samples, Symptoms, unwatched
@@ -18,6 +18,7 @@ from fanwright.system.model import System
 
 _MOST_CARS = 20_000
 _MOST_CARS_PER_PAIR = 16
+_SHARES_FOR_SIZES = 2  # a fault that comes in sizes needs more cars
 
 
 class FaultPairs(Simulated):
@@ -77,7 +78,7 @@ def _pairs(singles: SingleFaults, random: np.random.Generator) -> tuple[Ints, In
     pairs = pairs[groups[pairs[:, 0]] != groups[pairs[:, 1]]]
     pairs = random.permutation(pairs)[:_MOST_CARS]
     comes_in_sizes = np.array([fault.comes_in_sizes for fault in singles.faults])
-    shares = 1 + 2 * comes_in_sizes[pairs].sum(axis=1)
+    shares = 1 + _SHARES_FOR_SIZES * comes_in_sizes[pairs].sum(axis=1)
     return pairs, np.clip(shares * _MOST_CARS // max(shares.sum(), 1), 1, _MOST_CARS_PER_PAIR)
 
 

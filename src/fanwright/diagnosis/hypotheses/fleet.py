@@ -14,7 +14,6 @@ from fanwright.diagnosis.hypotheses.nuisance import Nuisance
 from fanwright.observations.codes import UNRELATED, code_scale
 from fanwright.observations.observation import clips_for
 from fanwright.parts.kind import RAILS
-from fanwright.parts.roles import Protector
 from fanwright.system.model import PCM, System
 from fanwright.vehicle import computer
 from fanwright.vehicle.holding import Heat, Held, Memory, heat_of, hold, move
@@ -69,8 +68,7 @@ class Fleet:
     def undriven(self) -> History:
         """With only what their faults have done directly."""
         parts = self.cars.parts
-        fuses = [name for name, fuse in self.system.with_role(Protector).items() if fuse.stays_open]
-        blown = {fuse: parts[fuse].value("blown") > 0 for fuse in fuses}
+        blown = {fuse: parts[fuse].value("blown") > 0 for fuse in self.system.lasting_fuses}
         stored = np.asarray(parts[PCM].value("stored_code"), np.int64) * UNRELATED
         return History(blown, stored)
 
@@ -87,7 +85,7 @@ class _Test:
         self._step, self._history, self._thermometer, self._solver = step, history, thermometer, solver
         self.stored_codes, self.provoked_codes = history.stored, history.provoked
         remembered = {fuse: {"blown": as_number(cars)} for fuse, cars in history.blown.items()}
-        remembered[PCM] = {"stored_code": as_number(history.stored & UNRELATED > 0)}
+        remembered[PCM] = {"stored_code": as_number((history.stored & UNRELATED) != 0)}
         self._cars = fleet.cars.changed(remembered)
         heat = fleet.nuisance.heat(self.system, step.setup, thermometer)
         self.held = self._held(step.setup, clips_for(step.observations), heat, thermometer == "scan-tool")
@@ -114,6 +112,8 @@ class _Test:
     def shown(self) -> Shown:
         observations = self._step.observations
         predicted = tuple(observation.predict(self) for observation in observations)
+        if not self._step.is_done_to_the_car:
+            return Shown(predicted, 0, {}, self._history)
         codes = code_scale(self.system).mask(self.held.codes())
         circuit = self.held.circuit
         damage = overloads(circuit) | overvoltages(self.system, circuit) | self._fuses_blown()

@@ -9,8 +9,8 @@ from fanwright.arrays import Bools, Ints, alike
 from fanwright.case.entry import Entry
 from fanwright.circuit.solver import Solver
 from fanwright.diagnosis.hypotheses import forecast_cache
-from fanwright.diagnosis.hypotheses.driving import Past
 from fanwright.diagnosis.hypotheses.fleet import Fleet
+from fanwright.diagnosis.hypotheses.past import Past
 from fanwright.diagnosis.hypotheses.simulated import Simulated
 from fanwright.diagnosis.hypotheses.source import Bins, Forecast, Progress
 from fanwright.system.model import System
@@ -88,14 +88,14 @@ def _worked_out(source: Simulated, steps: Sequence[Entry], progress: Progress) -
     for done, places in enumerate(batches):
         progress(done / len(batches))
         batch = [steps[place] for place in places]
-        cars = all_cars if _is_chancy(source.fleet.system, batch[0].setup) else few
+        cars = all_cars if _is_near_a_threshold(source.fleet.system, batch[0].setup) else few
         bins[places], harms[places] = cars.forecast(batch)
     progress(1)
     return bins, harms
 
 
-def _is_chancy(system: System, setup: Setup) -> bool:
-    """Near a threshold, cars with the same fault answer differently."""
+def _is_near_a_threshold(system: System, setup: Setup) -> bool:
+    """There, cars with the same fault answer differently."""
     return setup.coolant != "cold" or (setup.ac and bool(system.bands("ac_pressure")))
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from fanwright.arrays import Bools, Flag, Floats, Ints, Number, any_of
 from fanwright.case.entry import Entry
 from fanwright.case.file import MOST_ENTRIES
-from fanwright.diagnosis.hypotheses.driving import Past
 from fanwright.diagnosis.hypotheses.fleet import Fleet, History
+from fanwright.diagnosis.hypotheses.past import Past
 from fanwright.diagnosis.hypotheses.source import Samples, Source
 
 _KEPT_OUTCOMES = MOST_ENTRIES + 20  # so that a case which grows by one entry costs one solve
@@ -28,6 +28,7 @@ class Simulated(Source):
     def __init__(self, samples: Samples, fleet: Fleet, past: Past, thermometer: str) -> None:
         self.samples, self.fleet, self.past, self.thermometer = samples, fleet, past, thermometer
         self._after = lru_cache(maxsize=_KEPT_OUTCOMES)(self._outcome)
+        self._harms_anew = lru_cache(maxsize=_KEPT_OUTCOMES)(self._harms_with_new_fuses)
 
     def fits(self, entries: Sequence[Entry]) -> Floats:
         steps = tuple(entry.step for entry in entries)
@@ -42,7 +43,7 @@ class Simulated(Source):
     def harms(self, entries: Sequence[Entry], step: Entry) -> Bools:
         steps = tuple(entry.step for entry in (*entries, step))
         harmed = np.full(self.fleet.size, self._after(steps).harmed)
-        harmed[self._fuse_blowers] |= self._harms_with_new_fuses(step)
+        harmed[self._fuse_blowers] |= self._harms_anew(step)
         return harmed
 
     @cached_property

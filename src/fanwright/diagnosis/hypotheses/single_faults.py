@@ -10,10 +10,10 @@ from fanwright.arrays import Floats, Ints
 from fanwright.case.entry import Entry
 from fanwright.circuit.variants import Variants
 from fanwright.diagnosis import priors
-from fanwright.diagnosis.hypotheses.driving import driven
 from fanwright.diagnosis.hypotheses.fleet import Fleet
 from fanwright.diagnosis.hypotheses.forecasts import tabulated
 from fanwright.diagnosis.hypotheses.nuisance import Nuisance
+from fanwright.diagnosis.hypotheses.past import driven
 from fanwright.diagnosis.hypotheses.simulated import Simulated
 from fanwright.diagnosis.hypotheses.source import NONE, Forecast, Progress, Samples, unwatched
 from fanwright.errors import FanwrightError
@@ -53,12 +53,12 @@ class SingleFaults(Simulated):
         past = driven(fleet)
         prior = _prior(self.faults, self.recipes.present[:, 0], past.symptoms.noticed)
         super().__init__(Samples(self.faults, self.recipes.present, prior, past.symptoms), fleet, past, thermometer)
-        self._forecasts: dict[tuple[Entry, ...], Forecast] = {}
+        self._last: tuple[tuple[Entry, ...], Forecast] | None = None
 
     def forecast(self, steps: tuple[Entry, ...], progress: Progress = unwatched) -> Forecast:
-        if steps not in self._forecasts:
-            self._forecasts = {steps: tabulated(self, steps, progress)}
-        return self._forecasts[steps]
+        if self._last is None or self._last[0] != steps:
+            self._last = steps, tabulated(self, steps, progress)
+        return self._last[1]
 
 
 single_faults = lru_cache(maxsize=8)(SingleFaults)

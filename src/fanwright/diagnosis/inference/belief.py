@@ -50,10 +50,10 @@ class Belief:
     def chance_in_any(self, groups: Collection[str]) -> float:
         return self.chance(self._count_in(groups) > 0)
 
-    def chances_next(self, entry: Entry) -> dict[Observation, float]:
-        """For each result of an entry, the chance that it would be found if that entry were done now."""
+    def chance_next(self, entry: Entry) -> float:
+        """That all its answers would be found, if it were done now."""
         fits = self.pool.fits([*self.entries, entry])[len(self.reports) :]
-        return dict(zip(entry.observations, map(self.chance, fits), strict=True))
+        return self.chance(fits.prod(axis=0))
 
     def harms(self, step: Entry) -> Bools:
         return self.pool.harms(self.entries, step)

@@ -14,7 +14,7 @@ from fanwright.observations.scales import GAUGE_C
 from fanwright.observations.scan_tool import Codes, ScanCoolant
 from fanwright.observations.senses import Blown, Clicks, Compressor, Fans, Turns, compressor_feed, looks
 from fanwright.parts.kind import BATTERY, GROUND, RAILS, Role
-from fanwright.parts.roles import Fan, Protector, Relay
+from fanwright.parts.roles import Fan, Relay
 from fanwright.system.model import PCM, Part, System
 from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
@@ -66,10 +66,10 @@ class _Candidates:
         by_hand = [replace(ON, switch=(switch,)) for switch in system.manual_switches]
         # Each of these lists of setups may be empty.
         self.hottest = warm_ups[-1:]
-        self.demanding = commanded or unplugged or self.hottest  # ways to call for the fans
-        self.at_full = self.demanding[-1:]
-        self.ways = [ON, *commanded, *unplugged, *by_hand, AC_ON, OFF, *warm_ups]
-        self.at_sockets = [ON, *self.demanding, *by_hand]
+        self.calls_for_fans = commanded or unplugged or self.hottest  # the top stage last
+        self.calls_for_most = self.calls_for_fans[-1:]
+        self.setups = [ON, *commanded, *unplugged, *by_hand, AC_ON, OFF, *warm_ups]
+        self.at_sockets = [ON, *self.calls_for_fans, *by_hand]
         if "ac" in system.rules.inputs or any(part.kind.senses == "ac" for part in system.parts.values()):
             self.at_sockets.append(AC_ON)
 
@@ -79,13 +79,12 @@ class _Candidates:
             yield _step(ON, Codes)
             for setup in (ON, *self.hottest):
                 yield _step(setup, ScanCoolant)
-        for setup in self.ways:
+        for setup in self.setups:
             yield from self._looks(setup)
         if system.rules.stored_code_runs_fans:
             yield from self._looks(ON, clear_codes=True)
-        for name, fuse in system.with_role(Protector).items():
-            if fuse.stays_open:  # or else there is nothing to see
-                yield _step(OFF, Blown, name)
+        for fuse in system.lasting_fuses:
+            yield _step(OFF, Blown, fuse)
         if compressor_feed(system):
             yield _step(AC_ON, Compressor)
         for unit in sorted(system.units, key=lambda unit: unit not in system.relays):
@@ -107,7 +106,7 @@ class _Candidates:
             yield from self._looks(_without(OFF, unit))
         if unit != PCM:
             yield from self._of_part(self.system.parts[unit])
-        for setup in self.ways:
+        for setup in self.setups:
             if unit not in setup.remove:  # back-probed
                 yield from (_step(setup, Volts, point, GROUND) for point in points)
 
@@ -118,7 +117,7 @@ class _Candidates:
             if unit != PCM:
                 yield from self._looks(pulled)
             # A light costs a solve for each point, so beside a meter it is kept for where it shows most: under load.
-            if "test-light" in self.tools and ("meter" not in self.tools or setup in self.at_full):
+            if "test-light" in self.tools and ("meter" not in self.tools or setup in self.calls_for_most):
                 yield from self._lights(pulled, points)
 
     def _lights(self, setup: Setup, points: list[str]) -> Steps:
@@ -163,8 +162,10 @@ class _Candidates:
             yield from self._of_relay(part, kind)
         if isinstance(kind, Fan):
             yield from self._of_fan(part, kind)
-        if isinstance(kind, Protector) and kind.stays_open:
-            for setup in self.at_full:  # an ohmmeter cannot tell a shorted motor from a sound one; a new fuse can
+        if part.name in self.system.lasting_fuses:
+            for (
+                setup
+            ) in self.calls_for_most:  # an ohmmeter cannot tell a shorted motor from a sound one; a new fuse can
                 yield from self._looks(setup, renew=(part.name,))
 
     def _through(self, part: Part) -> Steps:
@@ -183,22 +184,22 @@ class _Candidates:
             leads = tuple((BENCH + part.point(terminal), rail) for terminal, rail in hookup.items())
             yield _step(replace(_without(OFF, part.name), jumper=leads), Fans, part.name)
         yield _step(OFF, Turns, part.name)
-        yield from (_step(setup, Amps, part.name) for setup in self.demanding)
+        yield from (_step(setup, Amps, part.name) for setup in self.calls_for_fans)
 
     def _of_relay(self, part: Part, relay: Relay) -> Steps:
         feed, control, common = map(part.point, (relay.coil_feed, relay.coil_control, relay.common))
-        yield from (_step(setup, Clicks, part.name) for setup in self.ways if setup != OFF)
+        yield from (_step(setup, Clicks, part.name) for setup in self.setups if setup != OFF)
         on_bench = replace(_without(OFF, part.name), jumper=((BENCH + control, GROUND), (BENCH + feed, BATTERY)))
         yield _step(on_bench, Clicks, part.name)
         for throw in relay.throws:
             yield _step(on_bench, Ohms, BENCH + common, BENCH + part.point(throw))
         if self.system.wire_at[control].rail is None:
             yield from self._looks(replace(ON, jumper=((control, GROUND),)))
-        relays = self.system.with_role(Relay)
+        relays = self.system.parts_as(Relay)
         others = [name for name, other in relays.items() if name != part.name and relay.fits_socket_of(other)]
         for other in others[:_MOST_SWAPS]:
             first, second = sorted((part.name, other))
-            for setup in self.at_full:
+            for setup in self.calls_for_most:
                 yield from self._looks(replace(setup, swap=((first, second),)))
 
     def _along_wires(self) -> Steps:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from fanwright.case.entry import Entry
 from fanwright.circuit.network import BENCH
+from fanwright.parts.roles import Protector
 from fanwright.system.model import PCM, System
 from fanwright.vehicle.setup import Setup
 
@@ -80,7 +81,7 @@ def _minutes_in_any_case(system: System, step: Entry, probed: list[str]) -> floa
     if step.clear_codes:
         total += _CONTROL
     for fuse in step.renew:
-        total += _PULL if _is_socketed(system, fuse) else _NEW_LINK
+        total += _NEW_LINK if system.parts_as(Protector)[fuse].spliced else _PULL
     if any(unit not in step.setup.remove for unit in probed):
         total += _BACK_PROBE
     return total

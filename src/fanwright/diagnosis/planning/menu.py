@@ -12,7 +12,6 @@ from fanwright.case.entry import Entry
 from fanwright.diagnosis import priors
 from fanwright.diagnosis.planning import costs
 from fanwright.diagnosis.planning.candidates import candidate_steps
-from fanwright.observations.observation import Observation
 from fanwright.observations.scales import BINS, Scale
 from fanwright.observations.senses import Blown
 from fanwright.system.model import System
@@ -43,15 +42,13 @@ class Menu:
         return np.where(is_hindered, _OBSTACLE, 0.0)
 
     @cached_property
-    def premises(self) -> dict[int, Observation]:
-        """The steps that make sense only if something is so: only a blown fuse is renewed."""
-        return {place: Blown((fuse,)) for place, step in enumerate(self.steps) for fuse in step.renew}
-
-    @cached_property
-    def premises_hold(self) -> Entry:
-        """The entry that would show them all to be so."""
-        premises = tuple(dict.fromkeys(self.premises.values()))
-        return Entry(costs.AT_REST.setup, premises, (True,) * len(premises))
+    def premises(self) -> dict[int, Entry]:
+        """The steps that make sense only if something would be found: only a blown fuse is renewed."""
+        premises = {}
+        for place, step in enumerate(self.steps):
+            for fuse in step.renew:
+                premises[place] = Entry(costs.AT_REST.setup, (Blown((fuse,)),), (True,))
+        return premises
 
     def scales(self, step: Entry) -> tuple[Scale, ...]:
         return tuple(observation.scale_in(self.system) for observation in step.observations)

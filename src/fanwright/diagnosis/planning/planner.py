@@ -47,7 +47,7 @@ class Planner:
         useful = np.flatnonzero(self._useful)
         ranked = useful[np.argsort(-self._rate[useful], kind="stable")]
         for place in (*self._clearing_the_way(), *ranked):
-            if self.is_safe(step := self.menu.steps[place]):
+            if self.may_do(step := self.menu.steps[place]):
                 return step
         return None
 
@@ -55,7 +55,13 @@ class Planner:
         return not (self.harms(step) & self._live).any()
 
     def may_do(self, step: Entry) -> bool:
-        return step in self.menu.place and step not in self._skipped and self.is_safe(step)
+        if step not in self.menu.place or step in self._skipped:
+            return False
+        return self._makes_sense(step) and self.is_safe(step)
+
+    def _makes_sense(self, step: Entry) -> bool:
+        premise = self.menu.premises.get(self.menu.place[step])
+        return premise is None or self.belief.chance_next(premise) >= _PREMISE_HOLDS
 
     @cached_property
     def _minutes(self) -> Floats:
@@ -89,17 +95,13 @@ class Planner:
 
     @cached_property
     def _on_offer(self) -> Bools:
-        """The steps that make sense, and are neither refused nor done to death."""
+        """The steps that are neither skipped nor already repeated enough."""
         menu = self.menu
         on_offer = np.ones(len(menu.steps), bool)
         spent = [step for step, times in Counter(self._done).items() if times >= _MOST_REPEATS]
         for step in (*spent, *self._skipped):
             if step in menu.place:
                 on_offer[menu.place[step]] = False
-        if menu.premises:
-            chances = self.belief.chances_next(menu.premises_hold)
-            for place, premise in menu.premises.items():
-                on_offer[place] &= chances[premise] >= _PREMISE_HOLDS
         return on_offer
 
     @cached_property

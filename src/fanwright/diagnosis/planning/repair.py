@@ -15,7 +15,7 @@ from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
 
 _SOUNDS_ALIKE = 0.12  # of full speed
-_CHANCY_MINUTES = 20
+_LAST_RESORT_MINUTES = 20
 
 
 class RepairCheck(NamedTuple):
@@ -53,13 +53,13 @@ def _plain_looks(menu: Menu) -> list[Entry]:
         return step.observes(Fans) and is_whole and step.setup.key != "off" and not (step.clear_codes or step.renew)
 
     def cost(step: Entry) -> float:
-        penalty = _CHANCY_MINUTES if _is_chancy(system, step.setup) else 0
+        penalty = _LAST_RESORT_MINUTES if _proves_little(system, step.setup) else 0
         return float(minutes[menu.place[step]]) + penalty
 
     return sorted(filter(is_plain, menu.steps), key=cost)
 
 
-def _is_chancy(system: System, setup: Setup) -> bool:
+def _proves_little(system: System, setup: Setup) -> bool:
     """A jumper bypasses what was repaired, and nobody can set the A/C's pressure."""
     return bool(setup.jumper) or (setup.ac and "ac" not in system.rules.inputs)
 

@@ -57,13 +57,11 @@ def _doubts(diagnosis: Diagnosis) -> Iterator[str]:
 
 def _fuses_blown_by(diagnosis: Diagnosis, fault: Fault) -> Iterator[str]:
     system = diagnosis.system
-    protectors = system.with_role(Protector)
-    inspections = tuple(Blown((name,)) for name in protectors if name != fault.holder)
-    all_blown = Entry(Setup(key="off"), inspections, (True,) * len(inspections))
-    chances = diagnosis.belief.chances_next(all_blown)
-    for inspection in inspections:
-        if chances[inspection] > 0.5:
-            yield protectors[inspection.name].aftermath.format(system.label(inspection.name))
+    for name, protector in system.parts_as(Protector).items():
+        setup = Setup(key="off") if protector.stays_open else Setup(coolant="hot")
+        found_open = Entry(setup, (Blown((name,)),), (True,))
+        if name != fault.holder and diagnosis.belief.chance_next(found_open) > 0.5:
+            yield protector.aftermath.format(system.label(name))
 
 
 def _root_causes(system: System, fault: Fault) -> Iterator[str]:

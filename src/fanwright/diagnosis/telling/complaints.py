@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from fanwright.case.entry import Entry, read_entry
+from fanwright.observations.scales import FanSpeed
 from fanwright.system.model import System
-from fanwright.vehicle.fans import speed_share
+from fanwright.vehicle.fans import heard_speed
 from fanwright.vehicle.modes import operating_modes
 from fanwright.vehicle.state import settle
 
 Answers = Mapping[str, str]
 Words = dict[str, Any]
 _ALL, _BOILING = "all", "125 °C"
-_SLOW = 0.62  # of rated speed
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def _only_fast(system: System, answers: Answers) -> Iterator[Words]:
     yield {"coolant": "hot", "fans": _fans(system, answers, "fast")}
     for setup in operating_modes(system).values():
         circuit = settle(system, setup).circuit
-        if any(0 < speed_share(system, circuit, fan) < _SLOW for fan in system.fans):
+        if any(0 < heard_speed(system, circuit, fan) < FanSpeed.SLOW for fan in system.fans):
             yield setup.words() | {"fans": _fans(system, answers, "off")}
             return
 
@@ -105,7 +105,7 @@ _MOST_TELLING_FIRST = ("code", "fuse", "ac", "fast", "always", "never", "hot", "
 
 
 def complaints_for(system: System) -> dict[str, Complaint]:
-    possible = {"fuse": bool(system.fuses), "code": system.rules.has_computer}
+    possible = {"fuse": bool(system.lasting_fuses), "code": system.rules.has_computer}
     return {name: complaint for name, complaint in COMPLAINTS.items() if possible.get(name, True)}
 
 
@@ -136,7 +136,7 @@ def questions(system: System, complaint: Complaint) -> list[Question]:
         Question("key", "When does it run?", key),
         Question("when", "When does it run at full speed?", when),
         Question("turning", "Were the fans turning then?", turning),
-        Question("fuse", "Which fuse?", named(system.fuses)),
+        Question("fuse", "Which fuse?", named(system.lasting_fuses)),
         Question("again", "Did a new one blow too?", {"yes": "Yes", "no": "I have not fitted one"}),
         Question("codes", "Which codes?", {}, "codes, such as P0480"),
     ]

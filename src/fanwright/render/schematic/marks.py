@@ -16,7 +16,7 @@ def diagnosis_marks(diagnosis: Diagnosis) -> Marks:
             shades[group] = (chance, f"{min(chance * 100, 99):.0f} %")
     if step is None:
         return Marks(shades=shades)
-    return Marks(step.setup, step.observations[0].points, shades)
+    return Marks(step.setup, step.observations[0].leads, shades)
 
 
 def review_marks(review: Review) -> Marks:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from math import ceil
 from textwrap import wrap
 
-from fanwright.parts.kind import BATTERY, GROUND, IGNITION
+from fanwright.parts.kind import BATTERY, GROUND, IGNITION, Kind
+from fanwright.parts.roles import Fan
 from fanwright.system.figures import Basis
 from fanwright.system.model import PCM, Part, System, Wire
 
@@ -99,16 +100,18 @@ def _part(system: System, part: Part) -> Shape:
         for t in kind.terminals
     ]
     lines = wrap(part.label, _LINE_LETTERS, max_lines=_MOST_LINES, placeholder="…") + _marked_value(system, part)
-    letters = max(
-        *map(len, lines),
-        len("13.6 V, 14.0 A") * (kind.symbol == "motor"),
-        len("100 % duty") if kind.states else len("pulled"),
-    )
+    letters = max(map(len, [*lines, _longest_caption(kind)]))
     shape = Shape(
         kind.symbol, ports, 3 if kind.symbol == "ground" else 2 * STUB + 4, lines=lines, part=part, flipped=flipped
     )
     shape.right = shape.span + label_offset(shape) + ceil(letters * LETTER / UNIT)
     return shape
+
+
+def _longest_caption(kind: Kind) -> str:
+    if isinstance(kind, Fan):
+        return "13.6 V, 14.0 A"
+    return "100 % duty" if kind.states else "pulled"
 
 
 def _marked_value(system: System, part: Part) -> list[str]:
@@ -117,7 +120,8 @@ def _marked_value(system: System, part: Part) -> list[str]:
     if not (figure and figure.stated):
         return []
     is_estimate = system.reconstructed and figure.provenance.basis is not Basis.DOCUMENTED
-    return [figure.written[:8] + " (est.)" * is_estimate]
+    value = figure.written[:8]
+    return [f"{value} (est.)" if is_estimate else value]
 
 
 def label_offset(shape: Shape) -> int:

@@ -47,6 +47,7 @@ class _Sheet:
         width, height = max(self.drawing.width * UNIT, 420), self.drawing.height * UNIT + 22
         stage = f", stage {self.settled.stage}" if self.settled else ""
         title = f"{self.system.name[:60]}{stage}"
+        footer = f"{title}. Wiring rebuilt from prose." if self.system.reconstructed else title
         layers = [
             *self._shades(),
             self._computer(),
@@ -58,7 +59,7 @@ class _Sheet:
             *map(self._shape, self.drawing.shapes),
             *self._leads(),
             *self._tags(),
-            text(10, height - 6, title + ". Wiring rebuilt from prose." * self.system.reconstructed, "small"),
+            text(10, height - 6, footer, "small"),
         ]
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" class="schematic" viewBox="0 0 {width} {height}" width="{width}" '
@@ -94,17 +95,19 @@ class _Sheet:
             f'<path class="{self._look(run.wire.key, amps)}" data-wire="{run.wire.name}" '
             f'd="{path}"><title>{told}</title></path>'
         )
-        return line + f'<path class="flow" d="{path}"/>' * (abs(amps) > _FLOWS_A)
+        if abs(amps) > _FLOWS_A:
+            line += f'<path class="flow" d="{path}"/>'
+        return line
 
     def _computer(self) -> str:
         pins = [shape for shape in self.drawing.shapes if shape.symbol == "pin"]
         if not pins:
             return ""
         left, right = (min(pin.x for pin in pins) - 3) * UNIT, (max(pin.x for pin in pins) + 3) * UNIT
-        top, label = (
-            (pins[0].y + STUB) * UNIT,
-            self.system.computer.label[:14] + ", unplugged" * (PCM in self.marks.setup.remove),
-        )
+        top = (pins[0].y + STUB) * UNIT
+        label = self.system.computer.label[:14]
+        if PCM in self.marks.setup.remove:
+            label += ", unplugged"
         case = f'<rect class="case computer" x="{left}" y="{top}" width="{right - left}" height="50" rx="2"/>'
         return f'<g data-part="{PCM}">{case}{text((left + right) / 2, top + 44, label, "name centred")}</g>'
 
@@ -131,7 +134,7 @@ class _Sheet:
         target = (
             f'<rect class="target" x="{-shape.left * UNIT}" width="{(x1 - x0) * UNIT}" height="{(y1 - y0) * UNIT}"/>'
         )
-        pulled = "pulled" * (part.unit in self.marks.setup.remove)
+        pulled = "pulled" if part.unit in self.marks.setup.remove else ""
         return f'<g {place} data-part="{part.unit}">{target}<g class="{pulled}">{body}</g>{terminals}</g>'
 
     def _part(self, shape: Shape) -> Kind:

@@ -30,6 +30,11 @@ export function stepFields(about, offered) {
   const kind = kindMenu(about.observations, offered);
   const menus = [select([]), select([])];
   const where = row();
+  const setup = [
+    row(field("Key", key), field("Coolant", coolant), field("Command", command), ac.label),
+    row(field("Pull", pulled[0]), field("And pull", pulled[1])),
+    row(field("Jumper from", jumper[0]), field("Jumper to", jumper[1])),
+  ];
   /** @returns {Kind} */
   const chosen = () => about.observations[kind.value];
   const removed = () => pulled.map((menu) => menu.value).filter(Boolean);
@@ -43,30 +48,24 @@ export function stepFields(about, offered) {
       return field(place.label, menus[index]);
     });
     where.replaceChildren(...fields);
+    for (const line of setup) line.hidden = !chosen().is_test;
   }
+
+  const setupWords = () => ({
+    key: key.value,
+    coolant: coolant.value,
+    ac: ac.input.checked,
+    command: command.value || null,
+    remove: removed(),
+    jumper: jumper.every((menu) => menu.value) ? [jumper.map((menu) => menu.value)] : [],
+  });
+  const places = () => chosen().places.map((_, index) => menus[index].value);
 
   for (const menu of [kind, ...pulled]) menu.addEventListener("change", arrange);
   arrange();
   return {
-    fields: [
-      row(field("Key", key), field("Coolant", coolant), field("Command", command), ac.label),
-      row(field("Pull", pulled[0]), field("And pull", pulled[1])),
-      row(field("Jumper from", jumper[0]), field("Jumper to", jumper[1])),
-      row(field("Test", kind)),
-      where,
-    ],
-    words: () => ({
-      key: key.value,
-      coolant: coolant.value,
-      ac: ac.input.checked,
-      command: command.value || null,
-      remove: removed(),
-      jumper: jumper.every((menu) => menu.value) ? [jumper.map((menu) => menu.value)] : [],
-      [kind.value]: blank(
-        chosen(),
-        chosen().places.map((_, index) => menus[index].value),
-      ),
-    }),
+    fields: [row(field("Test", kind)), where, ...setup],
+    words: () => ({ ...(chosen().is_test ? setupWords() : {}), [kind.value]: blank(chosen(), places()) }),
     kind,
     hint: () => chosen().hint,
   };

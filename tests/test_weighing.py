@@ -1,0 +1,160 @@
+"""What earlier entries, hysteresis and a second fault mean for later ones."""
+
+from dataclasses import replace
+
+import pytest
+from conftest import case_of
+from diagnosis import KITS, complaining, interview
+
+import fanwright
+from fanwright.case.entry import Entry, read_entry
+from fanwright.diagnosis.planning.costs import minutes
+from fanwright.diagnosis.planning.repair import repair_checks
+from fanwright.diagnosis.telling.cautions import cautions
+from fanwright.diagnosis.telling.driving import driving
+from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.system.faults import faults_named
+from fanwright.vehicle.setup import read_setup
+
+HOT_AND_STILL = {"coolant": "hot", "fans": {"main_fan": "off"}}
+BLOWN = {"key": "off", "blown": {"fan_fuse": True}}
+UNPLUGGED = {"key": "on", "remove": "coolant_sensor", "fans": {"main_fan": "fast"}}
+PARKED = {"key": "off", "fans": {"main_fan": "off"}}
+
+
+def last_fit_to_a_sound_car(name, *entries, **settings):
+    return Diagnosis(case_of(name, *entries, **settings)).belief.healthy_fits[-1]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "fits"),
+    [
+        ([], False),
+        ([UNPLUGGED], True),
+        ([UNPLUGGED, PARKED], True),
+        ([UNPLUGGED, PARKED | {"clear_codes": True}], False),
+    ],
+)
+def test_a_code_that_a_test_has_set_is_no_fault_until_the_codes_are_cleared(earlier, fits):
+    assert (last_fit_to_a_sound_car("cherokee", *earlier, {"key": "on", "codes": ["P0118"]}) > 0.5) == fits
+
+
+@pytest.mark.parametrize(
+    ("name", "now", "peak"),
+    [
+        ("trans-sport", {"coolant": "105.5 °C"}, {"cooled_from": "114 °C"}),
+        ("trans-sport", {"ac": True, "ac_pressure": "1050 kPa"}, {"pressure_from": "1500 kPa"}),
+    ],
+)
+def test_within_its_band_a_fan_runs_only_if_the_reading_has_been_higher(name, now, peak):
+    entry = now | {"fans": {fanwright.load(name).fans[0]: "running"}}
+    rising, falling = (last_fit_to_a_sound_car(name, e, thermometer="scan-tool") for e in (entry, entry | peak))
+    assert rising < 0.3 < 0.7 < falling
+
+
+def test_a_fuse_is_renewed_only_while_it_is_blown():
+    def renewals_on_offer(*entries):
+        diagnosis = Diagnosis(case_of("cherokee", *[{"key": "off", "turns": {"main_fan": True}}] * 2, *entries))
+        return {fuse for step in diagnosis.menu.steps for fuse in step.renew if diagnosis.planner.may_do(step)}
+
+    assert renewals_on_offer(HOT_AND_STILL) == set()
+    assert renewals_on_offer(HOT_AND_STILL, BLOWN, BLOWN) == {"fan_fuse"}
+    assert renewals_on_offer(HOT_AND_STILL, BLOWN, BLOWN, PARKED | {"renew": "fan_fuse"}) == set()
+
+
+def test_a_fan_that_never_runs_has_no_switch_point():
+    belief = Diagnosis(case_of("cherokee", {"switches": {"on": "105 °C"}})).belief
+    samples = belief.pool.samples
+    dead_motor = [defect.name for defect in samples.defects].index("main_fan:open")
+    assert belief.fits[0][samples.present[:, 0] == dead_motor].max() == 0
+    assert belief.healthy_fits[0] > 0.2
+
+
+def test_a_fact_about_the_car_blows_no_fuse():
+    renewed = {"key": "off", "renew": "coil_fuse", "blown": {"coil_fuse": False}}
+    entries = [{"key": "off", "blown": {"coil_fuse": True}}, renewed, {"key": "off", "blown": {"coil_fuse": False}}]
+    plain = Diagnosis(case_of("cherokee", *entries)).belief
+    with_a_fact = Diagnosis(case_of("cherokee", *entries[:2], {"peak": "usual"}, entries[2])).belief
+    assert with_a_fact.presence == pytest.approx(plain.presence, abs=0.001)
+
+
+def bench(part, a, b, reads):
+    return {
+        "key": "off",
+        "remove": part,
+        "ohms": {"red": f"bench:{part}.{a}", "black": f"bench:{part}.{b}", "reads": reads},
+    }
+
+
+def test_two_faults_are_both_counted_and_the_worse_one_decides_whether_to_drive():
+    welded, dead = bench("fan1_relay", "30", "87", "0.1"), bench("fan2_relay", "85", "86", "OL")
+    diagnosis = Diagnosis(case_of("trans-sport", welded, welded, dead, dead))
+    assert {fault.name for fault in diagnosis.suspects[0].faults} == {
+        "fan1_relay:stuck-pulled-in",
+        "fan2_relay:coil-open",
+    }
+    assert min(diagnosis.belief.presence[relay] for relay in ("fan1_relay", "fan2_relay")) > 0.9
+    is_cleared, terms = driving(diagnosis)
+    assert not is_cleared
+    assert "pull its fuse when you park" in terms
+
+
+def test_groups_that_are_named_together_hold_99_percent_together():
+    system = fanwright.load("cherokee")
+    diagnosis = Diagnosis(interview(*complaining(system, frozenset(), faults_named(system, ["main_fan:open"]), 1)).case)
+    assert sum(diagnosis.belief.presence[group] for group in diagnosis.named) >= 0.99
+    assert any("can tell these apart" in caution for caution in cautions(diagnosis))
+
+
+def test_a_repair_forgets_what_came_before_and_is_checked_at_every_speed_and_with_real_heat():
+    case = case_of("trans-sport", {"coolant": "hot", "fans": {"puller_fan": "off"}}, tools=KITS["scan"])
+    case = case.with_entry(read_entry(case.system, {"key": "off", "repaired": "fan1_relay"}))
+    diagnosis = Diagnosis(case)
+    checks = repair_checks(diagnosis.menu)
+    assert diagnosis.belief.reports == []
+    assert diagnosis.next == checks[0].step
+    assert [sum(fan.rpm > 0 for fan in check.proper.values()) for check in checks] == [0, 1, 2, 2]
+    assert checks[-1].step.setup.coolant > 108
+
+
+def test_an_unknown_fan_code_keeps_an_otherwise_sound_car_from_being_called_normal():
+    sound = [{"coolant": "hot", "fans": {"puller_fan": "fast", "pusher_fan": "fast"}}]
+    diagnoses = [Diagnosis(case_of("trans-sport", *sound, {"codes": [code]})) for code in ("P0480", "P0300")]
+    assert [diagnosis.verdict for diagnosis in diagnoses] == ["undecided", "normal"]
+    assert "Is this the right system?" in next(cautions(diagnoses[0]))
+
+
+def test_an_inexplicable_reading_is_taken_again_before_anything_else():
+    case = case_of("cherokee", {"key": "off", "volts": {"red": "fan_fuse.1", "black": "ground", "reads": "30 V"}})
+    diagnosis = Diagnosis(case)
+    assert (diagnosis.verdict, diagnosis.next) == ("no-match", case.seen[0].step)
+    assert not driving(diagnosis).is_cleared
+
+
+def test_a_step_that_was_skipped_is_not_offered_again_nor_is_what_made_it_hard():
+    case = case_of("cherokee", HOT_AND_STILL)
+    first = Diagnosis(case).next
+    assert first.setup.ac
+    assert not Diagnosis(replace(case, skipped=(first,))).next.setup.ac
+
+
+@pytest.mark.parametrize(
+    ("before", "words", "expected"),
+    [
+        (None, {"key": "off", "blown": {"fan_fuse": None}}, 1),
+        (None, {"key": "on", "fans": {"main_fan": None}}, 1 + 0.5),
+        (None, {"key": "off", "remove": "fan_relay", "volts": ["fan_relay.30"]}, 1 + 2),
+        ({"key": "off", "remove": "fan_relay"}, {"key": "off", "remove": "fan_relay", "volts": ["fan_relay.30"]}, 2),
+        (None, {"key": "off", "remove": "main_fan", "volts": ["main_fan.+"]}, 4),
+        (None, {"key": "off", "remove": "pcm", "volts": ["pcm.fan"]}, 15),
+        (None, {"key": "off", "volts": ["main_fan.+"]}, 4 + 1),
+        ({}, {"coolant": "100 °C", "fans": {"main_fan": None}}, 15 + 0.5),
+        ({"coolant": "100 °C"}, {"fans": {"main_fan": None}}, 15 + 0.5),
+    ],
+)
+def test_a_step_takes_the_minutes_that_the_manual_states(before, words, expected):
+    system = fanwright.load("cherokee")
+    if "volts" in words:
+        words = words | {"volts": {"red": words["volts"][0], "black": "ground", "reads": None}}
+    last = None if before is None else Entry(read_setup(system, before))
+    assert minutes(system, read_entry(system, words, answered=False), last) == expected
