@@ -23,7 +23,7 @@ REAL_CASES = HERE.parent.parent / "shared" / "cases"
 JOBS = {
     "First diagnosis of lf1, nothing cached": "first_diagnosis",
     "A step on lf1, mean": "step",
-    "A step on lf1 with pairs of faults, mean": "step_with_pairs",
+    "The step on lf1 that first weighs pairs of faults": "step_with_pairs",
     "First schematic of lf1": "first_schematic",
     "First schematic of each catalog system, mean": "every_schematic",
 }

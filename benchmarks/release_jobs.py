@@ -55,7 +55,7 @@ def step_with_pairs():
     car, case = complaining(system, KITS["scan"], faults_named(system, ["main_fan:open", "pcm.fan2:open"]), 1)
     for words in ({"key": "on", "codes": None}, {"key": "on", "command": "low", "fans": {"main_fan": None}}):
         case = case.with_entry(car.answer(read_entry(system, words, answered=False)))
-    return mean(steps_of(car, case))
+    return max(steps_of(car, case))
 
 
 def first_schematic(name="lf1"):

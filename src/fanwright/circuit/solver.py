@@ -20,7 +20,7 @@ class _Solve(NamedTuple):
 class Solver:
     """It remembers the `kept` solves that were last of use."""
 
-    def __init__(self, kept: int = 6) -> None:
+    def __init__(self, kept: int = 3) -> None:
         self._recent: deque[_Solve] = deque(maxlen=kept)
 
     def solve(self, island: Island, parts: Mapping[str, Kind], battery: Number) -> Voltages:

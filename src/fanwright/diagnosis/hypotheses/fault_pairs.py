@@ -1,7 +1,6 @@
 """Two faults at once, in different repair groups. Each car takes its faults and its past from two single-fault ones."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -100,7 +99,8 @@ def _joint_past(singles: SingleFaults, parents: Ints) -> Past:
 
     def joined(history: History) -> History:
         stored = np.bitwise_or.reduce(np.broadcast_to(history.stored, size)[parents], axis=1)
-        return replace(history, blown=in_either(history.blown), stored=stored)
+        # Following each warm-up would treble the time, for the few cars whose fuses have yet to blow.
+        return History(in_either(history.blown), stored, skips_warm_up=True)
 
     symptoms = Symptoms(*(chance[parents].max(axis=1) for chance in past.symptoms))
     symptoms = symptoms._replace(noticed=np.ones(len(parents)))

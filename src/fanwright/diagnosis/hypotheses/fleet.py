@@ -29,7 +29,7 @@ class History:
     blown: Mapping[str, Flag]  # by fuse, of those that stay open
     stored: Count  # a mask of the codes set by driving
     provoked: Count = 0  # and of those that tests may have set
-    has_been_hot: bool = False  # so a warm-up has nothing left to blow, and need not be followed on its way
+    skips_warm_up: bool = False  # the cars go straight to each setup, and no fuse can blow on the way
 
     def rows(self, rows: Ints) -> "History":
         blown = {fuse: take(cars, rows) for fuse, cars in self.blown.items()}
@@ -105,7 +105,7 @@ class _Test:
         if by_computer and not isinstance(setup.coolant, str):
             error, read = _sensor_error(move(rig, setup, heat, Memory())), heat["coolant"]
             heat = {**heat, "coolant": replace(read, now=read.now - error, peak=read.peak - error)}
-        if self._history.has_been_hot:
+        if self._history.skips_warm_up:
             return move(rig, setup, heat, Memory())
         return hold(rig, setup, heat)
 
@@ -121,7 +121,8 @@ class _Test:
         damage["the instrument"] = any_of(harmed)
         is_open = circuit.blown()
         blown = {fuse: is_open[self._partner(fuse)] for fuse in self._history.blown}
-        return Shown(predicted, codes, damage, History(blown, self.stored_codes, self.provoked_codes | codes))
+        after = replace(self._history, blown=blown, provoked=self.provoked_codes | codes)
+        return Shown(predicted, codes, damage, after)
 
     def _fuses_blown(self) -> dict[str, Flag]:
         """By this test, and not before it."""

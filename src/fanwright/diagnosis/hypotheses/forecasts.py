@@ -17,7 +17,7 @@ from fanwright.system.model import System
 from fanwright.vehicle.setup import Setup
 
 _CARS_PER_STAND_IN = 4
-_KEPT_SOLVES = 64
+_KEPT_SOLVES = 12  # of every car; more can be kept of fewer
 
 
 class Tabulated(Forecast):
@@ -62,7 +62,11 @@ class _StandIns:
         traits = [np.arange(size) // cars_each, *source.samples.present.T, history.stored, *history.blown.values()]
         chosen, of_car = alike(*(np.broadcast_to(trait, size) for trait in traits))
         return cls(
-            source.fleet.rows(chosen), source.past.rows(chosen), of_car, source.thermometer, Solver(_KEPT_SOLVES)
+            source.fleet.rows(chosen),
+            source.past.rows(chosen),
+            of_car,
+            source.thermometer,
+            Solver(_KEPT_SOLVES * cars_each),
         )
 
     def forecast(self, steps: list[Entry]) -> tuple[Bins, Bools]:

@@ -46,7 +46,7 @@ def driven(fleet: Fleet) -> Past:
     """Take each car through the everyday states, and see what sets it apart from a healthy one."""
     system, solver = fleet.system, Solver()
     undriven = fleet.undriven()
-    history = replace(undriven, has_been_hot=True)  # each state on the way up is among those below
+    history = replace(undriven, skips_warm_up=True)  # each state on the way up is among those below
     damage: dict[str, Flag] = {}
     speeds = {}
     for setup in _everyday(system):
