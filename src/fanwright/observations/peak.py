@@ -29,6 +29,10 @@ class _Gauge(Thermometer):
     def choices(self) -> Mapping[str, str]:
         return _NEEDLE
 
+    @property
+    def hint(self) -> str:
+        return "a temperature, such as 121 C or 250 F"
+
     def read(self, written: Any) -> Answer:
         if str(written).strip().isalpha():
             return one_of("word for the gauge", str(written), _NEEDLE)

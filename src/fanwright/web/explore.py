@@ -55,7 +55,7 @@ def _form(system: System, kind: type[Observation]) -> dict[str, Any]:
         "title": kind.title,
         "places": [asdict(place) for place in kind.places(system)],
         "answer_key": kind.answer_key,
-        "hint": kind.scale.hint or ", ".join(kind.scale.choices),
+        "hint": ", ".join(filter(None, [*kind.scale.choices, kind.scale.hint])),
         "is_test": kind.in_a_setup,
         "is_probe": kind.instrument is not None,
     }
