@@ -157,7 +157,7 @@ HOT_AND_STILL = {"coolant": "hot", "fans": {"main_fan": "off"}}
     ("name", "words", "harmed"),
     [
         ("vibe-module", {"key": "on", "jumper": ["fan_module.command", "battery.+"]}, "fan_module.command"),
-        ("cherokee", {"key": "on", "light": {"probe": "coolant_sensor.signal", "clip": "battery.+"}}, "pcm.coolant"),
+        ("cherokee", {"key": "off", "light": {"probe": "coolant_sensor.signal", "clip": "battery.+"}}, "pcm.coolant"),
         ("cherokee", {"coolant": "hot", "jumper": ["fan_relay.85", "fan_relay.86"]}, "pcm.fan"),
         ("cherokee", {"key": "on", "jumper": ["fan_relay.86", "ground"]}, "coil_fuse"),
         ("cherokee", {"key": "off", "ohms": {"red": "fan_relay.30", "black": "ground"}}, "the ohmmeter"),
