@@ -137,7 +137,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("systems", nargs="*", default=fanwright.catalog())
     parser.add_argument("--seed", type=int, default=7311, help="tune on another")
-    parser.add_argument("--every", type=int, default=3, help="run the baseline and the lie on every nth car")
+    parser.add_argument("--every", type=int, default=6, help="run the baseline and the lie on every nth car")
     parser.add_argument("--healthy", type=int, default=12)
     parser.add_argument("--pairs", type=int, default=12)
     accuracy(parser.parse_args())

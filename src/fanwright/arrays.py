@@ -1,7 +1,7 @@
 """Values for a batch of cars. One that is the same in every car stays a scalar, which makes work on it nearly free."""
 
 from collections.abc import Iterable
-from typing import TypeAlias, TypeVar, cast
+from typing import TypeAlias, TypeGuard, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ Number: TypeAlias = float | Floats
 Count: TypeAlias = int | Ints
 Flag: TypeAlias = bool | np.bool_ | Bools
 
-Rows: TypeAlias = int | Ints
+Rows: TypeAlias = int | Ints | Bools
 T = TypeVar("T")
 
 
@@ -24,6 +24,17 @@ def take(value: T, rows: Rows) -> T:
     if isinstance(value, np.ndarray) and value.ndim:
         return cast(T, value[rows])
     return value
+
+
+def is_by_car(flag: Flag) -> TypeGuard[Bools]:
+    return isinstance(flag, np.ndarray) and flag.ndim > 0
+
+
+def patched(value: T, cars: Bools, new: T) -> T:
+    """The value in every car, with new ones for those that are picked out."""
+    whole = np.full(len(cars), value)
+    whole[cars] = new
+    return cast(T, whole)
 
 
 def as_number(flag: Flag) -> Number:

@@ -50,7 +50,7 @@ class Island:
         self.plan = Plan(len(self.nodes), inner, last=on_curves - {_BATTERY, _GROUND})
         self._slots = [_Slot(a, b, self.plan.edge(a, b) if min(a, b) >= 0 else None) for a, b in ends]
 
-    def solve(self, branches: Sequence[Branch], battery: Number) -> Voltages:
+    def solve(self, branches: Sequence[Branch], battery: Number, iterations: int = _MOST_ITERATIONS) -> Voltages:
         mesh = Mesh.empty(self.plan)
         nonlinear = []
         for slot, branch in zip(self._slots, branches, strict=True):
@@ -60,15 +60,15 @@ class Island:
                 push = None if branch.emf is None else branch.siemens * branch.emf
                 _stamp(mesh, slot, _Line(branch.siemens, push), battery)
         outer = mesh.eliminate(self.plan.outer)
-        core, failed = self._newton(mesh, nonlinear, battery)
+        core, failed = self._newton(mesh, nonlinear, battery, iterations)
         volts = substitute(outer, core)
         return Voltages({node: volts[number] for number, node in enumerate(self.nodes)}, failed)
 
     def _newton(
-        self, linear: Mesh, nonlinear: list[tuple[_Slot, Branch]], battery: Number
+        self, linear: Mesh, nonlinear: list[tuple[_Slot, Branch]], battery: Number, iterations: int
     ) -> tuple[dict[int, Number], Flag]:
         lines = [_Line(branch.siemens, None) for _, branch in nonlinear]
-        for iteration in range(_MOST_ITERATIONS):
+        for iteration in range(iterations):
             mesh = linear.copy()
             for (slot, _), line in zip(nonlinear, lines, strict=True):
                 _stamp(mesh, slot, line, battery)

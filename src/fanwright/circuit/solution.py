@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from fanwright.arrays import Flag, Number, any_of, in_any_car
+from fanwright.arrays import Bools, Flag, Number, any_of, in_any_car, is_by_car, patched
 from fanwright.circuit.island import Island, Voltages, islands_of
 from fanwright.circuit.network import BENCH, SUPPLY, Groups, Network
 from fanwright.circuit.solver import Solver
@@ -87,15 +87,30 @@ class Solution:
         return {node for node in nodes if not groups.touches_a_rail(node)}
 
     def settle(self) -> "Solution":
-        """Run until nothing moves. When a fuse blows, start again from rest."""
+        """Run until nothing moves. A fuse that blows starts its car again from rest."""
         at_rest = dict(self.parts)
         self._switch()
-        while blows := self._overloaded_fuses():
-            for name, cars in blows.items():
-                at_rest[name] = at_rest[name].holding(blown=np.maximum(self.part(name, Protector).blown, cars))
-            self.parts, self.chattering, self._solved = dict(at_rest), {}, {}
-            self._switch()
+        blows = self._overloaded_fuses()
+        if not blows:
+            return self
+        for name, cars in blows.items():
+            at_rest[name] = at_rest[name].holding(blown=np.maximum(self.part(name, Protector).blown, cars))
+        restarted = any_of(blows.values())
+        if not is_by_car(restarted):
+            return Solution(self.network, at_rest, self.around, self._solver).settle()
+        few = {name: part.rows(restarted) for name, part in at_rest.items()}
+        self._take_over(Solution(self.network, few, self.around.rows(restarted), Solver()).settle(), restarted)
         return self
+
+    def _take_over(self, other: "Solution", cars: Bools) -> None:
+        """The states that a solution of some of the cars has come to."""
+        for name, part in other.parts.items():
+            settled = ["blown", *part.states] if isinstance(part, Protector) else list(part.states)
+            if settled:
+                mine = self.parts[name]
+                self._set(name, {key: patched(mine.value(key) + 0.0, cars, part.value(key)) for key in settled})
+        for name in self.chattering | other.chattering:
+            self.chattering[name] = patched(self.chattering.get(name, False), cars, other.chattering.get(name, False))
 
     def rewired(self, network: Network) -> "Solution":
         """Every part as it stands, with other instruments clipped on."""

@@ -4,10 +4,12 @@ from collections import deque
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from fanwright.arrays import Number, are_equal
+from fanwright.arrays import Number, are_equal, in_any_car, is_by_car, patched, take
 from fanwright.circuit.island import Island, Voltages
 from fanwright.circuit.network import Path
-from fanwright.parts.kind import Kind
+from fanwright.parts.kind import Branch, Kind
+
+_FEW_ITERATIONS = 6
 
 
 class _Solve(NamedTuple):
@@ -29,10 +31,28 @@ class Solver:
                 del self._recent[place]
                 self._recent.appendleft(earlier)
                 return earlier.voltages
-        branches = [parts[path.component].branches[path.number] for path in island.paths]
-        voltages = island.solve(branches, battery)
-        self._recent.appendleft(_Solve(island, battery, {name: parts[name] for name in island.components}, voltages))
+        own_parts = {name: parts[name] for name in island.components}
+        voltages = _solved(island, own_parts, battery)
+        self._recent.appendleft(_Solve(island, battery, own_parts, voltages))
         return voltages
+
+
+def _solved(island: Island, parts: Mapping[str, Kind], battery: Number) -> Voltages:
+    """Most cars need only a few of Newton's iterations, and are spared those that the stubborn ones need."""
+    quick = island.solve(_branches(island, parts), battery, _FEW_ITERATIONS)
+    stubborn = quick.failed
+    if not in_any_car(stubborn):
+        return quick
+    if not is_by_car(stubborn):
+        return island.solve(_branches(island, parts), battery)
+    their_parts = {name: part.rows(stubborn) for name, part in parts.items()}
+    slow = island.solve(_branches(island, their_parts), take(battery, stubborn))
+    by_node = {node: patched(volts, stubborn, slow.by_node[node]) for node, volts in quick.by_node.items()}
+    return Voltages(by_node, patched(quick.failed, stubborn, slow.failed))
+
+
+def _branches(island: Island, parts: Mapping[str, Kind]) -> list[Branch]:
+    return [parts[path.component].branches[path.number] for path in island.paths]
 
 
 def _holds_for(earlier: _Solve, parts: Mapping[str, Kind], battery: Number) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from fanwright.arrays import Floats, Ints, Number, Rows, take
+from fanwright.arrays import Floats, Ints, Number, take
 from fanwright.parts.computer import CodeMemory
 from fanwright.parts.kind import Kind
 from fanwright.system.faults import Fault
@@ -68,7 +68,7 @@ class Variants:
             parts[a], parts[b] = parts[b], parts[a]
         return replace(self, parts=parts)
 
-    def rows(self, rows: Rows) -> "Variants":
+    def rows(self, rows: int | Ints) -> "Variants":
         """Some of the cars. One row, given as a number, leaves plain scalars."""
         return Variants(np.size(rows), {name: part.rows(rows) for name, part in self.parts.items()})
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Generic, Self, TypeVar, overload
 
-from fanwright.arrays import Number
+from fanwright.arrays import Number, Rows, take
 from fanwright.parts.thermistor import CURVES, Curve
 from fanwright.units import Dimension
 
@@ -25,6 +25,9 @@ class Surroundings:
     thermistor: Curve = CURVES["gm"]
     pull_up: float = 2200.0
     logic_volts: float = LOGIC_VOLTS
+
+    def rows(self, rows: Rows) -> "Surroundings":
+        return Surroundings(**{name: take(value, rows) for name, value in vars(self).items()})
 
 
 class Declared(Generic[T]):
