@@ -24,7 +24,8 @@ def places_of(kind):
 
 
 def step_of(kind):
-    return read_entry(JEEP, {"remove": ["fan_relay"], kind.key: kind.blank(places_of(kind))}, answered=False)
+    setup = {"remove": ["fan_relay"]} if kind.in_a_setup else {}
+    return read_entry(JEEP, setup | {kind.key: kind.blank(places_of(kind))}, answered=False)
 
 
 def as_a_sound_car_answers(kind):

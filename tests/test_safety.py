@@ -190,6 +190,7 @@ def test_steps_are_told_with_their_cautions():
         ]
     )
     assert told.index("identify both cavities") < told.index("Connect a fused jumper")
+    assert "In a sound car: 85 does not; 86 shows battery voltage." in told
     assert all(words in told for words in ("reconstructed", "maker's pin 2", "blades", "radiator cap", "113 °C"))
 
 

@@ -10,6 +10,7 @@ import fanwright
 from fanwright.case.entry import Entry, read_entry
 from fanwright.diagnosis.planning.costs import minutes
 from fanwright.diagnosis.planning.repair import repair_checks
+from fanwright.diagnosis.telling import complaints
 from fanwright.diagnosis.telling.cautions import cautions
 from fanwright.diagnosis.telling.driving import driving
 from fanwright.diagnosis.verdict import Diagnosis
@@ -129,6 +130,53 @@ def test_an_inexplicable_reading_is_taken_again_before_anything_else():
     diagnosis = Diagnosis(case)
     assert (diagnosis.verdict, diagnosis.next) == ("no-match", case.seen[0].step)
     assert not driving(diagnosis).is_cleared
+    assert Diagnosis(replace(case, skipped=(case.seen[0].step,))).next != diagnosis.next
+    assert Diagnosis(case.with_entry(diagnosis.next.answered(12.6))).verdict != "no-match"
+
+
+def test_a_repair_is_not_checked_through_a_jumper_that_would_bypass_it():
+    checks = repair_checks(Diagnosis(case_of("trans-sport")).menu)
+    assert [check.step.setup.jumper for check in checks] == [()] * len(checks)
+    assert {sum(fan.rpm > 0 for fan in check.proper.values()) for check in checks} == {0, 1, 2}
+
+
+def test_a_fan_that_runs_only_with_the_key_on_drains_no_battery():
+    diagnosis = Diagnosis(case_of("cherokee", {"fans": {"main_fan": "fast"}}, PARKED))
+    assert "when you park" not in driving(diagnosis).terms
+
+
+@pytest.mark.parametrize(("thermometer", "may_be_the_sensor"), [("gauge", True), ("scan-tool", False)])
+def test_a_sensor_that_reads_low_delays_the_fan_by_the_gauge_but_not_by_the_computers_own_figure(
+    thermometer, may_be_the_sensor
+):
+    case = case_of("cherokee", {"coolant": "110 °C", "fans": {"main_fan": "off"}}, thermometer=thermometer)
+    chances = {s.faults[0].name: s.probability for s in Diagnosis(case).suspects if s.faults}
+    assert (chances.get("coolant_sensor:reads-low", 0) > chances["main_fan:open"] / 20) == may_be_the_sensor
+
+
+@pytest.mark.parametrize(
+    ("complaint", "answers", "recorded"),
+    [
+        ("never", {"fan": "puller_fan", "hottest": "230 °F"}, [("running", 110, False, "off", "running")]),
+        ("never", {"fan": "all", "hottest": "warm"}, [("running", "warm", False, "off", "off")]),
+        ("always", {"fan": "pusher_fan", "key": "off"}, [("off", "cold", False, "off", "running")]),
+        (
+            "always",
+            {"fan": "all", "key": "running"},
+            [("running", "cold", False, "running", "running"), ("off", "cold", False, "off", "off")],
+        ),
+        (
+            "ac",
+            {"fan": "all", "hottest": "230 °F"},
+            [("running", "warm", True, "running", "running"), ("running", 110, False, "off", "off")],
+        ),
+        ("hot", {"hottest": "230 °F", "turning": "slow"}, [("running", 110, False, "slow", "slow")]),
+    ],
+)
+def test_a_complaint_is_recorded_as_setups_and_what_each_fan_did(complaint, answers, recorded):
+    entries = complaints.entries(fanwright.load("trans-sport"), complaints.COMPLAINTS[complaint], answers)
+    assert [(e.setup.key, e.setup.coolant, e.setup.ac, *e.answers) for e in entries] == recorded
+    assert all(entry.recalled for entry in entries)
 
 
 def test_a_step_that_was_skipped_is_not_offered_again_nor_is_what_made_it_hard():
