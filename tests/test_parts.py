@@ -20,7 +20,7 @@ from fanwright.export.symbol import Symbol, spelt
 from fanwright.observations.senses import Fans
 from fanwright.parts import KINDS
 from fanwright.parts.kind import BODY, RAILS
-from fanwright.parts.roles import Fan
+from fanwright.parts.roles import Fan, Sensor
 from fanwright.render.schematic.svg import schematic
 from fanwright.system.faults import distinct_faults
 from fanwright.system.loader import load_text
@@ -140,7 +140,9 @@ def test_the_diagnosis_finds_its_faults(name):
         car = HiddenCar(system, [fault], np.random.default_rng(2))
         if complaint := car.complaint(has_scan_tool=False):
             run = interview(car, Case(system, KITS["scan"], seen=(complaint,)))
-            assert run.named == [(part.name,)], fault.name
+            # A sensor that is a little out cannot be told from a gauge that is, and then nothing may be named.
+            may_hide = isinstance(part.kind, Sensor) and fault.comes_in_sizes
+            assert run.named == [(part.name,)] or (may_hide and not run.named), fault.name
 
 
 @every_kind
