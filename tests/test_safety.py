@@ -203,6 +203,15 @@ def test_a_fuse_that_a_suspect_has_blown_is_not_trusted_to_protect_it():
     assert not Diagnosis(case).planner.is_safe(step)
 
 
+def test_a_suspect_is_spared_whatever_its_tolerances():
+    """A seized fan whose link has held must draw less than most, but nobody has measured by how much."""
+    hot = {"coolant": "hot", "fans": {"puller_fan": "off"}}
+    case = case_of("trans-sport", hot, *[{"key": "off", "blown": {"fan1_link": False}}] * 2)
+    step = read_entry(case.system, {"key": "on", "command": "fan1", "fans": {"puller_fan": None}}, answered=False)
+    assert harm_done(case.system, step, (fault_named(case.system, "puller_fan:seized"),)) == {"fan1_relay"}
+    assert not Diagnosis(case).planner.is_safe(step)
+
+
 @pytest.mark.parametrize(
     ("words", "expected"),
     [

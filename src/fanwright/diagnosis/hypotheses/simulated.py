@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fanwright.arrays import Bools, Flag, Floats, Ints, Number, any_of
+from fanwright.arrays import Bools, Flag, Floats, Ints, Number, alike, any_of
 from fanwright.case.entry import Entry
 from fanwright.case.file import MOST_ENTRIES
 from fanwright.diagnosis.hypotheses.fleet import Fleet, History
 from fanwright.diagnosis.hypotheses.past import Past
 from fanwright.diagnosis.hypotheses.source import Samples, Source
+from fanwright.system.faults import distinct_faults
 
 _KEPT_OUTCOMES = MOST_ENTRIES + 20  # so that a case which grows by one entry costs one solve
 
@@ -23,7 +24,7 @@ class _Outcome(NamedTuple):
 
 
 class Simulated(Source):
-    """Each sample is a car of the fleet."""
+    """Each sample is a car of the fleet, and the defects are the system's distinct faults."""
 
     def __init__(self, samples: Samples, fleet: Fleet, past: Past, thermometer: str) -> None:
         self.samples, self.fleet, self.past, self.thermometer = samples, fleet, past, thermometer
@@ -44,7 +45,20 @@ class Simulated(Source):
         steps = tuple(entry.step for entry in (*entries, step))
         harmed = np.full(self.fleet.size, self._after(steps).harmed)
         harmed[self._fuse_blowers] |= self._harms_anew(step)
-        return harmed
+        return self._whatever_the_tolerances(harmed)
+
+    def _whatever_the_tolerances(self, harmed: Bools) -> Bools:
+        """Reports may rule out a fault's size, but a car's tolerances are never known well enough to rely on."""
+        return np.isin(self._twins, self._twins[harmed])
+
+    @cached_property
+    def _twins(self) -> Ints:
+        """A number for each car, which it shares with those that differ from it in no fault and no fault's size."""
+        faults = distinct_faults(self.fleet.system)
+        comes_in_sizes = np.array([*(fault.comes_in_sizes for fault in faults), False])  # the last is for NONE
+        has_a_size = comes_in_sizes[self.samples.present].any(axis=1)
+        own_size = np.where(has_a_size, np.arange(self.fleet.size), -1)
+        return alike(*self.samples.present.T, own_size)[1]
 
     @cached_property
     def _fuse_blowers(self) -> Ints:
