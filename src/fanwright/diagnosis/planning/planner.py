@@ -15,7 +15,7 @@ from fanwright.diagnosis.planning.menu import Menu
 from fanwright.diagnosis.planning.view import entropy, information, view_of
 
 LIVE = 0.0005  # a suspect this likely must not be harmed by a test
-OVERHEAD = 3.0  # minutes to read a step and take in its answer, so that many weak tests lose to one good one
+OVERHEAD = 6.0  # minutes added to every step, so that many weak tests lose to one good one
 _WORTH_DOING = 0.03  # of what is left to learn
 _MOST_REPEATS = 3
 _PREMISE_HOLDS = 0.9
