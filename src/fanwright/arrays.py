@@ -1,7 +1,7 @@
 """Values for a batch of cars. One that is the same in every car stays a scalar, which makes work on it nearly free."""
 
 from collections.abc import Iterable
-from typing import TypeAlias, TypeGuard, TypeVar, cast
+from typing import Any, TypeAlias, TypeGuard, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,8 +26,8 @@ def take(value: T, rows: Rows) -> T:
     return value
 
 
-def is_by_car(flag: Flag) -> TypeGuard[Bools]:
-    return isinstance(flag, np.ndarray) and flag.ndim > 0
+def is_by_car(value: Number | Flag) -> TypeGuard[NDArray[Any]]:
+    return isinstance(value, np.ndarray) and value.ndim > 0
 
 
 def patched(value: T, cars: Bools, new: T) -> T:

@@ -31,9 +31,6 @@ class Fans(OfPart):
     def predict(self, scene: Scene) -> Number:
         return heard_speed(scene.system, scene.held.circuit, self.name)
 
-    def instruction(self, system: System, setup: Setup) -> str:
-        return self.instructions(system, setup, [self])[0]
-
     @classmethod
     def instructions(cls, system: System, setup: Setup, together: Iterable[Self]) -> list[str]:
         fans = " and ".join(unit_words(system, look.name) for look in together)

@@ -10,7 +10,7 @@ from fanwright.diagnosis.telling.precautions import Cavities, cavities_to_identi
 from fanwright.observations import OBSERVATIONS
 from fanwright.observations.naming import brief, point_words, unit_words
 from fanwright.parts.roles import Protector
-from fanwright.system.model import PCM, System
+from fanwright.system.model import System
 from fanwright.vehicle.setup import Setup
 
 _KEYS = {"off": "Key off", "on": "Key on, engine off", "cranking": "Cranking", "running": "Engine running"}
@@ -31,7 +31,7 @@ def _preparations(system: System, step: Entry) -> Iterator[str]:
         renewal = system.parts_as(Protector)[fuse].renewal
         yield f"With the key off, {renewal.format(unit_words(system, fuse))}."
     for unit in setup.remove:
-        verb = "pull out" if unit != PCM and system.parts[unit].kind.socketed else "unplug"
+        verb = "pull out" if system.is_socketed(unit) else "unplug"
         yield f"With the key off, {verb} {unit_words(system, unit)}."
     for a, b in setup.swap:
         yield f"With the key off, exchange {unit_words(system, a)} and {unit_words(system, b)}."

@@ -193,6 +193,9 @@ class System:
         """Whether one of these is a sensor or a switch, and so minds the heat even with the key off."""
         return any(self.parts[unit].kind.senses for unit in units if unit != PCM)
 
+    def is_socketed(self, unit: str) -> bool:
+        return unit != PCM and self.parts[unit].kind.socketed
+
     def label(self, unit: str) -> str:
         return self.computer.label if unit == PCM else self.parts[unit].label
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fanwright.arrays import Count, Floats, Ints, Number, take
+from fanwright.arrays import Count, Floats, Ints, Number, is_by_car, take
 from fanwright.control.inputs import Inputs, Key
 from fanwright.control.steady import once_timers_end
 from fanwright.control.step import State, Step
@@ -49,7 +49,7 @@ def decide(rules: Rules, start: State, way: list[Readings], key: Key, command: i
     situation = np.zeros(size, np.int64)
     for readings in way:
         for name, values in readings.items():
-            if isinstance(values, np.ndarray) and values.ndim and key is not Key.OFF:  # asleep, it reads nothing
+            if is_by_car(values) and key is not Key.OFF:  # asleep, it reads nothing
                 edges = _edges(rules, name)
                 situation = situation * (len(edges) + 1) + np.searchsorted(edges, np.round(values, 3))
     _, examples, of_car = np.unique(situation, return_index=True, return_inverse=True)

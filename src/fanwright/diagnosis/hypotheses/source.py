@@ -25,6 +25,11 @@ def unwatched(share_done: float) -> None:
     """Progress that nobody is shown."""
 
 
+def fewest_misfits(fits: Floats) -> int:
+    """How many reports must be wrong, whichever sample is the real car."""
+    return int((fits < MISFIT).sum(axis=0).min())
+
+
 class Defect(Protocol):
     """One thing that can be wrong. Two with the same name are the same."""
 

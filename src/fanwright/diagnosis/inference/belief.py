@@ -9,7 +9,7 @@ import numpy as np
 from fanwright.arrays import Bools, Floats
 from fanwright.case.entry import Entry
 from fanwright.diagnosis import priors
-from fanwright.diagnosis.hypotheses.source import MISFIT, NONE, Source
+from fanwright.diagnosis.hypotheses.source import NONE, Source, fewest_misfits
 from fanwright.diagnosis.inference.pool import pool_of
 from fanwright.observations.observation import Observation
 from fanwright.observations.scales import Answer
@@ -93,5 +93,4 @@ class Belief:
 
     @cached_property
     def fewest_misfits(self) -> int:
-        """How many reports must be wrong, whatever the car."""
-        return int((self.fits < MISFIT).sum(axis=0).min())
+        return fewest_misfits(self.fits)

@@ -163,9 +163,8 @@ class _Candidates:
         if isinstance(kind, Fan):
             yield from self._of_fan(part, kind)
         if part.name in self.system.lasting_fuses:
-            for (
-                setup
-            ) in self.calls_for_most:  # an ohmmeter cannot tell a shorted motor from a sound one; a new fuse can
+            # An ohmmeter cannot tell a shorted motor from a sound one, but a new fuse can.
+            for setup in self.calls_for_most:
                 yield from self._looks(setup, renew=(part.name,))
 
     def _through(self, part: Part) -> Steps:

@@ -33,7 +33,7 @@ class Effort:
         self._minds_heat = setup.key != "off" or setup.coolant != "cold" or system.senses_any(setup.remove)
         self._access = {unit: _access(system, unit) for unit in (*setup.remove, *probed)}
         self._swaps = set(setup.swap)
-        pulls = {("pull", unit): _PULL for unit in setup.remove if _is_socketed(system, unit)}
+        pulls = {("pull", unit): _PULL for unit in setup.remove if system.is_socketed(unit)}
         reaches = {("reach", unit): minutes for unit, minutes in self._access.items()}
         self._jobs = {**pulls, **reaches, **dict.fromkeys(setup.jumper, _JUMPER)}
 
@@ -94,11 +94,7 @@ def _probed_units(system: System, step: Entry) -> Iterator[str]:
                 yield part.unit
 
 
-def _is_socketed(system: System, unit: str) -> bool:
-    return unit != PCM and system.parts[unit].kind.socketed
-
-
 def _access(system: System, unit: str) -> float:
     if unit == PCM:
         return _COMPUTER_PLUG
-    return 0.0 if _is_socketed(system, unit) else _PLUG
+    return 0.0 if system.is_socketed(unit) else _PLUG

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
@@ -33,7 +33,6 @@ class Planner:
         self.view = view_of(belief, self.forecast)
         self._joint = self.view.joint(menu.confusions)
         self.gain = information(self._joint)
-        self.harms = cache(belief.harms)
         self._done = [entry.step for entry in belief.entries if entry.observations and not entry.recalled]
 
     @property
@@ -52,7 +51,7 @@ class Planner:
         return None
 
     def is_safe(self, step: Entry) -> bool:
-        return not (self.harms(step) & self._live).any()
+        return not (self.belief.harms(step) & self._live).any()
 
     def may_do(self, step: Entry) -> bool:
         if step not in self.menu.place or step in self._skipped:

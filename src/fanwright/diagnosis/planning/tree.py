@@ -67,6 +67,6 @@ def _best_step(node: Node, planner: Planner) -> int | None:
     for place in np.argsort(-gain / minutes, kind="stable").tolist():
         if gain[place] <= _LEAST_BITS:
             break
-        if not planner.harms(menu.steps[place])[node.view.samples].any():
+        if not planner.belief.harms(menu.steps[place])[node.view.samples].any():
             return int(place)
     return None
