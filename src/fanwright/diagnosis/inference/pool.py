@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from fanwright.arrays import Bools, Floats, Ints
+from fanwright.arrays import Bools, Floats, Ints, alike
 from fanwright.case.entry import Entry
 from fanwright.diagnosis.hypotheses.source import (
     NONE,
@@ -26,8 +26,8 @@ class Pool(Source):
     def __init__(self, sources: Sequence[Source]) -> None:
         self.sources = sources
         self.samples = samples = _joined([source.samples for source in sources])
-        hypotheses, self.hypothesis_of = np.unique(samples.present, axis=0, return_inverse=True)
-        self._hypotheses: Ints = hypotheses
+        firsts, self.hypothesis_of = alike(*samples.present.T)
+        self._hypotheses = samples.present[firsts]
         self.groups = list(dict.fromkeys(defect.group for defect in samples.defects))
         self.groups_of = self._groups_by_sample()
         self.is_healthy: Bools = np.asarray((samples.present == NONE).all(axis=1))
