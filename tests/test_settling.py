@@ -8,10 +8,11 @@ from conftest import sampled
 
 import fanwright
 from fanwright.circuit.variants import Variants
-from fanwright.system.faults import distinct_faults
+from fanwright.diagnosis.hypotheses.single_faults import single_faults
+from fanwright.system.faults import distinct_faults, fault_named
 from fanwright.vehicle.car import Car, Moment
 from fanwright.vehicle.fans import speed_share
-from fanwright.vehicle.holding import heat_of, hold
+from fanwright.vehicle.holding import Memory, heat_of, hold
 from fanwright.vehicle.modes import operating_modes
 from fanwright.vehicle.rig import Rig
 from fanwright.vehicle.setup import Setup
@@ -71,3 +72,18 @@ def test_a_short_at_low_speed_leaves_no_fan_for_high_speed():
     """One fuse feeds both speeds, and an engine gets hot by way of warm."""
     (failure,) = (f for f in fanwright.check("tracer").failures if f.fault.name == "low_relay.87:short-to-ground")
     assert (failure.effects["high"], failure.no_fan_when_hot) == ("main_fan stops, fan_fuse blows", True)
+
+
+def test_the_diagnosis_knows_that_such_a_car_has_no_cooling():
+    tracer = fanwright.load("tracer")
+    samples = single_faults(tracer, "gauge").samples
+    has_it = samples.present[:, 0] == samples.defects.index(fault_named(tracer, "low_relay.87:short-to-ground"))
+    assert samples.symptoms.no_cooling[has_it].min() == 1
+
+
+def test_a_fuse_that_blows_part_of_the_way_up_a_ramp_is_still_blown_at_its_top():
+    xlr = fanwright.load("xlr")
+    short, top = [fault_named(xlr, "main_fan.-:short-to-power")], Setup(coolant=114.0)
+    assert settle(xlr, top, short, memory=Memory()).blown == ()
+    assert settle(xlr, Setup(coolant=104.0), short, memory=Memory()).blown == ("fan_fuse",)
+    assert settle(xlr, top, short).blown == ("fan_fuse",)

@@ -98,7 +98,7 @@ class Survey:
     def _axis(self, quantity: str) -> list[tuple[float, float]]:
         """(value, peak) for a rise past each threshold, and then for each fall that leaves other latches set."""
         bands = [band for band in self.system.bands(quantity) if quantity != "coolant" or band.on.value < HOTTEST]
-        tops = [c.full_at.value for _, c in self.system.rules.causes if c.input == quantity and c.full_at]
+        tops = self.system.rules.along_ramps(quantity, legs=1)
         rising = sorted({_RESTING[quantity], *(round(b.on.value + 0.5, 1) for b in bands), *tops})
         rising += [HOTTEST] if quantity == "coolant" else []
         lows = sorted({round(band.until.value - 0.5, 1) for band in bands})

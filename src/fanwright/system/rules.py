@@ -102,6 +102,14 @@ class Rules:
         names = [stage.name for stage in self.stages]
         return names.index(one_of("stage", stage, names))
 
+    def along_ramps(self, quantity: str, legs: int) -> Iterator[float]:
+        """Where each leg ends, when each ramp of this quantity is cut into so many."""
+        for _, cause in self.causes:
+            if cause.input == quantity and cause.band and cause.full_at:
+                top = cause.full_at.value
+                leg = (top - cause.band.on.value) / legs
+                yield from (top - leg * to_go for to_go in reversed(range(legs)))
+
     def thresholds(self) -> Iterator[Threshold]:
         bands = [self.overheat, self.speed_cut, *(cause.band for _, cause in self.causes)]
         yield from (threshold for band in bands if band for threshold in (band.on, band.until))

@@ -68,9 +68,7 @@ def _of_car(readings: Readings, car: int) -> _Frozen:
 def _edges(rules: Rules, name: str) -> Floats:
     """Readings between the same two edges get the same decision, or nearly the same duty on a ramp."""
     values = [threshold.value for threshold in rules.thresholds() if threshold.quantity == name]
-    for _, cause in rules.causes:
-        if cause.input == name and cause.band and cause.full_at:
-            values += np.linspace(cause.band.on.value, cause.full_at.value, _RAMP_STEPS + 1).tolist()
+    values += rules.along_ramps(name, _RAMP_STEPS)
     exact = np.round(values or [0.5], 3)  # an on/off input has no threshold
     short_of_nan = 1e9
     return np.unique([*(exact - 5e-4), *(exact + 5e-4), short_of_nan])

@@ -20,6 +20,7 @@ from fanwright.vehicle.deciding import CODE_IS_STORED, Decisions, Readings, deci
 from fanwright.vehicle.rig import Conditions, Rig
 from fanwright.vehicle.setup import Setup
 
+_RAMP_LEGS = 4
 _AT_REST = {"coolant": Surroundings.coolant, "ac_pressure": Surroundings.ac_pressure}
 
 
@@ -101,8 +102,8 @@ def move(rig: Rig, setup: Setup, heat: Heat, memory: Memory) -> Held:
 
 
 def _way_up(system: System, heat: Heat) -> Iterator[Heat]:
-    """Cold, then just past each threshold of the coolant and then of the pressure, as far as each car's peak."""
-    passed = {quantity: _thresholds_passed(system, quantity, reached) for quantity, reached in heat.items()}
+    """Cold, then just past each waypoint of the coolant and then of the pressure, as far as each car's peak."""
+    passed = {quantity: _waypoints_passed(system, quantity, reached) for quantity, reached in heat.items()}
     if not any(passed.values()):
         return
     waypoint = {quantity: _risen_to(_AT_REST[quantity], reached) for quantity, reached in heat.items()}
@@ -119,9 +120,15 @@ def _has_fallen(heat: Heat) -> bool:
     return any(in_any_car(reached.peak > reached.now) for reached in heat.values())
 
 
-def _thresholds_passed(system: System, quantity: str, reached: Reached) -> list[Number]:
-    just_past = (band.on.value + 0.01 + reached.threshold_offset for band in system.bands(quantity))
+def _waypoints_passed(system: System, quantity: str, reached: Reached) -> list[Number]:
+    just_past = (value + 0.01 + reached.threshold_offset for value in _waypoints(system, quantity))
     return [value for value in just_past if in_any_car(value <= reached.peak + 0.01)]
+
+
+def _waypoints(system: System, quantity: str) -> list[float]:
+    """Each threshold, and points along each ramp: a short behind a module can draw the most at part duty."""
+    thresholds = [band.on.value for band in system.bands(quantity)]
+    return sorted([*thresholds, *system.rules.along_ramps(quantity, _RAMP_LEGS)])
 
 
 def _risen_to(value: Number, reached: Reached) -> Reached:

@@ -45,11 +45,11 @@ class Past:
 def driven(fleet: Fleet) -> Past:
     """Take each car through the everyday states, and see what sets it apart from a healthy one."""
     system, solver = fleet.system, Solver()
-    undriven = fleet.undriven()
-    history = replace(undriven, skips_warm_up=True)  # each state on the way up is among those below
+    history = undriven = fleet.undriven()
     damage: dict[str, Flag] = {}
     speeds = {}
     for setup in _everyday(system):
+        history = replace(history, skips_warm_up=setup != _HOT)  # one warm-up takes in all the others
         shown = fleet.show(Entry(setup, looks(system)), history, EXACT, solver)
         history = replace(history, blown=shown.history.blown, stored=history.stored | shown.codes)
         damage = {name: cars | damage.get(name, False) for name, cars in shown.damage.items()}
@@ -60,7 +60,8 @@ def driven(fleet: Fleet) -> Past:
     for fuse, cars in history.blown.items():
         blown[fuse] = np.where(has_run, cars, undriven.blown[fuse])
     stored = np.where(has_run, history.stored, undriven.stored)
-    return Past(History(blown, stored), history, damage, symptoms)
+    fully_driven = replace(history, skips_warm_up=True)  # every fuse that would blow on the way has blown
+    return Past(History(blown, stored), fully_driven, damage, symptoms)
 
 
 def _everyday(system: System) -> list[Setup]:
