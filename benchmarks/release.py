@@ -88,7 +88,7 @@ def agreement(title, release, paths):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--release", default="43c4faa")
-    parser.add_argument("--runs", type=int, default=3, help="of each timing")
+    parser.add_argument("--runs", type=int, default=7, help="of each timing")
     parser.add_argument("--cars", type=int, default=200)
     parser.add_argument("--seed", type=int, default=7311)
     options = parser.parse_args()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fanwright.arrays import Flag, Number, in_any_car
+from fanwright.arrays import Bools, Flag, Number, in_any_car, patched
 from fanwright.circuit.network import SUPPLY, Network, Path
 from fanwright.circuit.starmesh import Mesh, Plan, add, substitute
 from fanwright.parts.kind import BATTERY, GROUND, Branch
@@ -20,6 +20,11 @@ _TOLERANCE = 2e-5  # of the current in a motor, a diode or a driver
 class Voltages(NamedTuple):
     by_node: dict[str, Number]
     failed: Flag  # the cars for which Newton's method found none
+
+    def with_some(self, cars: Bools, theirs: "Voltages") -> "Voltages":
+        """With new ones for the cars that are picked out."""
+        by_node = {node: patched(volts, cars, theirs.by_node[node]) for node, volts in self.by_node.items()}
+        return Voltages(by_node, patched(self.failed, cars, theirs.failed))
 
 
 class _Slot(NamedTuple):

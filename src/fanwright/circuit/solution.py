@@ -50,9 +50,12 @@ class Solution:
         island = self._islands.get(node)
         if island is None:
             return self.around.battery if node == BATTERY else 0.0
+        return self._voltages(island).by_node[node]
+
+    def _voltages(self, island: Island) -> Voltages:
         if island not in self._solved:
             self._solved[island] = self._solver.solve(island, self.parts, self.around.battery)
-        return self._solved[island].by_node[node]
+        return self._solved[island]
 
     def has_node(self, node: str) -> bool:
         return node in self._islands or node in SUPPLY
@@ -103,12 +106,14 @@ class Solution:
         return self
 
     def _take_over(self, other: "Solution", cars: Bools) -> None:
-        """The states that a solution of some of the cars has come to."""
+        """The states and voltages that a solution of some of the cars has come to."""
+        solved = {island: mine.with_some(cars, other._voltages(island)) for island, mine in self._solved.items()}
         for name, part in other.parts.items():
             settled = ["blown", *part.states] if isinstance(part, Protector) else list(part.states)
             if settled:
                 mine = self.parts[name]
                 self._set(name, {key: patched(mine.value(key) + 0.0, cars, part.value(key)) for key in settled})
+        self._solved = solved
         for name in self.chattering | other.chattering:
             self.chattering[name] = patched(self.chattering.get(name, False), cars, other.chattering.get(name, False))
 

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from fanwright.arrays import Number, are_equal, in_any_car, is_by_car, patched, take
+from fanwright.arrays import Number, are_equal, in_any_car, is_by_car, take
 from fanwright.circuit.island import Island, Voltages
 from fanwright.circuit.network import Path
 from fanwright.parts.kind import Branch, Kind
@@ -47,8 +47,7 @@ def _solved(island: Island, parts: Mapping[str, Kind], battery: Number) -> Volta
         return island.solve(_branches(island, parts), battery)
     their_parts = {name: part.rows(stubborn) for name, part in parts.items()}
     slow = island.solve(_branches(island, their_parts), take(battery, stubborn))
-    by_node = {node: patched(volts, stubborn, slow.by_node[node]) for node, volts in quick.by_node.items()}
-    return Voltages(by_node, patched(quick.failed, stubborn, slow.failed))
+    return quick.with_some(stubborn, slow)
 
 
 def _branches(island: Island, parts: Mapping[str, Kind]) -> list[Branch]:

@@ -108,8 +108,7 @@ def _effect(system: System, speeds: Iterable[float], proper: Iterable[float], bl
     for fan, speed, proper_speed in zip(system.fans, speeds, proper, strict=True):
         if change := _change(speed, proper_speed):
             effects.append(f"{fan} {change}")
-    protectors = system.parts_as(Protector)
-    effects += [f"{fuse} {protectors[fuse].opens}" for fuse in blown]
+    effects += [f"{fuse} {system.parts_as(Protector)[fuse].opens}" for fuse in blown]
     return ", ".join(effects) or AS_DESIGNED
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from math import isnan
 from typing import NamedTuple
 
 import numpy as np
 
 from fanwright.arrays import Count, Floats, Ints, Number, is_by_car, take
-from fanwright.control.inputs import Inputs, Key
+from fanwright.control.inputs import Absent, Inputs, Key
 from fanwright.control.steady import once_timers_end
 from fanwright.control.step import State, Step
 from fanwright.system.rules import Rules
@@ -16,7 +17,7 @@ from fanwright.system.rules import Rules
 CODE_IS_STORED = "stored code"  # among the readings, 1 if one is stored
 _RAMP_STEPS = 12
 Readings = Mapping[str, Number]  # NaN is an impossible reading
-_Frozen = tuple[tuple[str, float], ...]
+_Frozen = tuple[tuple[str, float | Absent], ...]
 
 
 class Decision(NamedTuple):
@@ -61,7 +62,12 @@ def decide(rules: Rules, start: State, way: list[Readings], key: Key, command: i
 
 
 def _of_car(readings: Readings, car: int) -> _Frozen:
-    return tuple((name, float(take(values, car))) for name, values in readings.items())
+    return tuple((name, _as_a_key(float(take(values, car)))) for name, values in readings.items())
+
+
+def _as_a_key(reading: float) -> float | Absent:
+    """NaN equals nothing, so a decision that was kept under it would never be found again."""
+    return Absent.IMPOSSIBLE if isnan(reading) else reading
 
 
 @lru_cache(maxsize=256)

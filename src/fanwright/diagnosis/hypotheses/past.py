@@ -22,6 +22,7 @@ from fanwright.vehicle.state import settle
 
 _PARKED, _HOT = Setup(key="off"), Setup(coolant="hot")
 PLAIN_SETUPS = (_PARKED, Setup(), Setup(coolant="warm"), _HOT, Setup(ac=True))
+_KEPT_SOLVES = 24  # so that each stage can use those of the warm-up
 _WEAK = 0.8  # of a fan's proper speed
 
 
@@ -44,7 +45,7 @@ class Past:
 
 def driven(fleet: Fleet) -> Past:
     """Take each car through the everyday states, and see what sets it apart from a healthy one."""
-    system, solver = fleet.system, Solver()
+    system, solver = fleet.system, Solver(_KEPT_SOLVES)
     history = undriven = fleet.undriven()
     damage: dict[str, Flag] = {}
     speeds = {}
