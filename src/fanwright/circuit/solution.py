@@ -72,6 +72,11 @@ class Solution:
         for path in self.network.with_role(*roles):
             yield path.component, self.parts[path.component].branches[path.number]
 
+    def loads(self, *roles: Role) -> Iterator[tuple[str, Branch, Number]]:
+        """Each branch that has one of these roles, with its part and the size of its current."""
+        for name, branch in self.with_role(*roles):
+            yield name, branch, np.abs(self.amps(name, branch))
+
     def blown(self) -> dict[str, Flag]:
         """For each fuse, those in jumpers too, the cars in which it is open."""
         return {name: part.blown > 0 for name, part in self.parts.items() if isinstance(part, Protector)}
@@ -165,7 +170,7 @@ class Solution:
 
     def _overloaded_fuses(self) -> dict[str, Flag]:
         """In each car, the one fuse that is most overloaded: it goes first, and may save those in series."""
-        loads = {name: np.abs(self.amps(name, fuse)) / fuse.rating for name, fuse in self.with_role(Role.FUSE)}
+        loads = {name: amps / fuse.rating for name, fuse, amps in self.loads(Role.FUSE)}
         worst: Number = _BLOWS_AT
         for load in loads.values():
             worst = np.maximum(worst, load)

@@ -64,8 +64,8 @@ class Situation:
         return air_from(self.rig.system, self.fans)
 
     def loads(self, *wanted: Role) -> Iterator[tuple[str, Branch, float]]:
-        for name, branch in self.circuit.with_role(*wanted):
-            yield name, branch, abs(float(self.circuit.amps(name, branch)))
+        for name, branch, amps in self.circuit.loads(*wanted):
+            yield name, branch, float(amps)
 
     def __str__(self) -> str:
         phrases = []

@@ -1,8 +1,5 @@
 """What each part of a solved circuit has to bear."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
 import numpy as np
 
 from fanwright.arrays import Flag, Number
@@ -29,24 +26,11 @@ def lead_amps(circuit: Solution, wire: str, point: str) -> Number:
     return circuit.amps(wire, harness.branches[harness.terminals.index(point)])
 
 
-class Load(NamedTuple):
-    part: str
-    amps: Number
-    is_too_much: Flag
-
-
-def rated_loads(circuit: Solution) -> Iterator[Load]:
-    """On each contact and driver."""
-    for name, branch in circuit.with_role(*RATED_ROLES):
-        amps = np.abs(circuit.amps(name, branch))
-        yield Load(name, amps, amps > branch.rating)
-
-
 def overloads(circuit: Solution) -> dict[str, Flag]:
-    """For each part with a rating, the cars in which it carries more."""
+    """For each contact or driver, the cars in which it carries more than its rating."""
     found: dict[str, Flag] = {}
-    for load in rated_loads(circuit):
-        found[load.part] = found.get(load.part, False) | load.is_too_much
+    for name, branch, amps in circuit.loads(*RATED_ROLES):
+        found[name] = found.get(name, False) | (amps > branch.rating)
     return found
 
 

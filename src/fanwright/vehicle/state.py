@@ -13,7 +13,7 @@ from fanwright.circuit.network import Clip
 from fanwright.circuit.solution import Solution
 from fanwright.circuit.variants import Variants
 from fanwright.control.inputs import Key
-from fanwright.parts.kind import RAILS, Role
+from fanwright.parts.kind import RAILS, RATED_ROLES, Role
 from fanwright.parts.roles import Protector, Relay
 from fanwright.system.faults import Fault
 from fanwright.system.model import System
@@ -21,7 +21,6 @@ from fanwright.vehicle.contacts import trip_reasons
 from fanwright.vehicle.deciding import Decision
 from fanwright.vehicle.fans import Fan, fans_of
 from fanwright.vehicle.holding import Held, Memory, heat_of, hold, move
-from fanwright.vehicle.loads import rated_loads
 from fanwright.vehicle.rig import Rig
 from fanwright.vehicle.setup import Setup
 
@@ -123,9 +122,9 @@ class Settled:
             yield f"{system.label(name)} never settles (it buzzes), and is shown at rest"
         if circuit.unsolved:
             yield "the circuit has no steady solution, so these voltages are only approximate"
-        for load in rated_loads(circuit):
-            if load.is_too_much:
-                yield f"{system.parts[load.part].label} is overloaded, at {units.CURRENT.show(float(load.amps), 2)}"
+        for name, branch, amps in circuit.loads(*RATED_ROLES):
+            if amps > branch.rating:
+                yield f"{system.parts[name].label} is overloaded, at {units.CURRENT.show(float(amps), 2)}"
 
     def _series_fans(self) -> Iterator[str]:
         system, circuit = self.system, self.circuit
