@@ -1,171 +1,185 @@
 """Hidden cars answer the diagnosis's questions. Everything is seeded, so a run can be repeated."""
 
 import argparse
+import pickle
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
+from zlib import crc32
 
 import numpy as np
+from differing import LISTED, UNMODELLED, differing, loose_relays, pick
+from interviews import KITS, complaining, interview
 from rich.console import Console
 from rich.progress import track
 
 import fanwright
-from fanwright.case.file import USUAL_TOOLS, Case
-from fanwright.diagnosis.hidden.car import HiddenCar
-from fanwright.diagnosis.planning import costs
-from fanwright.diagnosis.planning.planner import Planner
-from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.system.faults import distinct_faults
+from fanwright.system.outside import UNPLUGGED, outside_faults
 
-WIDTH = 1.5
-MOST_TESTS = 30
-KITS = {"meter": frozenset(USUAL_TOOLS), "scan": frozenset((*USUAL_TOOLS, "scan-tool"))}
-
-
-def fixed_order(planner):
-    """Our own. Like a printed chart, it passes over steps that earlier answers have made pointless."""
-    steps = planner.menu.steps
-    for worth in (0.15, 0.03, 0.004):
-        for place in np.flatnonzero(planner.open_steps & (planner.gain > worth)):
-            can_wait = steps[place].setup.coolant != "cold" and worth == 0.15
-            if not can_wait and planner.may_do(steps[place]):
-                return steps[place]
-    return None
+SEALED = 1 / (len(LISTED) + 1)  # the share of differing cars that also have a relay which cannot be got at
 
 
-@dataclass
-class Run:
-    truth: set
-    named: list = field(default_factory=list)  # a tuple of groups for each repair
-    verdict: str = ""
-    tests: int = 0
-    minutes: float = 0.0
-    calls: list = field(default_factory=list)  # (probability given to the leading group, whether it was true)
-    case: Case | None = None
+class Garage:
+    """Draws the cars of one system. Every fault is as likely as any other, so most are in the wiring."""
 
-    @property
-    def right(self):
-        return self.truth <= {group for tie in self.named for group in tie}
+    def __init__(self, name, kit, seed):
+        self.system, self.tools = fanwright.load(name), KITS[kit]
+        self.random = np.random.default_rng((seed, crc32(f"{name} {kit}".encode())))
+        self.left_out = 0
 
-    @property
-    def condemned(self):
-        return any(not self.truth & set(tie) for tie in self.named)
+    def _in_the_circuit(self, really):
+        groups = {fault.group for fault in distinct_faults(self.system)}
+        unplugged = [fault for fault in outside_faults(self.system) if fault.mode is UNPLUGGED]
+        return [fault for fault in distinct_faults(really) if fault.group in groups] + unplugged
+
+    def _start(self, faults, count=1, **how):
+        """A car with so many of these faults, in different groups, each of which would bring it in by itself."""
+        while True:
+            chosen = [faults[place] for place in self.random.choice(len(faults), count, replace=False)] if count else []
+            start = partial(complaining, self.system, self.tools, seed=self.random.integers(2**32), **how)
+            if len({fault.group for fault in chosen}) == count and all(start([each]) for each in chosen[count < 2 :]):
+                if started := start(chosen):
+                    return started
+                self.left_out += 1
+
+    def _run(self, car, case, ways=(), **how):
+        faults = car.faults
+        run = interview(car, case, **how)
+        run.about = {"system": self.system.reference, "faults": [fault.name for fault in faults], "ways": ways}
+        run.about["rate"] = np.prod([fault.mode.rate for fault in faults])
+        run.about["said"] = [entry.answers[0] for entry in case.seen]
+        return run
+
+    def described(self):
+        return self._run(*self._start(self._in_the_circuit(self.system)))
+
+    def listed(self):
+        really, ways = differing(self.system, LISTED, self.random.integers(1, 3), self.random)
+        relay = pick(self.random, loose_relays(really)) if self.random.random() < SEALED else None
+        return self._differing(really, [*ways, *["sealed_relay"] * bool(relay)], [relay.name] if relay else [])
+
+    def unmodelled(self):
+        return self._differing(*differing(self.system, UNMODELLED, 1, self.random))
+
+    def _differing(self, really, ways, sealed=()):
+        """One in five is healthy."""
+        count = int(self.random.random() > 0.2)
+        return self._run(*self._start(self._in_the_circuit(really), count, really=really), ways, sealed=sealed)
+
+    def intermittent(self):
+        faults = [fault for fault in distinct_faults(self.system) if fault.mode.may_come_and_go]
+        return self._run(*self._start(faults, there=0.5))
+
+    def outside(self):
+        return self._run(*self._start([fault for fault in outside_faults(self.system) if fault.mode is not UNPLUGGED]))
+
+    def healthy(self):
+        return self._run(*self._start([], 0))
+
+    def lied_to(self):
+        return self._run(*self._start(self._in_the_circuit(self.system)), lie_at=self.random.integers(6))
+
+    def two(self):
+        return self._run(*self._start(self._in_the_circuit(self.system), 2), repairs=2)
 
 
-def wrong(entry, random):
-    """Another answer than the true one, such as some other car might have given."""
-    place = random.integers(len(entry.observations))
-    scale, true = entry.observations[place].scale, entry.answers[place]
-    if isinstance(true, frozenset):
-        others = [frozenset() if true else frozenset({"P0118"})]
-    else:
-        others = [a for a in scale.answers if (scale.fit(true, a) < 0.03 if isinstance(true, float) else a != true)]
-    return entry.answered(*entry.answers[:place], others[random.integers(len(others))], *entry.answers[place + 1 :])
-
-
-def interview(car, case, choose=Planner.next_step, lie_at=None, repairs=0):
-    run, last = Run({fault.group for fault in car.faults}), None
-    while True:
-        diagnosis = Diagnosis(case, choose=choose)
-        step, run.verdict, run.case = diagnosis.next, diagnosis.verdict, case
-        leader = diagnosis.belief.leader
-        run.calls.append((diagnosis.belief.presence[leader], leader in run.truth))
-        if run.verdict == "fault":
-            run.named.append(diagnosis.named)
-            if len(run.named) > repairs:
-                return run
-            car.repair(diagnosis.named)
-            case = case.with_entry(diagnosis.repair)
-            continue
-        if step is None or run.tests == MOST_TESTS * (1 + repairs):
-            return run
-        entry = car.answer(step)
-        case = case.with_entry(wrong(entry, car.random) if run.tests == lie_at else entry)
-        run.tests += 1
-        run.minutes += costs.minutes(case.system, step, last)
-        last = step
-
-
-def complaining(system, tools, faults, seed):
-    """A hidden car and the case that it starts, or None if these faults cause no complaint in it."""
-    car = HiddenCar(system, faults, np.random.default_rng(seed), WIDTH)
-    complaint = car.complaint("scan-tool" in tools) if faults else car.worry()
-    return complaint and (car, Case(system, tools, seen=(complaint,)))
+# Each sort of car: its title, and how many of it for each system and kit.
+SORTS = {
+    "described": ("As described", 30),
+    "listed": ("Differing in one or two listed ways", 12),
+    "unmodelled": ("Differing in a way that is not modelled", 7),
+    "intermittent": ("Bad in half of the entries", 6),
+    "outside": ("A cause outside the circuit", 6),
+    "healthy": ("Healthy", 10),
+    "lied_to": ("As described, with one wrong answer", 5),
+    "two": ("Two faults", 3),
+}
 
 
 def measure(job, options):
-    name, kit = job
-    system, tools, random = fanwright.load(name), KITS[kit], np.random.default_rng(options.seed)
-    faults, runs = distinct_faults(system), {key: [] for key in ("ours", "fixed order", "healthy", "lied to", "two")}
-    start = partial(complaining, system, tools)
-    seeds = [(options.seed, n) for n in range(len(faults))]
-    noticed = [(fault, seed) for fault, seed in zip(faults, seeds, strict=True) if start([fault], seed)]
-    for place, (fault, seed) in enumerate(noticed):
-        runs["ours"].append(run := interview(*start([fault], seed)))
-        if place % options.every == 0:
-            runs["fixed order"].append(interview(*start([fault], seed), fixed_order))
-            runs["lied to"].append(interview(*start([fault], seed), lie_at=random.integers(max(run.tests, 1))))
-    runs["healthy"] = [interview(*start([], (options.seed, 1, n))) for n in range(options.healthy)]
-    while len(runs["two"]) < options.pairs:
-        (a, seed), (b, _) = (noticed[i] for i in random.choice(len(noticed), 2, replace=False))
-        if a.group != b.group and (both := start([a, b], seed)) and start([b], seed):
-            runs["two"].append(interview(*both, repairs=2))
-    rates = np.array([fault.mode.rate for fault, _ in noticed])
-    for run in (run for kept in runs.values() for run in kept):
-        run.case = None
-    return job, runs, len(faults) - len(noticed), rates / rates.sum()
+    runs, left_out = {}, 0
+    for sort in options.sorts:
+        garage = Garage(*job, seed=options.seed + 1000 * list(SORTS).index(sort))
+        runs[sort] = [getattr(garage, sort)() for _ in range(max(1, round(SORTS[sort][1] * options.scale)))]
+        left_out += garage.left_out * (sort == "described")
+        for run in runs[sort]:
+            run.about["kit"] = job[1]
+            run.case = [entry.words() for entry in run.case.seen]
+    return runs, left_out
 
 
 def share(runs, counts):
-    return 100 * np.mean([bool(counts(run)) for run in runs]) if runs else float("nan")
+    return f"{100 * np.mean([bool(counts(run)) for run in runs]):.1f}" if runs else "-"
 
 
-def row(label, runs, left_out, every):
-    ours, sample = runs["ours"], runs.get("sample") or runs["ours"][::every]
-    minutes = (np.mean([run.minutes for run in kept]) for kept in (sample, runs["fixed order"]))
-    return (
-        f"| {label} | {len(ours)} | {left_out} | {share(ours, lambda r: r.right):.1f} "
-        f"| {sum(len(r.named[0]) > 1 for r in ours if r.named)} "
-        f"| {share(ours + runs['healthy'], lambda r: r.condemned):.1f} | {np.mean([r.tests for r in ours]):.1f} "
-        f"| {share(runs['lied to'], lambda r: r.right):.0f} | {share(runs['two'], lambda r: r.right):.0f} "
-        f"| {' / '.join(f'{m:.1f}' for m in minutes)} |"
-    )
+def row(title, runs):
+    cells = [
+        title,
+        len(runs),
+        share(runs, lambda run: run.right),
+        share(runs, lambda run: run.ranked_first),
+        share(runs, lambda run: run.condemned),
+        share([run for run in runs if run.truth], lambda run: run.verdict == "normal" and not run.named),
+        f"{np.mean([run.screens for run in runs]):.1f}",
+        f"{np.mean([run.minutes for run in runs]):.0f}",
+    ]
+    return f"| {' | '.join(map(str, cells))} |"
+
+
+def table(head, groups):
+    print(f"| {head} | Cars | Right % | First % | Condemned % | Faulty, `normal` % | Screens | Minutes |")
+    print("|---" * 8 + "|")
+    print("\n".join(row(title, runs) for title, runs in groups.items() if runs), end="\n\n")
+
+
+def by(runs, keys_of):
+    groups = {}
+    for run in runs:
+        for key in keys_of(run):
+            groups.setdefault(key, []).append(run)
+    return dict(sorted(groups.items()))
+
+
+def calibration(runs):
+    calls = [(run.about["rate"], true) for run in runs for chance, true in run.calls if 0.7 <= chance <= 0.9]
+    weights, true = np.array(calls).T
+    print(f"Of {len(calls)} leaders given 70 to 90 %, true: {100 * np.average(true, weights=weights):.0f} % ", end="")
+    print(f"with faults as common as the priors say, {100 * true.mean():.0f} % with all equally common")
+
+
+def report(runs, left_out):
+    table("Hidden cars", {SORTS[sort][0]: of_sort for sort, of_sort in runs.items()})
+    differing_runs = [*runs.get("listed", ()), *runs.get("unmodelled", ())]
+    table("Way of differing", by(differing_runs, lambda run: run.about["ways"]))
+    said = {True: "Says 'sometimes'", False: "Does not say so"}
+    table("Its owner", by(runs.get("intermittent", ()), lambda run: [said["sometimes" in run.about["said"]]]))
+    if described := runs.get("described"):
+        table("As described", by(described, lambda run: [run.about["system"], f"({run.about['kit']})"]))
+        print(f"Left out, as they change no fan's speed by 10 %: {left_out}")
+        tied = share(described, lambda run: run.named and run.named[0][1:])
+        print(f"Named with others, in one damaged plug or where no test splits them: {tied} %")
+        print("The rest:", dict(Counter(run.verdict for run in described if not run.right)))
+        calibration(described)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("systems", nargs="*", default=fanwright.catalog())
-    parser.add_argument("--seed", type=int, default=7311, help="tune on another")
-    parser.add_argument("--every", type=int, default=6, help="run the baseline and the lie on every nth car")
-    parser.add_argument("--healthy", type=int, default=12)
-    parser.add_argument("--pairs", type=int, default=12)
-    accuracy(parser.parse_args())
-
-
-def accuracy(options):
+    parser.add_argument("--seed", type=int, default=8462, help="tune on another")
+    parser.add_argument("--scale", type=float, default=1, help="times the usual number of cars")
+    parser.add_argument("--sorts", nargs="+", choices=SORTS, default=list(SORTS))
+    parser.add_argument("--keep", type=Path, help="a file in which to pickle every run")
+    options = parser.parse_args()
     jobs = [(name, kit) for name in options.systems for kit in KITS]
     with ProcessPoolExecutor() as pool:
         results = pool.map(partial(measure, options=options), jobs)
         results = list(track(results, "Diagnosing", total=len(jobs), console=Console(stderr=True)))
-    print(
-        "| System, tools | Cars | No complaint | Right % | Ties | Condemned % | Tests | One lie % | Two faults % ",
-        end="",
-    )
-    print("| Minutes: ours / fixed order |\n" + "|---" * 10 + "|")
-    for job, runs, left_out, _ in results:
-        print(row(", ".join(job), runs, left_out, options.every))
-    every = {key: [run for _, runs, *_ in results for run in runs[key]] for key in results[0][1]}
-    every["sample"] = [run for _, runs, *_ in results for run in runs["ours"][:: options.every]]
-    print(row("all", every, sum(result[2] for result in results), options.every))
-    print("After one lie, the rest:", dict(Counter(run.verdict for run in every["lied to"] if not run.right)))
-    print(f"Two faults, with a good part condemned on the way: {share(every['two'], lambda r: r.condemned):.0f} %")
-    print(f"Healthy cars called normal: {share(every['healthy'], lambda r: r.verdict == 'normal'):.1f} %")
-    calls = [(w, true) for _, runs, _, weights in results for run, w in zip(runs["ours"], weights, strict=True)
-             for chance, true in run.calls if 0.7 <= chance <= 0.9]  # fmt: skip
-    weights, true = np.array(calls).T
-    print(f"Of {len(calls)} leaders given 70 to 90 %, true: {100 * np.average(true, weights=weights):.0f} % ", end="")
-    print(f"with faults as common as the priors say, {100 * true.mean():.0f} % with all equally common")
+    runs = {sort: [run for of_job, _ in results for run in of_job[sort]] for sort in options.sorts}
+    if options.keep:
+        options.keep.write_bytes(pickle.dumps(runs))
+    report(runs, sum(left_out for _, left_out in results))
 
 
 if __name__ == "__main__":

@@ -45,7 +45,8 @@ def replay(system: System | File, log: File, *, battery: str = "14 V") -> Timeli
 def simulate(system: System | File, scenario: File = "idle", *, faults: Iterable[str] = ()) -> Timeline:
     """Run the system on a simulated engine, through a named scenario or the one in a file."""
     loaded = _loaded(system)
-    return simulating.simulate(loaded, load_scenario(os.fspath(scenario)), faults_named(loaded, faults))
+    drive = load_scenario(os.fspath(scenario))
+    return simulating.simulate(loaded, drive, simulating.faults_to_simulate(loaded, faults))
 
 
 def diagnose(case: File) -> Diagnosis:

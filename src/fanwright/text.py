@@ -13,10 +13,14 @@ def one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
-def listed(items: Iterable[str]) -> str:
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def listed(items: Iterable[str], joint: str = "and") -> str:
     """Such as "a, b and c"."""
     *others, last = [*items] or [""]
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"{', '.join(others)} {joint} {last}" if others else last
 
 
 def unscrambled(text: str) -> str:

@@ -47,6 +47,16 @@ class Dimension:
         text = str(written).strip()
         return f"{text} {self.units[0].symbol}" if text[-1:].isdigit() else text
 
+    def as_typed(self, typed: str) -> str:
+        """A bare number in the unit that the person has chosen."""
+        text = typed.strip()
+        if not re.fullmatch(r"[-+]?\d{1,6}([.,]\d+)?\s*(°|degrees?)?", text, re.I):
+            return text
+        digits = re.sub(r"[^-+\d.,]", "", text)
+        if self.preferred is CELSIUS and float(digits.replace(",", ".")) > _HOTTEST_TYPED_C:
+            raise FanwrightError(f"{digits} °C is far past boiling. If you mean Fahrenheit, write {digits} F")
+        return f"{digits} {self.preferred.symbol}"
+
     @property
     def preferred(self) -> Unit:
         return self.units[self.american if _fahrenheit.get() else 0]
@@ -60,6 +70,7 @@ class Dimension:
         return f"{number(value / self.preferred.scale, self.decimals)} {self.preferred.symbol}"
 
 
+_HOTTEST_TYPED_C = 150
 CELSIUS = Unit("°C", spellings="celsius")
 FAHRENHEIT = Unit("°F", 5 / 9, 32, "fahrenheit")
 TEMPERATURE = Dimension("temperature", (CELSIUS, FAHRENHEIT, Unit("K", 1, 273.15)), -60, 250, american=1)

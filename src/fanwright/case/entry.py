@@ -1,6 +1,6 @@
 """One `[[seen]]` entry: a setup, and what was observed in it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,13 +8,16 @@ from fanwright.errors import FanwrightError, unknown
 from fanwright.observations import OBSERVATIONS
 from fanwright.observations.observation import Observation
 from fanwright.observations.scales import Answer
-from fanwright.system.faults import repair_groups
+from fanwright.parts.kind import CauseKind
+from fanwright.system.faults import faults_of
 from fanwright.system.model import System
-from fanwright.vehicle.setup import WORDS, Setup, about, names, read_setup, yes_or_no
+from fanwright.system.outside import outside_faults
+from fanwright.vehicle.setup import WORDS, Setup, WordError, about, names, read_setup, yes_or_no
 
 UNANSWERED = "?"
 _EVENTS = ("renew", "repaired", "clear_codes", "recalled")
-_KEYS = (*WORDS, *OBSERVATIONS, *_EVENTS, "note")
+_OWNERS = {key: kind.key for kind in OBSERVATIONS.values() for key in kind.other_keys}
+_KEYS = (*WORDS, *OBSERVATIONS, *_EVENTS, "note", *_OWNERS)
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,18 @@ class Entry:
     def answered(self, *answers: Answer) -> "Entry":
         return replace(self, answers=answers)
 
+    def partly_answered(self, answers: Mapping[Observation, Answer]) -> list["Entry"]:
+        """What was left out, as a step that was skipped; and then what was seen. Either may be missing."""
+        skipped, seen = self.only(lambda each: each not in answers), self.only(answers.__contains__)
+        seen = seen.answered(*(answers[observation] for observation in seen.observations))
+        return [entry for entry in (skipped, seen) if entry.observations]
+
+    def only(self, test: Callable[[Observation], bool]) -> "Entry":
+        """With the observations that pass, and their answers."""
+        places = [place for place, observation in enumerate(self.observations) if test(observation)]
+        answers = tuple(self.answers[place] for place in places if self.answers)
+        return replace(self, observations=tuple(self.observations[place] for place in places), answers=answers)
+
     def words(self, blank: str | None = None) -> dict[str, Any]:
         """As a case file writes it, with `blank` for each answer that is still to come."""
         words = self.setup.words()
@@ -74,11 +89,13 @@ def read_entry(system: System, words: Mapping[str, Any], answered: bool = True) 
         if word not in _KEYS:
             with about(word):
                 raise unknown("key", word, _KEYS)
+        if word in _OWNERS and _OWNERS[word] not in words:
+            raise WordError(word, f"it goes with '{_OWNERS[word]}'; for what a fan did, write 'fans'")
     setup = read_setup(system, {word: value for word, value in words.items() if word in WORDS})
     observations, answers = [], []
     for kind in (OBSERVATIONS[word] for word in words if word in OBSERVATIONS):
         with about(kind.key):
-            for observation, written in kind.read(system, setup, words[kind.key]):
+            for observation, written in kind.read(system, setup, kind.written_in(words)):
                 if cause := kind.why_not(system, setup):
                     raise FanwrightError(cause)
                 observations.append(observation)
@@ -103,11 +120,34 @@ def _events(system: System, words: Mapping[str, Any]) -> dict[str, Any]:
     return events
 
 
+def groups_by_kind(system: System) -> dict[str, tuple[str, ...]]:
+    """What can be repaired, under each kind of cause."""
+    faults = (*faults_of(system).values(), *outside_faults(system))
+    return {str(kind): tuple(dict.fromkeys(f.group for f in faults if f.cause is kind)) for kind in CauseKind}
+
+
+def _repair_names(system: System) -> dict[str, str]:
+    """A wire may go with or without its `wire:`, and the only thing of its kind by that kind."""
+    by_kind = groups_by_kind(system)
+    groups = [group for of_kind in by_kind.values() for group in of_kind]
+    known = {kind: of_kind[0] for kind, of_kind in by_kind.items() if len(of_kind) == 1}
+    known |= {group.removeprefix("wire:"): group for group in groups}
+    return known | {name: name for name in (*system.units, *groups)}
+
+
 def repairs(system: System, written: Any) -> tuple[str, ...]:
-    """Parts and wires by name. A wire may go with or without its `wire:`."""
-    groups = repair_groups(system)
-    known = {group.removeprefix("wire:"): group for group in groups}
-    known |= {name: name for name in (*system.units, *groups)}
+    """Parts and wires by name."""
+    known = _repair_names(system)
+    found = replacements(system, written)
+    for kind in (name for name in found if name not in known):
+        of_kind = ", ".join(groups_by_kind(system)[kind]) or "none here"
+        raise FanwrightError(f"'{kind}' is a kind of part; name the one that was repaired ({of_kind})")
+    return found
+
+
+def replacements(system: System, written: Any) -> tuple[str, ...]:
+    """The same, or kinds of cause, each of which stands for any one part of that kind."""
+    known = {str(kind): str(kind) for kind in CauseKind} | _repair_names(system)
     return tuple(known[name] for name in names("part or wire", written, tuple(known)))
 
 

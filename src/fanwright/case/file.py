@@ -11,7 +11,7 @@ import tomli_w
 from pydantic import Field
 
 from fanwright import units
-from fanwright.case.entry import UNANSWERED, Entry, read_entry, repairs
+from fanwright.case.entry import UNANSWERED, Entry, groups_by_kind, read_entry, replacements
 from fanwright.errors import FanwrightError, one_of
 from fanwright.files import read_text
 from fanwright.system.document import FORMAT, MOST_BYTES, Document, Origin, TomlTable
@@ -19,7 +19,7 @@ from fanwright.system.loader import catalog, load_from, locate
 from fanwright.system.model import System
 from fanwright.vehicle.setup import WordError, names
 
-TOOLS = ("meter", "test-light", "jumper", "scan-tool", "clamp")
+TOOLS = ("meter", "test-light", "jumper", "scan-tool", "clamp", "infrared")
 USUAL_TOOLS = TOOLS[:3]
 THERMOMETERS = ("gauge", "scan-tool")
 MOST_ENTRIES = 100
@@ -54,22 +54,29 @@ class Case:
         return self.system.stop_at if self.stop_at is None else self.stop_at
 
     @property
-    def since_repair(self) -> tuple[Entry, ...]:
-        """A repair starts the reckoning afresh, since what was seen before it may all have been the mended fault."""
-        last_repair = max((place for place, entry in enumerate(self.seen) if entry.repaired), default=0)
-        return self.seen[last_repair:]
+    def last_repair(self) -> int | None:
+        """Its place among what was seen."""
+        return max((place for place, entry in enumerate(self.seen) if entry.repaired), default=None)
 
     @property
-    def new_parts(self) -> set[str]:
-        return {*self.replaced, *(group for entry in self.seen for group in entry.repaired)}
+    def new_parts(self) -> dict[str, float]:
+        """The chance that each group is new, which is less than 1 where only its kind was named."""
+        by_kind = groups_by_kind(self.system)
+        chances: dict[str, float] = {}
+        for name in (*self.replaced, *(group for entry in self.seen for group in entry.repaired)):
+            groups = (name,) if name in self.system.units else by_kind.get(name, (name,))
+            for group in groups:
+                chances[group] = max(chances.get(group, 0.0), 1 / len(groups))
+        return chances
 
     def with_entry(self, entry: Entry) -> "Case":
         return replace(self, seen=(*self.seen, entry))
 
 
 def tools_named(written: Any) -> frozenset[str]:
+    named = (re.sub(r"(?i)(?<=infrared)[ _-]thermometer", "", tool) for tool in written)
     listed = [
-        re.sub(r"(?i)(test|scan)[ _]", r"\1-", tool) for tool in written if tool.strip().lower() not in ("", "none")
+        re.sub(r"(?i)(test|scan)[ _]", r"\1-", tool) for tool in named if tool.strip().lower() not in ("", "none")
     ]
     return frozenset(names("tool", [",".join(re.findall(r"(?!and\b)\b[\w-]+", tool)) for tool in listed], TOOLS))
 
@@ -110,7 +117,7 @@ def read_case(text: str, name: str, find_system: Callable[[str], System]) -> Cas
     with origin.at("thermometer"):
         thermometer = one_of("thermometer", table.thermometer.replace(" ", "-"), THERMOMETERS)
     with origin.at("replaced"):
-        replaced = repairs(system, table.replaced)
+        replaced = replacements(system, table.replaced)
     with origin.at("stop_at"):
         stop_at = _stop_at(system, table.stop_at)
     seen = tuple(_entry(system, document, "seen", i, words) for i, words in enumerate(table.seen))

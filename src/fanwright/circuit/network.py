@@ -11,6 +11,7 @@ from fanwright.system.model import Part, System, Wire
 
 BENCH = "bench:"
 SUPPLY = (BATTERY, GROUND)  # the two nodes whose voltage is given
+Crossed = tuple[tuple[str, str], ...]  # pairs of terminals whose wires have changed places
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,8 @@ class Component:
 
 
 class Network:
-    def __init__(self, system: System, removed: frozenset[str], clips: tuple[Clip, ...]) -> None:
-        self.components = {component.name: component for component in _components(system, removed, clips)}
+    def __init__(self, system: System, removed: frozenset[str], clips: tuple[Clip, ...], crossed: Crossed) -> None:
+        self.components = {component.name: component for component in _components(system, removed, clips, crossed)}
         self.paths = [path for component in self.components.values() for path in component.paths]
         self._by_roles: dict[tuple[Role, ...], list[Path]] = {}
 
@@ -79,19 +80,21 @@ class Network:
 
 
 @lru_cache(maxsize=256)
-def network(system: System, removed: frozenset[str], clips: tuple[Clip, ...]) -> Network:
-    return Network(system, removed, clips)
+def network(system: System, removed: frozenset[str], clips: tuple[Clip, ...], crossed: Crossed = ()) -> Network:
+    return Network(system, removed, clips, crossed)
 
 
 _IGNITION_SWITCH = Component("ignition switch", IgnitionSwitch(), {})
 
 
-def _components(system: System, removed: frozenset[str], clips: tuple[Clip, ...]) -> Iterator[Component]:
+def _components(
+    system: System, removed: frozenset[str], clips: tuple[Clip, ...], crossed: Crossed
+) -> Iterator[Component]:
     yield _IGNITION_SWITCH
     for part in system.parts.values():
         yield _placed(part, BENCH if part.unit in removed else "")
     for wire in system.wires.values():
-        yield _laid(wire)
+        yield _laid(wire, crossed)
     for clip in clips:
         yield Component(clip.name, clip.kind(), {"1": clip.red, "2": clip.black})
 
@@ -103,8 +106,11 @@ def _placed(part: Part, place: str) -> Component:
 
 
 @lru_cache(maxsize=2048)
-def _laid(wire: Wire) -> Component:
-    return Component(wire.key, wire.kind, {SPLICE: wire.key})
+def _laid(wire: Wire, crossed: Crossed) -> Component:
+    goes_to = {point: point for point in wire.points}
+    for a, b in crossed:
+        goes_to = {point: {a: b, b: a}.get(end, end) for point, end in goes_to.items()}
+    return Component(wire.key, wire.kind, {SPLICE: wire.key, **goes_to})
 
 
 class Groups:

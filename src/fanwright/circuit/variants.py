@@ -1,16 +1,19 @@
 """A batch of cars built to one description, differing in their faults and tolerances."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import cast
 
 import numpy as np
 
-from fanwright.arrays import Floats, Ints, Number, take
+from fanwright.arrays import Flag, Floats, Ints, Number, in_any_car, take
 from fanwright.parts.computer import CodeMemory
-from fanwright.parts.kind import Kind
+from fanwright.parts.kind import OPEN, Kind
+from fanwright.parts.uncharted import Cooling, Fitting, Habits
 from fanwright.system.faults import Fault
 from fanwright.system.model import PCM, System
+from fanwright.system.outside import COOLING, HABITS, fitting, plugged_parts
 
 Changes = Mapping[str, Mapping[str, Number]]  # by part or wire, then by figure or knob
 
@@ -39,11 +42,29 @@ class Variants:
                     figures.setdefault(part.name, {})[key] = part.figures[key].value * factor
         return cls.typical(system, size=size).changed(figures)
 
+    @property
+    def cooling(self) -> Cooling:
+        return cast(Cooling, self.parts[COOLING])
+
+    @property
+    def habits(self) -> Habits:
+        return cast(Habits, self.parts[HABITS])
+
+    def fitting(self, unit: str) -> Fitting:
+        return cast(Fitting, self.parts[fitting(unit)])
+
     def with_parts(self, parts: Mapping[str, Kind]) -> "Variants":
         return replace(self, parts={**self.parts, **parts})
 
     def changed(self, changes: Changes) -> "Variants":
         return self.with_parts({name: self.parts[name].holding(**values) for name, values in changes.items()})
+
+    def changed_in(self, cars: Flag, changes: Changes) -> "Variants":
+        """In these cars alone."""
+        merged: dict[str, dict[str, Number]] = {}
+        for name, values in changes.items():
+            merged[name] = {key: np.where(cars, value, self.parts[name].value(key)) for key, value in values.items()}
+        return self.changed(merged)
 
     def with_fault(self, fault: Fault, quantile: float = 0.5) -> "Variants":
         return self.changed({fault.holder: {fault.mode.knob: fault.size(quantile)}})
@@ -61,6 +82,23 @@ class Variants:
             knobs[knob][rows] = fault.size(take(quantile, rows))
         return self.changed(changes)
 
+    def with_leads_open(self, system: System, points: Iterable[str], cars: Flag) -> "Variants":
+        """In these cars, with no wire joined to these points."""
+        changed = self
+        for point in points:
+            for wire in (wire for wire in system.wires.values() if point in wire.points):
+                changed = changed.changed_in(cars, {wire.key: {wire.kind.leads[point]: OPEN}})
+        return changed
+
+    def as_plugged(self, system: System, removed: Collection[str]) -> "Variants":
+        """A plug that has been left off joins nothing, though a probe in it finds its wires sound."""
+        changed = self
+        for unit in plugged_parts(system):
+            is_off = self.fitting(unit).unplugged > 0
+            if unit not in removed and in_any_car(is_off):
+                changed = changed.with_leads_open(system, system.parts[unit].points, is_off)
+        return changed
+
     def swapped(self, pairs: Iterable[tuple[str, str]]) -> "Variants":
         """Like parts exchanged: each takes its tolerances and faults to the other's place."""
         parts = dict(self.parts)
@@ -75,7 +113,8 @@ class Variants:
 
 @lru_cache(maxsize=32)
 def _as_described(system: System) -> Mapping[str, Kind]:
-    parts: dict[str, Kind] = {PCM: CodeMemory()}
+    parts: dict[str, Kind] = {PCM: CodeMemory(), COOLING: Cooling(), HABITS: Habits()}
+    parts |= {fitting(unit): Fitting() for unit in plugged_parts(system)}
     for name, part in system.parts.items():
         parts[name] = part.kind.holding(**{key: figure.value for key, figure in part.figures.items()})
     for wire in system.wires.values():

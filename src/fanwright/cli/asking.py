@@ -7,10 +7,11 @@ from typing import Any, TypeVar
 from fanwright.errors import FanwrightError, one_of
 from fanwright.render.blocks import Items, Paragraph
 from fanwright.render.terminal import show
+from fanwright.text import capitalized
 
 T = TypeVar("T")
 HELP = "Instead of an answer you can type: skip (I can't do that one), undo, own (a reading of your own), quit."
-_ASIDES = {"skip": r"skip|(i )?can.?(no)?t( .*)?", "undo": r"undo|back", "own": r"own", "quit": r"q|quit|exit"}
+_ASIDES = {"skip": r"skip|(i )?can.?(no)?t( .*)?|not sure", "undo": r"undo|back", "own": r"own", "quit": r"q|quit|exit"}
 
 
 class Aside(Exception):
@@ -20,7 +21,7 @@ class Aside(Exception):
 def choose(prompt: str, options: Mapping[str, str], typed: str = "", read: Callable[[str], Any] | None = None) -> Any:
     """Take an option by its number or its word, or whatever else `read` accepts."""
     keys = list(options)
-    show([Paragraph(prompt[:1].upper() + prompt[1:] + (f" ({'or type ' * bool(keys)}{typed})" if typed else ""))])
+    show([Paragraph(capitalized(prompt) + (f" ({'or type ' * bool(keys)}{typed})" if typed else ""))])
     if keys:
         show([Items(list(options.values()), numbered=True)])
 

@@ -24,7 +24,8 @@ def diagnose(
     from fanwright.cli import dialogue
     from fanwright.diagnosis.verdict import Diagnosis
     from fanwright.render import pages
-    from fanwright.render.diagnosis import diagnosis_blocks, seen_table
+    from fanwright.render.diagnosis import diagnosis_blocks
+    from fanwright.render.setups import seen_table
     from fanwright.system.loader import load
 
     check_replaceable(page, subject, case_file)

@@ -1,14 +1,17 @@
 """The diagnosis as a conversation. The case file is its only memory, and is saved after every answer."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
+from fanwright import units
 from fanwright.case import file
 from fanwright.case.entry import Entry, observable_in, read_entry
 from fanwright.case.file import Case
+from fanwright.circuit.network import BENCH
 from fanwright.cli.asking import HELP, Aside, ask, choose
 from fanwright.cli.output import progress_bar
 from fanwright.diagnosis.telling import complaints
@@ -16,12 +19,21 @@ from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.errors import FanwrightError, one_of
 from fanwright.files import read_text, refuse_existing, write_atomically
 from fanwright.observations import OBSERVATIONS
-from fanwright.observations.observation import Place
+from fanwright.observations.naming import brief
+from fanwright.observations.observation import Observation, Place
+from fanwright.observations.scales import Answer
+from fanwright.parts.kind import BATTERY, GROUND
 from fanwright.render.blocks import Heading, Paragraph
 from fanwright.render.diagnosis import diagnosis_blocks
+from fanwright.render.setups import understood_blocks
 from fanwright.render.terminal import show
 from fanwright.system.document import MOST_BYTES
 from fanwright.system.model import System
+from fanwright.text import capitalized
+
+_STANDS = {"off": "Key off", "on": "Key on, engine off", "running": "Engine running", "ac": "Engine running, A/C on"}
+_WARMTHS = {"cold": "Cold", "warm": "At its usual heat", "hot": "Hot enough for every fan"}
+_NOTHING = "no part"
 
 
 def start(case: Case, path: Path | None, ask_tools: bool) -> Case | None:
@@ -36,7 +48,7 @@ def start(case: Case, path: Path | None, ask_tools: bool) -> Case | None:
         if ask_tools:
             prompt = f"Which tools have you? Of {', '.join(file.TOOLS)}, or none. [{', '.join(file.USUAL_TOOLS)}]"
             case = replace(case, tools=ask(prompt, lambda text: file.tools_named([text]) if text else case.tools))
-        if "scan-tool" in case.tools and case.system.computer.can_be_scanned:
+        if "scan-tool" in case.tools:
             options = {"gauge": "The dash gauge", "scan-tool": "The scan tool"}
             case = replace(case, thermometer=choose("Where do you read the temperature?", options))
         write_atomically(path, file.case_text(case, reference))
@@ -75,21 +87,21 @@ def _turn(path: Path) -> bool:
         diagnosis = Diagnosis(file.load_case(path), progress)
     show([Paragraph(""), *diagnosis_blocks(diagnosis, most_suspects=4), Paragraph("")])
     try:
-        entry = _answer(diagnosis)
+        entries = _answer(diagnosis)
     except Aside as aside:
         return _handle(str(aside), diagnosis, path)
-    if entry:
-        _append(path, entry)
-    return entry is not None
+    _append(path, *entries)
+    return bool(entries)
 
 
-def _answer(diagnosis: Diagnosis) -> Entry | None:
+def _answer(diagnosis: Diagnosis) -> list[Entry]:
     if step := diagnosis.next:
-        return _answered(diagnosis.system, step)
+        is_a_first_screen = step not in diagnosis.menu.place
+        return _each_in_turn(diagnosis.system, step) if is_a_first_screen else [_answered(diagnosis.system, step)]
     if diagnosis.verdict != "fault":
-        return None
+        return []
     options = {"later": "Stop here for now", "repaired": "I have repaired it: check the repair"}
-    return diagnosis.repair if choose("What now?", options) == "repaired" else None
+    return [diagnosis.repair] if choose("What now?", options) == "repaired" else []
 
 
 def _handle(aside: str, diagnosis: Diagnosis, path: Path) -> bool:
@@ -107,8 +119,9 @@ def _handle(aside: str, diagnosis: Diagnosis, path: Path) -> bool:
     return aside != "quit"
 
 
-def _append(path: Path, entry: Entry) -> None:
-    _edit(path, lambda text: file.appended(text, entry))
+def _append(path: Path, *entries: Entry) -> None:
+    if entries:
+        _edit(path, lambda text: reduce(file.appended, entries, text))
 
 
 def _edit(path: Path, change: Callable[[str], str]) -> None:
@@ -119,46 +132,78 @@ def _edit(path: Path, change: Callable[[str], str]) -> None:
 
 
 def _complaint(case: Case) -> list[Entry]:
-    offered = complaints.complaints_for(case.system)
-
-    def recognised(text: str) -> str:
-        return one_of("complaint", text if text in offered else complaints.recognise(text) or text, offered)
-
-    titles = {name: complaint.title for name, complaint in offered.items()}
-    complaint = offered[choose("What is wrong?", titles, "your own words", recognised)]
+    system = case.system
+    said, not_understood = choose(
+        "What is wrong?", complaints.titles(system), "your own words", partial(complaints.understood, system)
+    )
     while True:
         answers = {
             q.key: choose(q.prompt, q.choices, q.typed, str if q.typed else None)
-            for q in complaints.questions(case.system, complaint)
+            for q in complaints.questions(system, said)
         }
         try:
-            return complaints.entries(case.system, complaint, answers)
+            entries = complaints.entries(system, said, answers)
+            break
         except FanwrightError as error:
             show([Paragraph(str(error), "error")])
+            if not answers:
+                return _complaint(case)
+    show(understood_blocks(system, entries, not_understood))
+    options = {"yes": "Yes", "no": "No: start again"}
+    return entries if not entries or choose("Is that right?", options) == "yes" else _complaint(case)
 
 
 def _own_reading(diagnosis: Diagnosis) -> Entry:
     system = diagnosis.system
-    stated = ask(f"How was the car set up? Such as: key=on coolant=230F remove={system.units[0]} [running, cold]", str)
-    words: dict[str, Any] = dict(re.findall(r"(\w+)\s*=\s*(.+?)(?=\s+\w+\s*=|$)", stated))
     titles = {kind.key: kind.title for kind in observable_in(system)}
     kind = OBSERVATIONS[choose("What did you observe?", titles)]
-    if not kind.in_a_setup:
-        words = {}
-    words[kind.key] = kind.blank([_place(system, place) for place in kind.places(system)])
+    words = _own_setup(system) if kind.in_a_setup else {}
+    words[kind.key] = kind.blank([_place(system, place, words.get("remove", ())) for place in kind.places(system)])
     return _answered(system, read_entry(system, words, answered=False))
 
 
-def _place(system: System, place: Place) -> str:
+def _own_setup(system: System) -> dict[str, Any]:
+    """Whoever knows a case file's words may type those instead, such as key=on coolant=230F."""
+    stands = choose(
+        "How did the car stand?", _STANDS, read=lambda text: text if "=" in text else one_of("answer", text, _STANDS)
+    )
+    if "=" in stands:
+        return dict(re.findall(r"(\w+)\s*=\s*(.+?)(?=\s+\w+\s*=|$)", stands))
+    degrees = f"a temperature in {units.TEMPERATURE.preferred.symbol}"
+    coolant = choose("How warm was it?", _WARMTHS, degrees, units.TEMPERATURE.as_typed)
+    parts = {_NOTHING: "Nothing", **{unit: system.label(unit) for unit in system.units}}
+    removed = choose("What was pulled out or unplugged?", parts)
+    setup = {"key": "running", "ac": True} if stands == "ac" else {"key": stands}
+    return setup | {"coolant": coolant, "remove": [] if removed == _NOTHING else [removed]}
+
+
+def _place(system: System, place: Place, removed: Collection[str]) -> str:
     if place.options:
-        return str(choose(f"{place.label}?", {option: option for option in place.options}, read=str))
-    points = f"A point is PART.TERMINAL, battery.+ or ground. The parts: {', '.join(system.units)}."
-    return ask(f"{place.label}? {points}", str)
+        return str(
+            choose(f"{place.label}?", {each: capitalized(place.wording[each]) for each in place.options}, read=str)
+        )
+    loose = (BENCH + point for point, part in system.part_at.items() if part.unit in removed and not part.is_pin)
+    points = {point: capitalized(brief(system, point)) for point in (GROUND, BATTERY, *system.part_at, *loose)}
+    return str(choose(f"{place.label}: where?", points, read=str))
+
+
+def _each_in_turn(system: System, step: Entry) -> list[Entry]:
+    """Any one look of several may be skipped."""
+    answers: dict[Observation, Answer] = {}
+    for observation in step.observations:
+        try:
+            answers[observation] = _answer_to(system, observation)
+        except Aside as aside:
+            if str(aside) != "skip":
+                raise
+    return step.partly_answered(answers)
 
 
 def _answered(system: System, step: Entry) -> Entry:
-    answers = []
-    for observation in step.observations:
-        scale = observation.scale_in(system)
-        answers.append(choose(observation.question(system), scale.choices, scale.hint, scale.read))
-    return step.answered(*answers)
+    return step.answered(*(_answer_to(system, observation) for observation in step.observations))
+
+
+def _answer_to(system: System, observation: Observation) -> Answer:
+    scale = observation.scale_in(system)
+    answer: Answer = choose(observation.question(system), scale.choices, scale.hint, scale.read_typed)
+    return answer

@@ -17,12 +17,11 @@ def simulate(
     as_json: Json = False,
 ) -> None:
     """Run a system on a simulated engine, healthy or with faults."""
-    from fanwright.system.faults import faults_named
     from fanwright.system.loader import load
     from fanwright.vehicle import simulate as simulating
     from fanwright.vehicle.scenario import load_scenario
 
     check_replaceable(chart, name, scenario)
     system = load(name)
-    timeline = simulating.simulate(system, load_scenario(scenario), faults_named(system, faults or ()))
+    timeline = simulating.simulate(system, load_scenario(scenario), simulating.faults_to_simulate(system, faults or ()))
     report_timeline(timeline, as_json, chart)

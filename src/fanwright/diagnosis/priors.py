@@ -1,14 +1,24 @@
 """What the diagnosis believes before it has seen the car. All of it is estimated; none is measured.
 
-Each kind of part states its own failure rates, and each kind of observation its own errors.
+Each kind of part states its own failure rates, each kind of observation its own errors, and each way of differing
+from a description its own odds.
 """
 
 HEALTHY = 0.25  # of cars that come with a complaint
+HEALTHY_AFTER_A_REPAIR = 0.85
 SECOND_FAULT = 0.1  # of faulty cars
+COMES_AND_GOES = 0.12  # of faulty cars
+THERE_NOW = 0.5  # that such a fault is there in any one entry
+NOT_AS_DESCRIBED = 0.03  # that a car differs from its description in a way that we do not model
+SOMETHING_ELSE = 0.01  # that its fault is none that we model
 UNNOTICED = 0.02  # the weight of a fault that changes nothing a driver could notice
 NEW_PART = 0.15  # the weight of a fault in a part that has just been replaced
-WRONG_REPORT = 0.015  # how well any report fits when it should not fit at all
 HAS_RUN_HOT = 0.88  # that a car has been through all its stages since the fault arose
+
+# How well a report fits when it should not fit at all. A slip is mended by looking again; a misreading is not.
+SLIP, MISREADING = 0.011, 0.004
+WRONG_REPORT = SLIP + MISREADING
 
 COLD_C = 6.0  # the standard deviation of a cold engine, about 20 °C
 AC_KPA = (850.0, 1950.0)  # the range of a running A/C whose pressure nobody has read
+LOW_CHARGE_KPA = 250.0

@@ -1,4 +1,4 @@
-"""What a case comes to: a verdict, the suspects, and the next test."""
+"""What a case comes to: a verdict, the suspects, whether to drive, and the next test."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -11,18 +11,25 @@ import numpy as np
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.diagnosis.hypotheses.source import MISFIT, Defect, Progress, unwatched
-from fanwright.diagnosis.hypotheses.sources import sources_for
-from fanwright.diagnosis.inference.belief import Belief, Report
+from fanwright.diagnosis.inference.belief import Report
+from fanwright.diagnosis.judging.condemning import damaged_plugs, each_condemned, one_of_these
+from fanwright.diagnosis.judging.driving import Doubts, Drive, Driving, driving
+from fanwright.diagnosis.judging.repair_check import RepairCheck, Status, repair_check
+from fanwright.diagnosis.judging.weighing import belief_in
+from fanwright.diagnosis.planning.by_hand import first_scan, walk_round
 from fanwright.diagnosis.planning.costs import AT_REST
 from fanwright.diagnosis.planning.menu import menu_for
 from fanwright.diagnosis.planning.planner import Planner
-from fanwright.diagnosis.planning.repair import repair_checks
+from fanwright.observations.complaint import SOMETIMES, Complaint
+from fanwright.observations.inspection import Plug
 from fanwright.observations.scan_tool import Codes
+from fanwright.parts.kind import CauseKind
 
-SURE = 0.99
 LISTED = 0.001
+NORMAL = 0.5
 _SURELY_HEALTHY = 0.98
-_HEALTHY_DESPITE_A_MISFIT = 0.9
+_HOPELESS = 4  # reports that would have to be wrong
+_LIKELY_UNSTEADY = 0.5
 Chooser = Callable[[Planner], Entry | None]
 
 
@@ -45,34 +52,63 @@ class Diagnosis:
 
     def __init__(self, case: Case, progress: Progress = unwatched, choose: Chooser = Planner.next_step) -> None:
         self.case, self.system, self._choose = case, case.system, choose
-        self.belief = Belief(sources_for(case), case.since_repair, case.new_parts)
+        self.belief = belief_in(case)
         self.menu = menu_for(case.system, case.tools, case.limit)
         self.planner = Planner(self.belief, self.menu, case.skipped, progress)
 
     @cached_property
     def verdict(self) -> str:
-        if self.belief.fewest_misfits > 1 or self._unexplained:
-            return "no-match"
         if self.named:
             return "fault"
-        return "normal" if self._looks_normal() else "undecided"
+        if self._fits_nothing:
+            return "no-match"
+        return "normal" if self._is_normal() else "undecided"
 
-    def _looks_normal(self) -> bool:
-        belief = self.belief
-        if not belief.reports or self.strange_codes:
+    def _is_normal(self) -> bool:
+        if self.belief.healthy < NORMAL or self.driving.drive in (Drive.NO, Drive.UNKNOWN):
             return False
-        healthy = belief.chance(belief.pool.is_healthy)
-        if healthy < belief.presence[belief.leader]:
-            return False
-        return self._fits_a_healthy_car or healthy > _HEALTHY_DESPITE_A_MISFIT
+        if self.repair_check:
+            return self.repair_check.status is Status.CONFIRMED
+        return self.belief.fits_a_healthy_car and not (self.strange_codes or self.is_unsteady)
+
+    @cached_property
+    def named(self) -> tuple[str, ...]:
+        """The group that holds the fault, or the groups among which it is; empty until that is sure, and proven."""
+        return tuple(self._condemned[:1]) or one_of_these(self.planner)
 
     @property
-    def _fits_a_healthy_car(self) -> bool:
-        return bool((self.belief.healthy_fits > MISFIT).all())
+    def also_named(self) -> tuple[str, ...]:
+        """Further groups, each of which surely holds a fault too."""
+        return tuple(self._condemned[1:])
+
+    @cached_property
+    def damaged_plug(self) -> Plug | None:
+        """The one place that holds all that was named, if damage was seen there."""
+        plugs = damaged_plugs(self.planner) if self.named else []
+        return next((plug for plug in plugs if set(self.named) <= plug.examines(self.system)), None)
+
+    @cached_property
+    def _condemned(self) -> list[str]:
+        return each_condemned(self.planner)
+
+    @cached_property
+    def driving(self) -> Driving:
+        return driving(self.case, self.belief, Doubts(self.repair_check, self._fits_nothing, self.is_unsteady))
+
+    @cached_property
+    def repair_check(self) -> RepairCheck | None:
+        return repair_check(self.case, self.belief, self.menu)
+
+    @cached_property
+    def is_unsteady(self) -> bool:
+        """Whether the trouble comes and goes: by the owner's word, or by the weight of the reports."""
+        belief = self.belief
+        is_said = any(isinstance(each.observation, Complaint) and each.answer == SOMETIMES for each in belief.reports)
+        return is_said or belief.chance(belief.pool.comes_and_goes) >= _LIKELY_UNSTEADY
 
     @cached_property
     def strange_codes(self) -> list[str]:
-        """Standard fan codes that were read, but which this description does not know."""
+        """Standard fan codes that were read, but which this description has no place for."""
         codes: set[str] = set()
         for report in self.belief.reports:
             if isinstance(report.observation, Codes):
@@ -80,27 +116,17 @@ class Diagnosis:
         return sorted(codes)
 
     @cached_property
-    def _unexplained(self) -> list[Report]:
-        """Reports that fit no car at all, and have not been checked again."""
-        reports = self.belief.reports
-        times_tried = Counter((report.entry.setup, report.observation) for report in reports)
-        unexplained = []
-        for report, fits in zip(reports, self.belief.fits, strict=True):
-            if fits.max() < MISFIT and times_tried[report.entry.setup, report.observation] == 1:
-                unexplained.append(report)
-        return unexplained
+    def _fits_nothing(self) -> bool:
+        return self.belief.fewest_misfits > 1 or bool(self._unexplained)
 
     @cached_property
-    def named(self) -> tuple[str, ...]:
-        """The group that holds the fault, or the groups that no test can split; empty until that is 99 % sure."""
+    def _unexplained(self) -> list[Report]:
+        """Reports that fit no car at all, and have not been checked again."""
         belief = self.belief
-        if belief.presence[belief.leader] >= SURE:
-            return (belief.leader,)
-        tied = sorted(self.planner.tied_with(belief.leader), key=lambda group: -belief.presence[group])
-        for count in range(2, len(tied) + 1):
-            if belief.chance_in_any(tied[:count]) >= SURE:
-                return tuple(tied[:count])
-        return ()
+        times_tried = Counter(report.look for report in belief.reports)
+        best_fits = belief.fits[:, belief.pool.is_modelled].max(axis=1)
+        reports = zip(belief.reports, best_fits, strict=True)
+        return [report for report, fit in reports if fit < MISFIT and times_tried[report.look] == 1]
 
     @cached_property
     def suspects(self) -> list[Suspect]:
@@ -118,39 +144,61 @@ class Diagnosis:
         return Suspect(defects, float(self.belief.probability[hypothesis]), group, hypothesis)
 
     @property
+    def causes(self) -> dict[str, float]:
+        """The chance that a fault of each kind is present, the likeliest first."""
+        chances = {"healthy": self.belief.healthy} | {str(kind): self._chance_of(kind) for kind in CauseKind}
+        return dict(sorted(chances.items(), key=lambda item: -item[1]))
+
+    def _chance_of(self, kind: CauseKind) -> float:
+        return self.belief.chance(self.belief.pool.having(lambda defect: defect.cause == kind))
+
+    @property
     def chance_healthy(self) -> float:
-        """Or as good as healthy."""
-        return self.belief.chance(self.belief.as_good_as_healthy)
+        return self.belief.healthy
 
     @cached_property
     def next(self) -> Entry | None:
-        if self.verdict == "fault":
+        if self.verdict == "fault" or (self.repair_check and self.repair_check.status is Status.CONFIRMED):
             return None
-        for step in self._due():
-            if self.planner.may_do(step):
-                return step
-        is_hopeless = self.belief.fewest_misfits > 2
-        if is_hopeless or self.chance_healthy >= _SURELY_HEALTHY:
+        if due := next(self._due(), None):
+            return due
+        if self.belief.fewest_misfits >= _HOPELESS or self._is_surely_healthy:
             return None
         return self._choose(self.planner)
 
+    @property
+    def _is_surely_healthy(self) -> bool:
+        return self.belief.chance(self.belief.as_good_as_healthy) >= _SURELY_HEALTHY
+
     def _due(self) -> Iterator[Entry]:
-        """Steps that come before any planning: a second look at the inexplicable, and the check of a repair."""
-        for report in self._unexplained:
-            yield report.entry.step
-        entries = self.belief.entries
-        if entries and entries[0].repaired and self._fits_a_healthy_car:
-            done = {entry.step for entry in entries}
-            yield from (check.step for check in repair_checks(self.menu) if check.step not in done)
+        """What comes before any planning: a second look at the inexplicable, a repair's checks, eyes, and codes."""
+        steps = [report.entry.step for report in self._unexplained]
+        if self.repair_check:
+            steps += self.repair_check.due
+        yield from filter(self.planner.may_do, steps)
+        if self.repair_check is None:
+            yield from (step for step in self._first_screens() if step.observations and step.tools <= self.case.tools)
+
+    def _first_screens(self) -> Iterator[Entry]:
+        """Someone who has begun to measure is past the walk round."""
+        entries = (*self.case.seen, *self.case.skipped)
+        done = {observation for entry in entries for observation in entry.observations}
+        if not any(observation.instrument for observation in done):
+            yield walk_round(self.system, done)
+        yield first_scan(self.system, done)
 
     @property
     def repair(self) -> Entry:
         """The entry that records a repair of what was named, after which the diagnosis checks it."""
-        return replace(AT_REST, repaired=self.named)
+        return replace(AT_REST, repaired=(*self.named, *self.also_named))
 
     def to_json(self) -> dict[str, Any]:
+        check = self.repair_check
         return {
             "verdict": self.verdict,
             "suspects": [suspect.to_json() for suspect in self.suspects],
             "next": self.next.words() if self.next else None,
+            "causes": {kind: round(chance, 6) for kind, chance in self.causes.items()},
+            "drive": str(self.driving.drive),
+            "repair": check and {"status": str(check.status), "checks": check.count, "done": check.done},
         }

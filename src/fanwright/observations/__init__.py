@@ -1,6 +1,6 @@
 """The kinds of observation: how each is written, asked for, predicted and weighed."""
 
-from fanwright.observations import instruments, peak, scan_tool, senses, switch_points
+from fanwright.observations import complaint, cooling, inspection, instruments, peak, scan_tool, senses, switch_points
 from fanwright.observations.observation import Observation
 
 OBSERVATIONS: dict[str, type[Observation]] = {
@@ -9,17 +9,33 @@ OBSERVATIONS: dict[str, type[Observation]] = {
         senses.Fans,
         senses.Clicks,
         senses.Blown,
+        senses.Fuses,
+        senses.Relays,
         senses.Turns,
+        senses.Direct,
+        senses.Air,
         senses.Compressor,
+        inspection.Looks,
+        inspection.Plug,
+        inspection.Tap,
+        cooling.Level,
+        cooling.Heater,
+        cooling.UpperHose,
+        cooling.LowerHose,
+        cooling.RecentWork,
         instruments.Volts,
         instruments.Ohms,
         instruments.AcVolts,
         instruments.Duty,
         instruments.Light,
         instruments.Amps,
+        instruments.Supply,
+        instruments.Infrared,
         scan_tool.Codes,
         scan_tool.ScanCoolant,
+        scan_tool.ScanPressure,
         switch_points.Switches,
         peak.Peak,
+        complaint.Complaint,
     )
 }

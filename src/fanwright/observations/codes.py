@@ -11,9 +11,11 @@ import numpy as np
 
 from fanwright.arrays import Count, Flag, Floats, Ints, Number
 from fanwright.errors import FanwrightError
+from fanwright.observations import standard_codes as standard
 from fanwright.observations.scales import BINS, Answer, Between, Scale
 from fanwright.system.model import System
-from fanwright.vehicle.computer import known_codes
+from fanwright.system.rules import Output
+from fanwright.vehicle.computer import known_codes, sensor_codes
 
 UNRELATED = 1  # the bit that stands for every code which this system cannot set
 _UNRELATED_CHANCE = 0.15  # that a car holds one; an estimate
@@ -28,17 +30,23 @@ class CodeScale(Scale):
 
     known: tuple[str, ...] = ()
     of_outputs: tuple[str, ...] = ()  # one fault in a shared feed sets several of these at once
+    standard: tuple[tuple[str, str], ...] = ()  # each that bears on this system, and the code that it is weighed as
     joint = ": "
 
     @cached_property
     def _bits(self) -> dict[str, int]:
-        return {code: 2 << min(place, _BITS - 2) for place, code in enumerate(self.known)}
+        distinct = dict.fromkeys((*self.known, *(weighed_as for _, weighed_as in self.standard)))
+        return {code: 2 << min(place, _BITS - 2) for place, code in enumerate(distinct)}
+
+    def understands(self, code: str) -> bool:
+        return code in self._bits or code in dict(self.standard)
 
     def mask(self, codes: Mapping[str, Flag]) -> Count:
         """From the cars in which each code is set."""
         mask: Count = 0
         for code, cars in codes.items():
-            mask = mask | np.asarray(cars, np.int64) * self._bits.get(code, UNRELATED)
+            weighed_as = code if code in self._bits else dict(self.standard).get(code, code)
+            mask = mask | np.asarray(cars, np.int64) * self._bits.get(weighed_as, UNRELATED)
         return mask
 
     def codes_in(self, mask: int) -> list[str]:
@@ -94,10 +102,14 @@ class CodeScale(Scale):
         return np.eye(len(self.answers))
 
     def say(self, predicted: float, random: np.random.Generator) -> Answer:
-        return self.nearest(predicted)
+        """Of the codes that may be stored, each is in half of the cars."""
+        must, may = _masks(predicted)
+        return self._answer_for(int(must | (may & random.integers(1 << _BITS))))
 
     def nearest(self, predicted: float) -> Answer:
-        mask = int(_masks(predicted)[1])
+        return self._answer_for(int(_masks(predicted)[0]))
+
+    def _answer_for(self, mask: int) -> Answer:
         unrelated = [_AN_UNRELATED_CODE] if mask & UNRELATED else []
         return frozenset([*self.codes_in(mask), *unrelated])
 
@@ -114,4 +126,23 @@ def _masks(predicted: Number) -> tuple[Ints, Ints]:
 @lru_cache(maxsize=32)
 def code_scale(system: System) -> CodeScale:
     of_outputs = (output.code for output in system.rules.outputs.values() if output.code)
-    return CodeScale(tuple(known_codes(system)), tuple(of_outputs))
+    return CodeScale(tuple(known_codes(system)), tuple(of_outputs), tuple(_standard(system).items()))
+
+
+def fan_outputs(system: System) -> dict[str, Output]:
+    """By the standard code of each."""
+    outputs = [output for output in system.rules.outputs.values() if not output.follows]
+    by_own_code = {output.code: output for output in outputs if output.code in standard.OUTPUTS}
+    free = (code for code in standard.OUTPUTS if code not in by_own_code)
+    others = (output for output in outputs if output.code not in by_own_code)
+    return {**dict(zip(free, others, strict=False)), **{str(code): output for code, output in by_own_code.items()}}
+
+
+def _standard(system: System) -> dict[str, str]:
+    """Where the description has a code of its own for the same thing, a standard one is weighed as that."""
+    weighed_as = {
+        code: code for code in (standard.THERMOSTAT, standard.OVERHEAT, standard.IMPLAUSIBLE, standard.FAN_LOAD)
+    }
+    weighed_as |= {standard.SENSORS[failure]: code for failure, code in sensor_codes(system).items()}
+    weighed_as |= {code: output.code or code for code, output in fan_outputs(system).items()}
+    return weighed_as | {code: weighed_as[same] for code, same in standard.SAME_AS.items() if same in weighed_as}

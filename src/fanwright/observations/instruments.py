@@ -11,18 +11,21 @@ from fanwright.arrays import Flag, Number, in_any_car
 from fanwright.circuit.solution import Solution
 from fanwright.errors import FanwrightError, one_of
 from fanwright.observations.naming import brief, point_words, unit_words
-from fanwright.observations.observation import AtPoints, Place, Scene, clips_for
-from fanwright.observations.scales import Answer, Dial, OhmsDial, YesNo, as_reading, relative
+from fanwright.observations.observation import AtPoints, Observation, OfPart, Place, Scene, clips_for
+from fanwright.observations.scales import Answer, Dial, Gauge, OhmsDial, YesNo, as_reading, relative
 from fanwright.parts.commanded import Commanded
 from fanwright.parts.instruments import Ohmmeter, TestLight, Voltmeter
-from fanwright.parts.kind import BATTERY, GROUND, Kind
+from fanwright.parts.kind import BATTERY, GROUND, CauseKind, Kind
+from fanwright.parts.roles import Fan
 from fanwright.system.model import System
+from fanwright.system.outside import cooling_group
 from fanwright.vehicle.holding import Held
 from fanwright.vehicle.loads import amps_through
 from fanwright.vehicle.setup import Setup, point, two_points
 
 _LIVE_VOLTS = 0.1  # more than this between the probes spoils an ohms reading
 _OHMS_RANGE = 2e6
+_MOST_PULL_UP_VOLTS = 5.5
 _FLAT_VOLTS = 11.8
 _NUDGE = 2  # percent of duty
 
@@ -47,11 +50,11 @@ class Probed(AtPoints):
         return two_points(system, written[0], written[1], setup.remove)
 
     def subject(self, system: System) -> str:
-        return f"{self.quantity} from {brief(self.at[0])} to {brief(self.at[1])}"
+        return f"{self.quantity} from {brief(system, self.at[0])} to {brief(system, self.at[1])}"
 
     def instruction(self, system: System, setup: Setup) -> str:
         red, black = (point_words(system, setup, end) for end in self.at)
-        return f"Set the meter to {self.setting}. Red probe on {red}, black on {black}."
+        return f"Set the meter to {self.setting}. Put the red probe on {red}. Put the black one on {black}."
 
 
 class Volts(Probed):
@@ -62,6 +65,7 @@ class Volts(Probed):
         relative(0.28, 0.025),
         edges=(1.1, 2.1, 3.1, 4.2, 5.6, 8, 9.6, 11.2),
         typical=(0, 1.6, 2.6, 3.6, 5, 6.8, 8.8, 10.4, 13),
+        ladder=tuple(half / 2 for half in range(31)),
     )
 
     @property
@@ -69,7 +73,11 @@ class Volts(Probed):
         return set(self.at) == {BATTERY, GROUND}
 
     def predict(self, scene: Scene) -> Number:
-        return scene.held.circuit.volts(*self.at)
+        volts = scene.held.circuit.volts(*self.at)
+        if not any(is_pulsed(scene.system, point) for point in self.at):
+            return volts
+        is_pulled_up = np.abs(volts) < _MOST_PULL_UP_VOLTS
+        return volts * (1 - is_pulled_up * scene.held.rig.cars.habits.command_line_lower)
 
     def fit(self, system: System, predicted: Number, answer: Answer) -> Number:
         if self._reads_the_battery:  # no fault here changes that, so it speaks for none
@@ -81,17 +89,17 @@ class Volts(Probed):
 
     def instruction(self, system: System, setup: Setup) -> str:
         told = super().instruction(system, setup)
-        if _is_pulsed(system, self.at[0]):
+        if is_pulsed(system, self.at[0]):
             told += " This line can be pulsed. Stay on DC, which shows its average; AC would show only the ripple."
         return told
 
-    def caution(self, answer: Answer) -> str:
+    def caution(self, system: System, answer: Answer) -> str:
         if self._reads_the_battery and abs(as_reading(answer)) < _FLAT_VOLTS:
             return "The battery is flat, which upsets every other reading. Charge it, and test again."
         return ""
 
 
-def _is_pulsed(system: System, point: str) -> bool:
+def is_pulsed(system: System, point: str) -> bool:
     if point not in system.wire_at:
         return False
     ends = (system.part_at.get(end) for end in system.wire_at[point].points)
@@ -104,8 +112,9 @@ class Ohms(Probed):
     scale = OhmsDial(
         units.RESISTANCE,
         relative(0.5, 0.2),
-        edges=(4, 15, 45, 170, 600, 1500, 7e3, 30e3),
-        typical=(0.5, 8, 25, 90, 300, 1e3, 3e3, 15e3, inf),
+        edges=(2, 5, 15, 45, 150, 500, 1500, 2200, 4400, 7e3, 30e3),
+        typical=(0.5, 3, 8, 25, 90, 300, 1e3, 1800, 3e3, 5500, 15e3, inf),
+        ladder=(0, 0.5, *(step * 10**power for power in range(5) for step in (1, 1.5, 2, 3, 5, 7)), inf),
         decimals=1,
         signed=False,
     )
@@ -128,6 +137,9 @@ class Ohms(Probed):
 
     def harms(self, predicted: Number) -> Flag:
         return np.isnan(predicted)
+
+    def instruction(self, system: System, setup: Setup) -> str:
+        return f"{super().instruction(system, setup)} OL, or a lone 1 at the left, means no connection."
 
     def display(self, system: System, predicted: float) -> str:
         return "Live circuit: never measure ohms here" if np.isnan(predicted) else super().display(system, predicted)
@@ -196,6 +208,59 @@ class Light(Probed):
         return f"Clip the test light to {clip}, and touch its probe to {probe}."
 
 
+class Supply(OfPart):
+    key, title, noun = "supply", "Battery voltage across a fan's power pins", "fan"
+    scale = YesNo("gets no battery voltage", "gets battery voltage", edge=9.0, softness=1.5)
+    tool = "meter"
+    minutes = 2.0
+
+    @classmethod
+    def names(cls, system: System) -> tuple[str, ...]:
+        return system.fans
+
+    def predict(self, scene: Scene) -> Number:
+        part, most = scene.system.parts[self.name], np.zeros(())
+        for feed, back in scene.system.parts_as(Fan)[self.name].power_pins():
+            most = np.maximum(most, np.abs(scene.held.circuit.volts(part.point(feed), part.point(back))))
+        return most
+
+    @property
+    def points(self) -> tuple[str, ...]:
+        return self.at
+
+    def read_at(self, system: System) -> tuple[str, ...]:
+        pins = system.parts_as(Fan)[self.name].power_pins()
+        return tuple(system.parts[self.name].point(pin) for pair in pins for pin in pair)
+
+    def instruction(self, system: System, setup: Setup) -> str:
+        return f"Measure DC volts across the thick wires of {unit_words(system, self.name)}."
+
+
+class Infrared(Observation):
+    key, title = "infrared", "Infrared thermometer on the thermostat housing"
+    scale = Gauge(
+        units.TEMPERATURE,
+        lambda celsius: celsius / 4,
+        edges=(40, 60, 72, 82, 92, 104, 116),
+        typical=(20, 50, 66, 77, 87, 98, 110, 122),
+        ladder=tuple(range(0, 145, 5)),
+        decimals=1,
+    )
+    tool = "infrared"
+
+    def predict(self, scene: Scene) -> Number:
+        return scene.held.now.coolant
+
+    def examines(self, system: System) -> set[str]:
+        return {cooling_group(CauseKind.GAUGE)}
+
+    def subject(self, system: System) -> str:
+        return "the thermostat housing's temperature"
+
+    def instruction(self, system: System, setup: Setup) -> str:
+        return "Aim the infrared thermometer at a dull spot where the upper radiator hose meets the engine."
+
+
 class Amps(AtPoints):
     key, title = "amps", "Current clamp"
     place_keys, answer_key = ("through",), "reads"
@@ -204,6 +269,7 @@ class Amps(AtPoints):
         relative(0.15, 0.13),
         edges=(0.5, 2, 4, 7, 20, 30),
         typical=(0, 1, 3, 5.5, 13, 25, 40),
+        ladder=(0, 0.5, 1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 17, 20, 25, 30, 40, 50, 60),
         decimals=1,
         signed=False,
     )
@@ -211,7 +277,8 @@ class Amps(AtPoints):
 
     @classmethod
     def places(cls, system: System) -> list[Place]:
-        return [Place("through", "Which", tuple(dict.fromkeys((*system.fans, *system.plain_parts))))]
+        parts = {name: system.label(name) for name in (*system.fans, *system.plain_parts)}
+        return [Place("through", "Which", tuple(parts), parts)]
 
     @classmethod
     def located(cls, system: System, setup: Setup, written: list[str]) -> tuple[str, ...]:
@@ -227,7 +294,7 @@ class Amps(AtPoints):
         return amps_through(scene.system, scene.held.circuit, self.at[0])
 
     def subject(self, system: System) -> str:
-        return f"current in {self.at[0]}"
+        return f"current at {brief(system, self.at[0])}"
 
     def instruction(self, system: System, setup: Setup) -> str:
         through = self.at[0]

@@ -1,8 +1,8 @@
 """What every kind of observation states about itself, and all that the tools know of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol, Self
 
 from fanwright.arrays import Count, Flag, Number
@@ -10,7 +10,10 @@ from fanwright.circuit.network import Clip
 from fanwright.errors import FanwrightError, one_of
 from fanwright.observations.scales import Answer, Between, Scale
 from fanwright.parts.kind import Kind
+from fanwright.system.faults import Fault
 from fanwright.system.model import System
+from fanwright.system.wording import the
+from fanwright.text import capitalized
 from fanwright.vehicle.holding import Held
 from fanwright.vehicle.setup import Setup
 
@@ -22,6 +25,9 @@ class Scene(Protocol):
     def system(self) -> System: ...
 
     @property
+    def setup(self) -> Setup: ...
+
+    @property
     def held(self) -> Held: ...
 
     @property
@@ -31,6 +37,12 @@ class Scene(Protocol):
     @property
     def provoked_codes(self) -> Count:
         """And of those that earlier tests may have set."""
+
+    def has(self, test: Callable[[Fault], bool]) -> Flag:
+        """The cars that have a fault which passes this test."""
+
+    def in_use(self, setup: Setup) -> Held:
+        """The same cars at another time, exactly in that setup."""
 
     def idling(self, coolant: float | str) -> Held:
         """The same cars with nothing pulled or clipped on, while their computers read this."""
@@ -46,6 +58,7 @@ class Place:
     key: str
     label: str
     options: tuple[str, ...] | None = None
+    wording: Mapping[str, str] = field(default_factory=dict)  # of each option
     usual: str = ""
 
 
@@ -64,7 +77,11 @@ class Observation(ABC):
     instrument: ClassVar[type[Kind] | None] = None  # what joins the circuit between its two points
     loads_circuit: ClassVar[bool] = False  # enough to change another reading
     minds_warmth: ClassVar[bool] = True  # so that a test must say how warm the engine is to be
-    in_a_setup: ClassVar[bool] = True  # or else it is a fact about the car, and no test
+    in_a_setup: ClassVar[bool] = True  # or else it is a fact about the car, however that stands
+    is_test: ClassVar[bool] = True  # or else only the owner can tell it, from memory
+    by_eye: ClassVar[bool] = False  # of a part itself, so it means the same however the car is wired
+    provokes: ClassVar[bool] = False  # a fault that comes and goes. Its predictions are then its bins
+    other_keys: ClassVar[tuple[str, ...]] = ()  # in an entry, that belong to it
 
     # How it is written.
 
@@ -78,6 +95,10 @@ class Observation(ABC):
         words: dict[str, Any] = {}
         cls(tuple(places)).write(words, None)
         return words[cls.key]
+
+    @classmethod
+    def written_in(cls, entry: Mapping[str, Any]) -> Any:
+        return entry[cls.key]
 
     @classmethod
     def read(cls, system: System, setup: Setup, written: Any) -> Iterator[tuple[Self, Any]]:
@@ -104,6 +125,10 @@ class Observation(ABC):
         """From 0 to 1: how well this answer fits each car."""
         return self.scale_in(system).fit(predicted, answer)
 
+    def when_it_comes_and_goes(self, predicted: Number) -> Number:
+        """The prediction for cars whose fault is only there at times, and is there now."""
+        return predicted
+
     def harms(self, predicted: Number) -> Flag:
         """The cars in which the instrument itself comes to harm."""
         return False
@@ -112,6 +137,14 @@ class Observation(ABC):
     def points(self) -> tuple[str, ...]:
         """Where the person must reach."""
         return ()
+
+    def read_at(self, system: System) -> tuple[str, ...]:
+        """The points whose state it tells."""
+        return self.leads
+
+    def examines(self, system: System) -> set[str]:
+        """The repair groups that it tests directly, in any setup."""
+        return set()
 
     @property
     def leads(self) -> tuple[str, ...]:
@@ -132,8 +165,7 @@ class Observation(ABC):
         return [observation.instruction(system, setup) for observation in together]
 
     def question(self, system: System) -> str:
-        subject = self.subject(system)
-        return f"{subject[:1].upper()}{subject[1:]}?"
+        return f"{capitalized(self.subject(system))}?"
 
     def result_words(self, system: System, answer: Answer | Between) -> str:
         scale = self.scale_in(system)
@@ -150,7 +182,11 @@ class Observation(ABC):
         """A temperature that the answer says the engine has reached."""
         return None
 
-    def caution(self, answer: Answer) -> str:
+    def caution(self, system: System, answer: Answer) -> str:
+        return ""
+
+    def danger(self, answer: Answer) -> str:
+        """Why the car must not be driven, if the answer alone says so."""
         return ""
 
 
@@ -169,7 +205,8 @@ class OfPart(Observation):
 
     @classmethod
     def places(cls, system: System) -> list[Place]:
-        return [Place("name", "Which", cls.names(system))]
+        names = cls.names(system)
+        return [Place("name", "Which", names, {name: system.label(name) for name in names})]
 
     @classmethod
     def read(cls, system: System, setup: Setup, written: Any) -> Iterator[tuple[Self, Any]]:
@@ -188,7 +225,7 @@ class OfPart(Observation):
         words.setdefault(self.key, {})[self.name] = answer
 
     def subject(self, system: System) -> str:
-        return system.label(self.name)
+        return the(system.label(self.name))
 
 
 class AtPoints(Observation):

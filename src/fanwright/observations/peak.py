@@ -1,7 +1,6 @@
 """The hottest that the engine has been."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,20 +8,21 @@ import numpy as np
 from fanwright import units
 from fanwright.arrays import Number
 from fanwright.errors import one_of
+from fanwright.observations.everyday import Everyday
 from fanwright.observations.observation import Observation, Scene
-from fanwright.observations.scales import GAUGE_C, Answer, Between, Thermometer, above, as_reading
+from fanwright.observations.scales import GAUGE_C, Answer, Between, Gauge, above, as_reading
 from fanwright.system.model import System
-from fanwright.vehicle.fans import airflow, rpms
-from fanwright.vehicle.heat import BOILS_AT, Duty, Engine
+from fanwright.vehicle.heat import BOILS_AT
 from fanwright.vehicle.setup import Setup
 
 _NEEDLE = {"usual": "No more than its usual reading", "high": "Higher than usual", "red": "Into the red, or it boiled"}
-_SOME_OTHER_CAUSE = 0.15  # the fit of more heat than the fans allow, which a thermostat or low coolant would explain
-_A_LONG_WAIT_S, _SUMMER_C = 2400, 35.0
-_AIRFLOWS = (0, 0.1, 0.2, 0.35, 0.5, 1)
+_SOME_OTHER_CAUSE = 0.04  # the fit of more heat than the model allows
+_SPARED = 0.35  # the fit of a cool engine in a car that would overheat, but may never have been given the chance
+_MODEL_C = 5.0  # how far out the heat model may be
+_INTO_THE_RED_C = 122.0
 
 
-class _Gauge(Thermometer):
+class _Gauge(Gauge):
     """A temperature, or a word for where the needle stood."""
 
     @property
@@ -31,7 +31,7 @@ class _Gauge(Thermometer):
 
     @property
     def hint(self) -> str:
-        return "a temperature, such as 121 C or 250 F"
+        return f"a temperature {super().hint}"
 
     def read(self, written: Any) -> Answer:
         if str(written).strip().isalpha():
@@ -49,16 +49,20 @@ class Peak(Observation):
     key, title = "peak", "The hottest that the engine has been"
     scale = _Gauge(units.TEMPERATURE, lambda celsius: celsius / GAUGE_C, decimals=1)
     in_a_setup = False
+    is_test = False
 
     def predict(self, scene: Scene) -> Number:
-        """The most that a long wait in traffic can bring: until the top stage starts, or its air holds the heat."""
-        system, held = scene.system, scene.idling(BOILS_AT)
-        held_at = np.interp(airflow(system, rpms(system, held.circuit)), _AIRFLOWS, _idling_temperatures(system))
-        return np.maximum(scene.on_thermometer(system.hot, held), held_at)
+        use = Everyday(scene)
+        return np.maximum(use.reads_in_traffic(), use.reads_at_speed())
 
     def fit(self, system: System, predicted: Number, answer: Answer) -> Number:
-        """A lower peak fits any car, which may never have been left to idle."""
-        is_beyond = above(self.hottest(system, answer) - predicted, GAUGE_C, GAUGE_C)
+        runs_hot = above(predicted, system.hot + _MODEL_C, _MODEL_C / 2)
+        if answer == "high":  # a sound engine too climbs before its fans start
+            return _SPARED + (1 - _SPARED) * runs_hot
+        reached = self.hottest(system, answer)
+        if reached <= system.hot:
+            return 1 - (1 - _SPARED) * runs_hot
+        is_beyond = above(min(reached, _INTO_THE_RED_C) - predicted, _MODEL_C, GAUGE_C)
         return 1 - (1 - _SOME_OTHER_CAUSE) * is_beyond
 
     def hottest(self, system: System, answer: Answer) -> float:
@@ -69,15 +73,3 @@ class Peak(Observation):
 
     def subject(self, system: System) -> str:
         return "the hottest that it has been"
-
-
-@lru_cache(maxsize=32)
-def _idling_temperatures(system: System) -> list[float]:
-    """For each airflow, by the heat model."""
-    reached = []
-    for air in _AIRFLOWS:
-        engine = Engine(system, system.hot, _SUMMER_C)
-        for _ in range(_A_LONG_WAIT_S):
-            engine.run(1, Duty(ambient=_SUMMER_C), air)
-        reached.append(engine.coolant)
-    return reached

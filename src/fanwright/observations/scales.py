@@ -7,13 +7,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, TypeAlias, cast
 
 import numpy as np
 
 from fanwright import units
-from fanwright.arrays import Count, Floats, Number
+from fanwright.arrays import Count, Flag, Floats, Number
 from fanwright.errors import one_of
+from fanwright.text import capitalized
 from fanwright.vehicle.fans import STANDING
 from fanwright.vehicle.setup import yes_or_no
 
@@ -26,6 +27,7 @@ SCAN_TOOL_C = 1.5  # how far the coolant moves between a glance at the tool and 
 
 _UNREADABLE = 0.3  # the fit of any answer where the instrument would show nonsense
 _AS_GOOD_AS_OPEN = 80e3  # ohms; beyond this a meter reads the insides of a computer, which we do not know
+_AGREEING = 0.3  # the fit of one reading to another
 _OVER_THE_EDGE = 0.12  # a prediction may lie near the edge of its bin
 
 
@@ -58,6 +60,10 @@ class Scale(ABC):
     @abstractmethod
     def read(self, written: Any) -> Answer: ...
 
+    def read_typed(self, typed: str) -> Answer:
+        """An answer to our own question, where the person's chosen units may go unsaid."""
+        return self.read(typed)
+
     def write(self, answer: Answer) -> Any:
         return answer
 
@@ -77,6 +83,13 @@ class Scale(ABC):
     @abstractmethod
     def spread(self) -> Floats:
         """The chance of each typical answer (columns) from a car in each bin (rows), mistakes aside."""
+
+    def agree(self, one: Answer, other: Answer) -> bool:
+        return one == other
+
+    def is_commonplace(self, answer: Answer) -> bool:
+        """Whether a car that is merely wired another way might well give it."""
+        return True
 
     def nearest(self, predicted: float) -> Answer:
         return max(self.answers, key=lambda answer: float(self.fit(predicted, answer)))
@@ -154,6 +167,53 @@ class YesNo(_Judged):
         return np.where(np.isnan(yes), 0.5, yes if answer else 1 - yes)
 
 
+@dataclass(frozen=True)
+class Tabled(Scale):
+    """A prediction is the number of a row, which holds the chance of each answer. All those chances are estimates."""
+
+    wording: tuple[tuple[str | bool, str], ...]  # each answer as a case writes it, and as a person says it
+    rows: tuple[tuple[float, ...], ...]
+    joint = ": "
+
+    @property
+    def answers(self) -> Sequence[Answer]:
+        return [answer for answer, _ in self.wording]
+
+    @property
+    def choices(self) -> Mapping[str, str]:
+        spelt = {True: "yes", False: "no"}
+        return {spelt[key] if isinstance(key, bool) else key: capitalized(said) for key, said in self.wording}
+
+    def read(self, written: Any) -> Answer:
+        if isinstance(self.answers[0], bool):
+            return yes_or_no(written)
+        return one_of("answer", str(written), self.choices)
+
+    def words(self, answer: Answer | Between) -> str:
+        return next(said for key, said in self.wording if key == answer)
+
+    def fit(self, predicted: Number, answer: Answer) -> Number:
+        return cast(Number, self.spread()[self.bins(predicted), self.answers.index(answer)])
+
+    def bins(self, predicted: Number) -> Count:
+        return np.asarray(predicted, np.int64)
+
+    @property
+    def bin_count(self) -> int:
+        return len(self.rows)
+
+    def spread(self) -> Floats:
+        return np.array(self.rows, float)
+
+
+def row_of(*flags: Flag) -> Number:
+    """For a table: the number of the last of these that holds, counting from 1, or else 0."""
+    row: Number = 0.0
+    for number, holds in enumerate(flags, 1):
+        row = np.where(holds, float(number), row)
+    return row
+
+
 class FanSpeed(_Judged):
     """By ear: slow is under about 60 % of full speed, fast over about 85 %, and between them either word fits."""
 
@@ -182,6 +242,9 @@ class FanSpeed(_Judged):
         fits = {"off": 1 - running, "running": running, "slow": running * (1 - fast), "fast": fast}
         return fits[str(answer)]
 
+    def agree(self, one: Answer, other: Answer) -> bool:
+        return one == other or ("running" in (one, other) and "off" not in (one, other))
+
 
 @dataclass(frozen=True)
 class Dial(Scale):
@@ -194,6 +257,7 @@ class Dial(Scale):
     typical: tuple[float, ...] = (0,)  # a reading for each bin
     decimals: int = 2
     signed: bool = True
+    ladder: tuple[float, ...] = ()  # round readings over its whole range, rising
     joint = ": "
 
     @property
@@ -214,6 +278,8 @@ class Dial(Scale):
     def words(self, answer: Answer | Between) -> str:
         if not isinstance(answer, Between):
             return self.write(answer)
+        if answer.low is not None and answer.low == answer.high:
+            return self.write(answer.low) if answer.low == inf else f"about {self.write(answer.low)}"
         if answer.low is None:
             return "any reading" if answer.high is None else f"under {self.write(answer.high)}"
         if answer.high is None:
@@ -232,6 +298,13 @@ class Dial(Scale):
         size = len(self.typical)
         neighbours = np.eye(size, k=1) + np.eye(size, k=-1)
         return _as_chances(np.eye(size) + _OVER_THE_EDGE * neighbours)
+
+    def agree(self, one: Answer, other: Answer) -> bool:
+        return bool(self.fit(as_reading(one), other) > _AGREEING)
+
+    def is_commonplace(self, answer: Answer) -> bool:
+        """All or nothing."""
+        return self.agree(self.typical[0], answer) or self.agree(self.typical[-1], answer)
 
     def nearest(self, predicted: float) -> Answer:
         return round(predicted, 1)
@@ -255,24 +328,30 @@ class OhmsDial(Dial):
         return super().read(written)
 
     def words(self, answer: Answer | Between) -> str:
+        if isinstance(answer, Between) and answer.high == inf and answer.low != inf:
+            answer = Between(answer.low, None)
         has_no_top = isinstance(answer, Between) and answer.low is not None and answer.high is None
         return f"{super().words(answer)}, or OL" if has_no_top else super().words(answer)
 
 
-class Thermometer(Dial):
-    @property
-    def hint(self) -> str:
-        return "such as 20 C or 68 F"
+class Gauge(Dial):
+    """Of temperature or pressure. People differ on the unit, so a file must state it."""
 
     def read(self, written: Any) -> Answer:
-        """A temperature must say which scale it is on."""
         return units.parse(written, self.dimension)
+
+    def read_typed(self, typed: str) -> Answer:
+        return self.read(self.dimension.as_typed(typed))
+
+    @property
+    def hint(self) -> str:
+        return f"in {self.dimension.preferred.symbol}"
 
     def bins(self, predicted: Number) -> Count:
         return np.searchsorted(self.edges, predicted)
 
 
-def as_reading(answer: Answer) -> float:
+def as_reading(answer: Answer | Between) -> float:
     assert isinstance(answer, int | float)
     return float(answer)
 

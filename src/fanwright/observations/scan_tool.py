@@ -1,16 +1,28 @@
-"""What a scan tool reads from the computer."""
+"""What a scan tool reads. Where no engine computer works the fans, it reads the one that runs the engine."""
 
 import re
 
+import numpy as np
+
 from fanwright import units
-from fanwright.arrays import Number
-from fanwright.observations.codes import CodeScale, code_scale
+from fanwright.arrays import Flag, Number, any_of
+from fanwright.observations import standard_codes as standard
+from fanwright.observations.codes import CodeScale, code_scale, fan_outputs
+from fanwright.observations.everyday import Everyday
 from fanwright.observations.observation import Observation, Scene
-from fanwright.observations.scales import Answer, Scale, Thermometer
+from fanwright.observations.scales import Answer, Gauge, Scale, relative
+from fanwright.parts.kind import CauseKind
+from fanwright.system import outside
+from fanwright.system.faults import Fault
 from fanwright.system.model import PCM, System
+from fanwright.vehicle.computer import COOLANT_PIN, PRESSURE_PIN, known_codes, line_disagrees
+from fanwright.vehicle.heat import BOILS_AT
+from fanwright.vehicle.holding import Held
+from fanwright.vehicle.modes import COLD, HOT
 from fanwright.vehicle.setup import Setup
 
 _FAN_CODE = re.compile(r"P048[0-5]|P069[1-6]|P052[6-9]")
+_OUT_BY_C = 3.0
 
 
 class _Scanned(Observation):
@@ -18,11 +30,8 @@ class _Scanned(Observation):
 
     @classmethod
     def why_not(cls, system: System, setup: Setup) -> str:
-        if not system.rules.has_computer or PCM in setup.remove:
-            return "there is no computer to read"
-        if not system.computer.can_be_scanned:
-            return f"a scan tool cannot read the {system.computer.label}"
-        return ""
+        is_unplugged = PCM in setup.remove and system.computer.can_be_scanned
+        return "there is no computer to read" if is_unplugged else ""
 
 
 class Codes(_Scanned):
@@ -36,41 +45,112 @@ class Codes(_Scanned):
     def predict(self, scene: Scene) -> Number:
         scale = code_scale(scene.system)
         setting_now = scale.mask(scene.held.codes())
-        return scale.prediction(must=setting_now | scene.stored_codes, may=scene.provoked_codes)
+        may = scene.provoked_codes | scale.mask(_standard_codes(scene))
+        return scale.prediction(must=setting_now | scene.stored_codes, may=may)
 
     def subject(self, system: System) -> str:
         return "codes"
 
     def instruction(self, system: System, setup: Setup) -> str:
-        return "Read the stored codes with the scan tool."
+        return "Plug the scan tool into its socket under the dash, and read the stored codes."
+
+    def hottest(self, system: System, answer: Answer) -> float | None:
+        return BOILS_AT if standard.OVERHEAT in code_scale(system).write(answer) else None
+
+    def caution(self, system: System, answer: Answer) -> str:
+        meanings = known_codes(system) | standard.MEANINGS
+        codes = code_scale(system).write(answer)
+        return " ".join(f"{code}: {meanings[code]}." for code in codes if code in meanings)
 
     def strange(self, system: System, answer: Answer) -> set[str]:
-        """Standard fan codes that were read, but which the description does not know."""
+        """Standard fan codes that were read, but which are for something that this system does not have."""
         scale = code_scale(system)
-        return {code for code in scale.write(answer) if code not in scale.known and _FAN_CODE.fullmatch(code)}
+        return {code for code in scale.write(answer) if _FAN_CODE.fullmatch(code) and not scale.understands(code)}
 
 
-class ScanCoolant(_Scanned):
+def _standard_codes(scene: Scene) -> dict[str, Flag]:
+    """The cars that may hold each. Not every computer has each code, so none of them must."""
+    use, cold, hot = Everyday(scene), scene.in_use(COLD), scene.in_use(HOT)
+    reads_off_by = hot.read["coolant"] - hot.now.coolant
+
+    def is_in_the_fans_path(fault: Fault) -> bool:
+        return fault.cause is not CauseKind.COOLANT_SENSOR
+
+    found = {
+        standard.THERMOSTAT: scene.has(lambda fault: fault.mode is outside.STUCK_OPEN) | (reads_off_by < -_OUT_BY_C),
+        standard.IMPLAUSIBLE: scene.has(lambda fault: fault.mode is outside.LOW_COOLANT)
+        | (np.abs(reads_off_by) > _OUT_BY_C),
+        standard.OVERHEAT: use.boils,
+        standard.FAN_LOAD: use.slower([HOT]) & scene.has(is_in_the_fans_path),
+    }
+    return found | _line_codes(scene.system, cold, hot)
+
+
+def _line_codes(system: System, *states: Held) -> dict[str, Flag]:
+    found = {}
+    for code, output in fan_outputs(system).items():
+        found[code] = any_of(line_disagrees(held.rig, output, held.now, held.circuit) for held in states)
+    return found
+
+
+class _LiveData(_Scanned):
+    @classmethod
+    def why_not(cls, system: System, setup: Setup) -> str:
+        asleep = "a scan tool cannot read the computer with the key off" if setup.key == "off" else ""
+        return super().why_not(system, setup) or asleep
+
+
+class ScanCoolant(_LiveData):
     key, title = "scan_coolant", "Scan tool: coolant"
-    scale = Thermometer(
+    scale = Gauge(
         units.TEMPERATURE,
         lambda celsius: celsius / 2.5,
         edges=(-39, -5, 8, 32, 45, 70, 85, 95, 104, 112, 120, 139),
         typical=(-40, -15, 2, 20, 38, 57, 78, 90, 100, 108, 116, 128, 140),
+        ladder=tuple(range(-40, 145, 5)),
         decimals=1,
     )
 
-    @classmethod
-    def why_not(cls, system: System, setup: Setup) -> str:
-        asleep = "a scan tool cannot read the computer with the key off" if setup.key == "off" else ""
-        blind = "" if system.rules.fail_safe else f"the {system.computer.label} has no coolant sensor"
-        return super().why_not(system, setup) or blind or asleep
-
     def predict(self, scene: Scene) -> Number:
         return scene.held.read["coolant"]
+
+    def read_at(self, system: System) -> tuple[str, ...]:
+        return (COOLANT_PIN,)
+
+    def examines(self, system: System) -> set[str]:
+        return {outside.cooling_group(CauseKind.GAUGE)}
 
     def subject(self, system: System) -> str:
         return "the scan tool's coolant"
 
     def instruction(self, system: System, setup: Setup) -> str:
-        return "Read the coolant temperature with the scan tool."
+        return "In the scan tool's live data, read the coolant temperature (ECT)."
+
+
+class ScanPressure(_LiveData):
+    key, title = "scan_pressure", "Scan tool: A/C pressure"
+    scale = Gauge(
+        units.PRESSURE,
+        relative(70, 0.12),
+        edges=(120, 380, 850, 1300, 2000, 3000),
+        typical=(0, 250, 600, 1050, 1600, 2500, 3200),
+        ladder=(*range(0, 1000, 100), *range(1000, 3600, 200)),
+        decimals=0,
+        signed=False,
+    )
+    minds_warmth = False
+
+    def predict(self, scene: Scene) -> Number:
+        return np.maximum(scene.held.read["ac_pressure"], 0)
+
+    def read_at(self, system: System) -> tuple[str, ...]:
+        return (PRESSURE_PIN,)
+
+    def examines(self, system: System) -> set[str]:
+        return {outside.cooling_group(CauseKind.REFRIGERANT)}
+
+    def subject(self, system: System) -> str:
+        return "the scan tool's A/C pressure"
+
+    def instruction(self, system: System, setup: Setup) -> str:
+        return "In the live data, read the A/C's high side pressure. Not every tool shows it."

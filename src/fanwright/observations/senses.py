@@ -1,22 +1,28 @@
 """What eyes, ears and hands can tell."""
 
-from collections.abc import Iterable
-from typing import Self
+from collections.abc import Iterable, Iterator
+from typing import Any, Self
 
 import numpy as np
 
-from fanwright.arrays import Number, as_number
+from fanwright.arrays import Number, any_of, as_number
+from fanwright.circuit.network import BENCH
 from fanwright.control.inputs import Key
 from fanwright.errors import FanwrightError
 from fanwright.observations.naming import unit_words
 from fanwright.observations.observation import Observation, OfPart, Scene
-from fanwright.observations.scales import FanSpeed, Scale, YesNo
+from fanwright.observations.scales import FanSpeed, Scale, Tabled, YesNo, row_of
+from fanwright.parts.kind import CauseKind
 from fanwright.parts.roles import Fan, Protector, Relay
 from fanwright.system.model import System
-from fanwright.vehicle.fans import heard_speed
+from fanwright.system.outside import FINS_BLOCKED
+from fanwright.text import listed
+from fanwright.vehicle.computer import pressure_fails
+from fanwright.vehicle.fans import STANDING, blade_share, heard_speed, rpms
 from fanwright.vehicle.setup import Setup
 
 _CLUTCH_PULLS_IN_AT = 9.0  # volts
+_HOLDS_PAPER = (0.3, 0.6)  # of a fan's full air: perhaps, and surely
 
 
 class Fans(OfPart):
@@ -27,6 +33,12 @@ class Fans(OfPart):
     @classmethod
     def names(cls, system: System) -> tuple[str, ...]:
         return system.fans
+
+    @classmethod
+    def read(cls, system: System, setup: Setup, written: Any) -> Iterator[tuple[Self, Any]]:
+        """One word may stand for all of them."""
+        is_one_word = isinstance(written, str | bool)
+        return super().read(system, setup, dict.fromkeys(system.fans, written) if is_one_word else written)
 
     def predict(self, scene: Scene) -> Number:
         return heard_speed(scene.system, scene.held.circuit, self.name)
@@ -42,10 +54,75 @@ def looks(system: System) -> tuple[Fans, ...]:
     return tuple(Fans((fan,)) for fan in system.fans)
 
 
+class Direct(OfPart):
+    key, title, noun = "direct", "A fan fed straight from the battery", "fan"
+    scale = FanSpeed()
+    in_a_setup = False
+    is_test = False
+    by_eye = True
+
+    @classmethod
+    def names(cls, system: System) -> tuple[str, ...]:
+        return system.fans
+
+    def predict(self, scene: Scene) -> Number:
+        """A fan with electronics inside stands still on battery power alone."""
+        setups = fed_directly(scene.system, self.name)
+        return heard_speed(scene.system, scene.in_use(setups[-1]).circuit, self.name) if setups else 0.0
+
+    def examines(self, system: System) -> set[str]:
+        return {self.name}
+
+    def subject(self, system: System) -> str:
+        return f"{super().subject(system)}, fed from the battery,"
+
+
+def fed_directly(system: System, fan: str) -> list[Setup]:
+    """Each way to run a fan straight from the battery."""
+    part, setups = system.parts[fan], []
+    for hookup in system.parts_as(Fan)[fan].bench_hookups():
+        leads = tuple((BENCH + part.point(terminal), rail) for terminal, rail in hookup.items())
+        setups.append(Setup(key="off", remove=(fan,), jumper=leads))
+    return setups
+
+
+class Air(OfPart):
+    key, title, noun = "air", "A sheet of paper at the grille", "fan"
+    scale = Tabled(
+        (
+            ("good", "the paper is held against the grille"),
+            ("weak", "the paper drops"),
+            ("backward", "the paper is blown away"),
+        ),
+        rows=((0.01, 0.99, 0), (0.5, 0.5, 0), (0.98, 0.02, 0), (0, 0.08, 0.92)),
+    )
+
+    @classmethod
+    def names(cls, system: System) -> tuple[str, ...]:
+        return system.fans
+
+    def predict(self, scene: Scene) -> Number:
+        system, held = scene.system, scene.held
+        way = np.sign(rpms(system, held.circuit)[system.fans.index(self.name)])
+        air = way * heard_speed(system, held.circuit, self.name) * blade_share(system, held.rig.cars, self.name)
+        air = air * np.where(scene.has(lambda fault: fault.mode is FINS_BLOCKED), 0.5, 1)
+        return row_of(air > _HOLDS_PAPER[0], air > _HOLDS_PAPER[1], air < -STANDING)
+
+    def examines(self, system: System) -> set[str]:
+        return {f"blade:{self.name}"}
+
+    def subject(self, system: System) -> str:
+        return f"air from {super().subject(system)}"
+
+    def instruction(self, system: System, setup: Setup) -> str:
+        return f"Hold a sheet of paper flat on the outside of the grille, before {unit_words(system, self.name)}."
+
+
 class Turns(OfPart):
     key, title, noun = "turns", "Spin a fan by hand", "fan"
     scale = YesNo("is stiff or stuck", "turns freely")
     minds_warmth = False
+    by_eye = True
 
     @classmethod
     def names(cls, system: System) -> tuple[str, ...]:
@@ -53,6 +130,9 @@ class Turns(OfPart):
 
     def predict(self, scene: Scene) -> Number:
         return as_number(scene.held.circuit.part(self.name, Fan).turns_by_hand())
+
+    def examines(self, system: System) -> set[str]:
+        return {self.name}
 
     def instruction(self, system: System, setup: Setup) -> str:
         fan = unit_words(system, self.name)
@@ -90,6 +170,7 @@ class Blown(OfPart):
     key, title, noun = "blown", "Inspect a fuse", "fuse"
     scale = YesNo("is whole", "is blown")
     minds_warmth = False
+    by_eye = True
 
     @classmethod
     def names(cls, system: System) -> tuple[str, ...]:
@@ -101,8 +182,46 @@ class Blown(OfPart):
     def predict(self, scene: Scene) -> Number:
         return scene.held.circuit.part(self.name, Protector).blown
 
+    def examines(self, system: System) -> set[str]:
+        return {system.parts[self.name].unit}
+
     def instruction(self, system: System, setup: Setup) -> str:
-        return f"Inspect {unit_words(system, self.name)}."
+        return f"Inspect {unit_words(system, self.name)}. A blown one has a gap in its metal strip."
+
+
+class Fuses(Observation):
+    key, title = "fuses", "The fan's fuses, as a lot"
+    scale = Tabled((("sound", "all are whole"), ("blown", "at least one is blown")), rows=((1, 0), (0, 1)))
+    minds_warmth = False
+    by_eye = True
+
+    @classmethod
+    def why_not(cls, system: System, setup: Setup) -> str:
+        return "" if system.lasting_fuses else "this system has no fuse"
+
+    def predict(self, scene: Scene) -> Number:
+        is_open = scene.held.circuit.blown()
+        return as_number(any_of(is_open[fuse] for fuse in scene.system.lasting_fuses))
+
+    def subject(self, system: System) -> str:
+        return "the fuses"
+
+    def instruction(self, system: System, setup: Setup) -> str:
+        fuses = listed(unit_words(system, fuse) for fuse in system.lasting_fuses)
+        return f"Find {fuses} by the fuse box's lid, and look for a gap in the metal strip of each."
+
+
+class Relays(Observation):
+    key, title = "relays", "The relays, checked by your own means"
+    scale = Tabled((("sound", "they seem sound"), ("faulty", "one seems faulty")), rows=((0.97, 0.03), (0.4, 0.6)))
+    in_a_setup = False
+    is_test = False
+
+    def predict(self, scene: Scene) -> Number:
+        return as_number(scene.has(lambda fault: fault.cause is CauseKind.RELAY))
+
+    def subject(self, system: System) -> str:
+        return "the relays"
 
 
 class Compressor(Observation):
@@ -112,18 +231,18 @@ class Compressor(Observation):
     minds_warmth = False
 
     def predict(self, scene: Scene) -> Number:
-        """Where the description does not feed the compressor, it tells nothing."""
-        feed = compressor_feed(scene.system)
-        if feed is None:
-            return np.nan
-        is_clutched = scene.held.circuit.volts(feed) > _CLUTCH_PULLS_IN_AT
-        return as_number(is_clutched & (scene.held.now.key is Key.RUNNING))
+        system, held = scene.system, scene.held
+        if feed := compressor_feed(system):
+            is_clutched = held.circuit.volts(feed) > _CLUTCH_PULLS_IN_AT
+        else:
+            is_clutched = np.logical_not(pressure_fails(system, held.read["ac_pressure"])) & scene.setup.ac
+        return as_number(is_clutched & (held.rig.cars.cooling.charged > 0) & (held.now.key is Key.RUNNING))
 
     def subject(self, system: System) -> str:
         return "the compressor"
 
     def instruction(self, system: System, setup: Setup) -> str:
-        return "See whether the centre of the A/C compressor's pulley turns."
+        return "Find the pulley on the pump that the A/C's two pipes run to, and see whether its center turns too."
 
 
 def compressor_feed(system: System) -> str | None:

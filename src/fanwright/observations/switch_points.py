@@ -7,7 +7,7 @@ import numpy as np
 from fanwright import units
 from fanwright.arrays import Flag, Number
 from fanwright.observations.observation import OfPart, Scene
-from fanwright.observations.scales import SCAN_TOOL_C, Answer, Between, Thermometer, as_reading
+from fanwright.observations.scales import SCAN_TOOL_C, Answer, Between, Gauge, as_reading
 from fanwright.system.model import System
 from fanwright.vehicle.fans import STANDING, heard_speed
 from fanwright.vehicle.holding import Held
@@ -16,8 +16,8 @@ from fanwright.vehicle.setup import Setup
 _EDGES = ("on", "off")
 
 
-def _thermometer(sigma: float) -> Thermometer:
-    return Thermometer(units.TEMPERATURE, lambda celsius: celsius / sigma, decimals=1)
+def _thermometer(sigma: float) -> Gauge:
+    return Gauge(units.TEMPERATURE, lambda celsius: celsius / sigma, decimals=1)
 
 
 class Switches(OfPart):
@@ -26,6 +26,7 @@ class Switches(OfPart):
     key, title, noun = "switches", "Where the fans switch on or off", "key"
     scale = _thermometer(SCAN_TOOL_C)
     in_a_setup = False
+    is_test = False
 
     @classmethod
     def names(cls, system: System) -> tuple[str, ...]:
@@ -47,7 +48,8 @@ class Switches(OfPart):
         for band in reversed(scene.system.idle_bands):
             held = scene.idling(band.on.value + 0.5)
             threshold = band.on if self.name == "on" else band.until
-            point = np.where(_a_fan_turns(held), scene.on_thermometer(threshold.value, held), point)
+            shown = scene.on_thermometer(threshold.value, held) + held.rig.cars.habits.thresholds_higher
+            point = np.where(_a_fan_turns(held), shown, point)
         return np.where(_a_fan_turns(scene.idling("cold")), np.nan, point)
 
     def fit(self, system: System, predicted: Number, answer: Answer) -> Number:

@@ -5,7 +5,7 @@ from typing import ClassVar, cast
 
 import numpy as np
 
-from fanwright.arrays import Flag, Number, as_number
+from fanwright.arrays import Flag, Number, as_number, in_any_car
 from fanwright.parts import pulse
 from fanwright.parts.kind import BODY, Across, Branch, Kind
 from fanwright.parts.values import LOGIC_VOLTS, Knob, State, Surrounding, Typical
@@ -31,6 +31,7 @@ class Commanded(Kind):
     }
     table: Table = ()  # with none, its output is the duty
     jammed = Knob(0)
+    if_open = Knob(-1)  # its output with the line open, in a car where that is not as described
     duty = State()
     awake = State(remembered=True)
     key_on = Surrounding[Number]()
@@ -81,6 +82,13 @@ class Commanded(Kind):
     def is_valid(self, duty: Number) -> Flag:
         return (duty * 100 > self.valid_from - 0.5) & (duty * 100 < self.valid_to + 0.5)
 
+    def output_when_open(self) -> float:
+        """As described: 0 if it then stops, and 1 if it runs."""
+        if self.chosen["when_open"] != "as-timed":
+            return self._fallback("when_open")
+        duty = float(self.chosen["runs_while"] == "released")
+        return float(self._by_table(duty) > 0) if self.is_valid(duty) else self._fallback("when_invalid")
+
     def _low_share(self, volts: Across) -> Number:
         return pulse.low_share(volts("command", BODY), volts(self.power[1], BODY))
 
@@ -90,6 +98,8 @@ class Commanded(Kind):
         output = np.where(self.is_valid(duty), output, self._fallback("when_invalid"))
         if self.chosen["when_open"] != "as-timed":
             output = np.where(self._low_share(volts) < _STEADY, self._fallback("when_open"), output)
+        if in_any_car(self.if_open >= 0):
+            output = np.where((self._low_share(volts) < _STEADY) & (self.if_open >= 0), self.if_open, output)
         if self.chosen["wakes"] == "with-key":  # with the key off, only pulses keep it from sleep
             has_pulses = (duty > _STEADY) & (duty < 1) & self.is_valid(duty)
             output = output * np.maximum(self.key_on, has_pulses)

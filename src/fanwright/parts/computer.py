@@ -7,7 +7,7 @@ import numpy as np
 
 from fanwright.arrays import Number
 from fanwright.parts import pulse
-from fanwright.parts.kind import BATTERY, GROUND, SHORT, Branch, Kind, Mode, Role
+from fanwright.parts.kind import BATTERY, GROUND, SHORT, Branch, CauseKind, Kind, Mode, Role
 from fanwright.parts.values import LOGIC_VOLTS, Knob, Surrounding
 
 _DRIVER_OHMS, _DRIVER_AMPS = 1.0, 1.0
@@ -27,6 +27,7 @@ class CodeMemory(Kind):
 
 
 class Pin(Kind):
+    cause = CauseKind.COMPUTER
     terminals = upper = ("",)
     symbol = "pin"
 

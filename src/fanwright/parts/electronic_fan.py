@@ -20,12 +20,12 @@ class ElectronicFan(Commanded, Motor):
         "wakes": ("with-key", "always", "by-wire"),
     }
     modes: Mapping[str, Mode] = {
-        "dead": Mode("jammed", -1, "its electronics are dead", rate=4),
+        "dead": Mode("jammed", -1, "its electronics are dead", rate=4, may_come_and_go=True),
         "stuck-on": Mode("jammed", 1, "its electronics are stuck on", rate=0.7),
         **{name: Motor.modes[name] for name in ("short", "seized", "worn")},
     }
     terminals = ("+", "-", "command")
-    terminal_notes: ClassVar[Mapping[str, str]] = {"+": "a thick wire", "-": "a thick wire", "command": "a thin wire"}
+    terminal_notes: ClassVar[Mapping[str, str]] = {"+": "thick feed", "-": "thick ground", "command": "thin command"}
     power = ("+", "-")
     symbol = "electronic-fan"
 
@@ -51,6 +51,9 @@ class ElectronicFan(Commanded, Motor):
     def starting(self) -> Self:
         """It starts softly."""
         return self
+
+    def power_pins(self) -> list[tuple[str, str]]:
+        return [self.power]
 
     def bench_hookups(self) -> list[Mapping[str, str]]:
         """Battery power alone does not run it, so that would condemn a good one."""

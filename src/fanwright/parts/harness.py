@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from fanwright.arrays import Number
-from fanwright.parts.kind import BATTERY, GROUND, IGNITION, OPEN, RAILS, SHORT, Branch, Kind, Mode, Role, Span
+from fanwright.parts.kind import BATTERY, GROUND, IGNITION, OPEN, RAILS, SHORT, Branch, Kind, Mode, Role, Sign, Span
 from fanwright.parts.values import Knob, Surrounding
 
 LEAD_OHMS = 0.003
 _STUD_OHMS = 0.0005
+_CORRODED_OHMS = Span(0.05, 10e3)
 SPLICE = "splice"
 
 
@@ -23,19 +24,21 @@ class Harness(Kind):
         super().__init__()
         self.terminals = tuple(points)
         self._ohms = ohms
-        self._leads = {point: f"lead{number}" for number, point in enumerate(points)}  # the knob of its extra ohms
-        self.knobs = {**self.knobs, **dict.fromkeys(self._leads.values(), Knob(0))}
-        vars(self).update(dict.fromkeys(self._leads.values(), 0.0))
+        self.leads = {point: f"lead{number}" for number, point in enumerate(points)}  # the knob of its extra ohms
+        self.knobs = {**self.knobs, **dict.fromkeys(self.leads.values(), Knob(0))}
+        vars(self).update(dict.fromkeys(self.leads.values(), 0.0))
         self.modes = {}
         for point in points:
             if point not in RAILS:
                 self.modes |= self._failures(point)
 
     def _failures(self, point: str) -> dict[str, Mode]:
-        lead = self._leads[point]
+        lead = self.leads[point]
         return {
-            f"{point}:open": Mode(lead, OPEN, "is open", rate=0.2),
-            f"{point}:corroded": Mode(lead, Span(0.05, 10e3), "is corroded", rate=0.3),
+            f"{point}:open": Mode(lead, OPEN, "is open", rate=0.2, sign=Sign.SCORCHED, may_come_and_go=True),
+            f"{point}:corroded": Mode(
+                lead, _CORRODED_OHMS, "is corroded", 0.3, sign=Sign.CORRODED, may_come_and_go=True
+            ),
             f"{point}:short-to-ground": Mode("to_ground", 1 / SHORT, "is shorted to ground", rate=0.2),
             f"{point}:short-to-power": Mode("to_power", 1 / SHORT, "is shorted to power", rate=0.06),
         }
@@ -49,7 +52,7 @@ class Harness(Kind):
     @cached_property
     def branches(self) -> list[Branch]:
         leads = []
-        for point, knob in self._leads.items():
+        for point, knob in self.leads.items():
             ohms = self._sound_ohms(point) + self.value(knob)
             leads.append(Branch(point, SPLICE, 1 / ohms, Role.LEAD))
         return [*leads, Branch(SPLICE, GROUND, self.to_ground), Branch(SPLICE, BATTERY, self.to_power)]

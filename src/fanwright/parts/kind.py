@@ -6,7 +6,7 @@ the same lines on symbols. So it must not branch on a voltage or a state with `i
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, StrEnum
 from functools import cached_property
 from math import inf
 from typing import Any, ClassVar, NamedTuple, Self, TypeAlias, TypeVar
@@ -44,6 +44,42 @@ class Role(Enum):
 RATED_ROLES = (Role.CONTACT, Role.DRIVER, Role.PIN)  # current past their rating harms them
 
 
+class CauseKind(StrEnum):
+    """The kinds of thing that can be at fault, in any car."""
+
+    MOTOR = "motor"
+    RELAY = "relay"
+    FUSE = "fuse"
+    RESISTOR = "resistor"
+    WIRING = "wiring"
+    THERMOSWITCH = "thermoswitch"
+    PRESSURE_SWITCH = "pressure-switch"
+    COOLANT_SENSOR = "coolant-sensor"
+    PRESSURE_SENSOR = "pressure-sensor"
+    MODULE = "module"
+    COMPUTER = "computer"
+    THERMOSTAT = "thermostat"
+    COOLANT = "coolant"
+    RADIATOR = "radiator"
+    WATER_PUMP = "water-pump"
+    BLADE = "blade"
+    REFRIGERANT = "refrigerant"
+    GAUGE = "gauge"
+    OTHER = "other"
+
+
+class Sign(Enum):
+    """What a fault leaves to be seen."""
+
+    NONE = "nothing"
+    SCORCHED = "heat marks, at times"
+    MELTED = "melting"
+    BROKEN = "a break"
+    BLOCKED = "dirt and leaves"
+    CORRODED = "green or browned metal"
+    UNPLUGGED = "a plug hanging loose"
+
+
 class Branch(NamedTuple):
     """A path between two terminals that carries `siemens * (volts - emf)` from `a` to `b`.
 
@@ -69,13 +105,17 @@ class Branch(NamedTuple):
 
 @dataclass(frozen=True)
 class Span:
-    """The sizes that a fault comes in, spread evenly on a log scale."""
+    """The sizes that a fault comes in, spread evenly on a log scale, or with half of them each side of `middle`."""
 
     low: float
     high: float
+    middle: float | None = None
 
     def at(self, quantile: Number) -> Number:
-        return self.low * (self.high / self.low) ** quantile
+        if self.middle is None:
+            return self.low * (self.high / self.low) ** quantile
+        logarithms = np.log([self.low, self.middle, self.high])
+        return np.exp(np.interp(quantile, (0, 0.5, 1), logarithms))
 
 
 @dataclass(frozen=True)
@@ -88,12 +128,15 @@ class Mode:
     rate: float = 0.5  # an estimate of how often it is behind a complaint, relative to an open relay coil
     from_overload: bool = False  # too much current can do this, and would do it to the new part too
     caution: str = ""  # what else to know before the repair
+    sign: Sign = Sign.NONE
+    may_come_and_go: bool = False
 
 
 class Kind:
     """The base of all kinds. An instance is one part, or that part in each car of a batch, and never changes."""
 
     name: ClassVar[str]
+    cause: ClassVar[CauseKind] = CauseKind.OTHER
     choices: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # the first of each is the default
     usual_trips: ClassVar[Mapping[str, str]] = {}  # thresholds that a description may leave out, by their keys
     modes: Mapping[str, Mode] = {}

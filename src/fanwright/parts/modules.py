@@ -7,7 +7,7 @@ import numpy as np
 from fanwright.arrays import Number
 from fanwright.parts import pulse
 from fanwright.parts.commanded import Commanded
-from fanwright.parts.kind import BODY, Across, Branch, Kind, Mode, Role
+from fanwright.parts.kind import BODY, Across, Branch, CauseKind, Kind, Mode, Role, Sign
 from fanwright.parts.motor import RATED_VOLTS
 from fanwright.parts.roles import Chopper
 from fanwright.parts.values import Knob, State, Surrounding, Typical
@@ -18,8 +18,10 @@ _ON_OHMS = 0.001
 
 def _failures(dead: float, stuck_on: float) -> dict[str, Mode]:
     return {
-        "dead": Mode("jammed", -1, "it is dead", rate=dead, from_overload=True),
-        "stuck-on": Mode("jammed", 1, "it is stuck on", rate=stuck_on, from_overload=True),
+        "dead": Mode(
+            "jammed", -1, "it is dead", rate=dead, from_overload=True, sign=Sign.SCORCHED, may_come_and_go=True
+        ),
+        "stuck-on": Mode("jammed", 1, "it is stuck on", rate=stuck_on, from_overload=True, may_come_and_go=True),
     }
 
 
@@ -76,6 +78,7 @@ class Driver(Kind):
     """A transistor with flyback protection, which lets a logic pin ground a coil or a command line."""
 
     name = "driver"
+    cause = CauseKind.MODULE
     rating = Typical(CURRENT, 0.5, "largest steady current")
     jammed = Knob(0)
     share = State()

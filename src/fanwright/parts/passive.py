@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from fanwright.arrays import Number
-from fanwright.parts.kind import GROUND, OPEN, SHORT, Branch, Kind, Mode, Role
+from fanwright.parts.kind import GROUND, OPEN, SHORT, Branch, CauseKind, Kind, Mode, Role, Sign, Span
 from fanwright.parts.roles import Protector
 from fanwright.parts.values import Knob, Typical
 from fanwright.units import CURRENT, POWER, RESISTANCE, VOLTAGE
@@ -43,7 +43,11 @@ class Resistor(Kind):
 
     name = "resistor"
     resistance = Typical(RESISTANCE, 0.5, "resistance", 1.15)
-    modes: Mapping[str, Mode] = {"open": Mode("resistance", OPEN, "it is burnt open", rate=3, from_overload=True)}
+    modes: Mapping[str, Mode] = {
+        "open": Mode("resistance", OPEN, "it is burnt open", rate=3, from_overload=True, sign=Sign.MELTED),
+        "burnt": Mode("resistance", Span(4, 400), "it is partly burnt", 0.5, from_overload=True, sign=Sign.MELTED),
+    }
+    cause = CauseKind.RESISTOR
     symbol = "resistor"
     marked = "resistance"
 
@@ -99,6 +103,7 @@ class GroundPoint(Kind):
     """A stud on the body that parts share. A wire names it alone, with no terminal."""
 
     name = "ground"
+    cause = CauseKind.WIRING
     terminals = upper = ("",)
     symbol = "ground"
 

@@ -7,21 +7,37 @@ from typing import ClassVar
 import numpy as np
 
 from fanwright.arrays import Flag, Number, as_number
-from fanwright.parts.kind import OPEN, SHORT, Across, Branch, Kind, Mode, Role, Span
+from fanwright.parts.kind import OPEN, SHORT, Across, Branch, Kind, Mode, Role, Sign, Span
 from fanwright.parts.roles import Relay
 from fanwright.parts.values import Knob, Typical
 from fanwright.units import CURRENT, RESISTANCE, VOLTAGE
 
 _THROWS = {"normally-open": ("87",), "normally-closed": ("87a",), "changeover": ("87", "87a")}
 _MANUALS = "service manuals for other models"
+_MOST_COIL_OHMS = 300  # of any sound relay. A coil with more draws too little to pull as its voltage would
 _MODES = {
-    "coil-open": Mode("coil", OPEN, "its coil is open", rate=1),
-    "coil-short": Mode("coil", SHORT, "its coil is shorted", rate=0.2),
+    "coil-open": Mode("coil", OPEN, "its coil is open", rate=1, may_come_and_go=True),
+    "coil-weak": Mode("coil", Span(700, 20e3), "its coil has far too much resistance", rate=0.2),
+    "coil-short": Mode("coil", SHORT, "its coil is shorted", rate=0.2, sign=Sign.SCORCHED),
     "stuck-pulled-in": Mode(
-        "jammed", 1, "its contacts are welded in the pulled-in position", rate=1, from_overload=True
+        "jammed",
+        1,
+        "its contacts are welded in the pulled-in position",
+        rate=1,
+        from_overload=True,
+        sign=Sign.SCORCHED,
+        may_come_and_go=True,
     ),
-    "stuck-released": Mode("jammed", -1, "its contacts do not move", rate=0.7),
-    "burnt": Mode("contact", Span(0.05, 5), "its contacts are burnt", rate=1.2, from_overload=True),
+    "stuck-released": Mode("jammed", -1, "its contacts do not move", rate=0.7, may_come_and_go=True),
+    "burnt": Mode(
+        "contact",
+        Span(0.05, 5),
+        "its contacts are burnt",
+        rate=1.2,
+        from_overload=True,
+        sign=Sign.SCORCHED,
+        may_come_and_go=True,
+    ),
 }
 _WRONG_TYPE = Mode("has_87a", 0, "a normally open relay is fitted in its place", rate=0.2)
 
@@ -43,9 +59,9 @@ class PlugInRelay(Relay):
     terminal_notes: ClassVar[Mapping[str, str]] = {
         "86": "coil feed",
         "85": "coil ground side",
-        "30": "common",
-        "87": "normally open",
-        "87a": "normally closed",
+        "30": "common contact",
+        "87": "normally open contact",
+        "87a": "normally closed contact",
     }
     upper = ("86", "30")
     socketed = True
@@ -72,7 +88,8 @@ class PlugInRelay(Relay):
     def sense(self, volts: Across) -> dict[str, Number]:
         needed = self.pull_in + self.energized * (self.drop_out - self.pull_in)
         can_pull = (self.coil > SHORT) & (self.coil < OPEN)  # an open or shorted coil has voltage but no pull
-        energized = as_number((np.abs(volts("86", "85")) > needed) & can_pull)
+        pull = np.abs(volts("86", "85")) * np.minimum(_MOST_COIL_OHMS / self.coil, 1)
+        energized = as_number((pull > needed) & can_pull)
         return {"energized": energized, "pulled_in": as_number(energized + self.jammed > 0.5)}
 
     def can_move(self) -> Flag:

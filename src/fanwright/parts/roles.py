@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple, Self
 import numpy as np
 
 from fanwright.arrays import Flag, Number
-from fanwright.parts.kind import BATTERY, GROUND, Across, Kind, Role
+from fanwright.parts.kind import BATTERY, GROUND, Across, CauseKind, Kind, Role
 from fanwright.parts.values import Knob, State, Typical
 from fanwright.units import CURRENT, RESISTANCE
 
@@ -23,6 +23,7 @@ class Fan(Kind, ABC):
 
     current: Typical
     speed: Typical
+    cause = CauseKind.MOTOR
     symbol = "motor"
 
     @abstractmethod
@@ -36,6 +37,10 @@ class Fan(Kind, ABC):
         """Each way to run it straight from the battery: the rail for each terminal, in the order of connection."""
         windings = (branch for branch in self.branches if branch.role is Role.WINDING)
         return [{winding.b: GROUND, winding.a: BATTERY} for winding in windings]
+
+    def power_pins(self) -> list[tuple[str, str]]:
+        """Each feed, with the terminal that its current returns by."""
+        return [(feed, back) for back, feed in self.bench_hookups()]
 
     def running(self, across: Across) -> Running:
         """Of two windings, the one that drives harder sets volts and speed."""
@@ -54,6 +59,7 @@ class Fan(Kind, ABC):
 class Protector(Kind):
     """It opens when its branch, which has the role of a fuse, carries too much."""
 
+    cause = CauseKind.FUSE
     blown = Knob(0)
     stays_open: bool = True  # once the overload has gone
     spliced: ClassVar[bool] = False  # so it is slow to renew, and is sized for its wire and not its load
@@ -70,6 +76,7 @@ class Protector(Kind):
 class Relay(Kind, ABC):
     """A coil that moves a contact from its `common` terminal among its `throws`."""
 
+    cause = CauseKind.RELAY
     coil_feed: ClassVar[str]
     coil_control: ClassVar[str]
     common: ClassVar[str]
@@ -98,6 +105,7 @@ class Sensor(Kind):
 class Chopper(Kind):
     """It pulses a fan's current, at the duty that a pulsed line asks for."""
 
+    cause = CauseKind.MODULE
     rating = Typical(CURRENT, 40, "largest steady current")
     leak = Typical(RESISTANCE, 1.7e6, "resistance when switched off", 17)
     duty = State()

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from fanwright.arrays import Number
-from fanwright.parts.kind import SHORT, Branch, Mode, Span
+from fanwright.parts.kind import SHORT, Branch, CauseKind, Mode, Span
 from fanwright.parts.roles import Sensor
 from fanwright.parts.thermistor import CURVES, Curve
 from fanwright.parts.values import LOGIC_VOLTS, Knob, Surrounding
@@ -15,10 +15,10 @@ from fanwright.parts.values import LOGIC_VOLTS, Knob, Surrounding
 
 def _failures(error: Span) -> dict[str, Mode]:
     return {
-        "open": Mode("whole", 0, "it is open", rate=0.7),
+        "open": Mode("whole", 0, "it is open", rate=0.7, may_come_and_go=True),
         "short": Mode("shunt", 1 / SHORT, "it is shorted", rate=0.3),
-        "reads-low": Mode("under", error, "it reads low", rate=0.6),
-        "reads-high": Mode("over", error, "it reads high", rate=0.3),
+        "reads-low": Mode("under", error, "it reads low", rate=0.6, may_come_and_go=True),
+        "reads-high": Mode("over", error, "it reads high", rate=0.3, may_come_and_go=True),
     }
 
 
@@ -34,10 +34,11 @@ class CoolantSensor(_AnalogSensor):
     """A thermistor in the coolant."""
 
     name = "coolant-sensor"
+    cause = CauseKind.COOLANT_SENSOR
     choices: ClassVar[Mapping[str, tuple[str, ...]]] = {"curve": tuple(CURVES)}
     coolant = Surrounding[Number]()
     thermistor = Surrounding[Curve]()
-    modes = _failures(Span(8, 30))
+    modes = _failures(Span(8, 60, middle=15.5))
     terminals = ("signal", "return")
     logic = terminals
     senses = "coolant"
@@ -53,11 +54,13 @@ class PressureSensor(_AnalogSensor):
     """A three-wire refrigerant pressure sensor."""
 
     name = "pressure-sensor"
+    cause = CauseKind.PRESSURE_SENSOR
     ac_pressure = Surrounding[Number]()
-    modes = _failures(Span(200, 700))
+    modes = _failures(Span(200, 2200, middle=374))
     terminals = ("supply", "signal", "return")
     logic = terminals
     senses = "ac_pressure"
+    electronic = True
     symbol = "module"
 
     @cached_property

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from fanwright.arrays import Flag, as_number
-from fanwright.parts.kind import Branch, Mode, Role
+from fanwright.parts.kind import Branch, CauseKind, Mode, Role
 from fanwright.parts.roles import Switch
 from fanwright.parts.values import Knob, Typical
 from fanwright.units import CURRENT
@@ -21,8 +21,8 @@ class ManualSwitch(Switch):
     closed = Knob(0)
     jammed = Knob(0)
     modes: Mapping[str, Mode] = {
-        "stuck-open": Mode("jammed", -1, "it is stuck open", rate=1.5),
-        "stuck-closed": Mode("jammed", 1, "it is stuck closed", rate=0.7),
+        "stuck-open": Mode("jammed", -1, "it is stuck open", rate=1.5, may_come_and_go=True),
+        "stuck-closed": Mode("jammed", 1, "it is stuck closed", rate=0.7, may_come_and_go=True),
     }
     contacts: tuple[str, ...] = ("closed",)
     switched: tuple[str, ...] = ("1", "2")
@@ -50,6 +50,7 @@ class PressureSwitch(ManualSwitch):
     """A switch in the A/C's high side."""
 
     name = "pressure-switch"
+    cause = CauseKind.PRESSURE_SWITCH
     rating = Typical(CURRENT, 3, "largest steady current")
     senses = "ac_pressure"
 
@@ -83,6 +84,7 @@ class Thermoswitch(ManualSwitch):
     """A switch in the coolant."""
 
     name = "thermoswitch"
+    cause = CauseKind.THERMOSWITCH
     rating = Typical(CURRENT, 5, "largest steady current")
     senses = "coolant"
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from fanwright.text import capitalized
+
 Tone: TypeAlias = Literal["plain", "good", "warning", "error", "quiet"]
 
 
@@ -44,7 +46,7 @@ Block: TypeAlias = Heading | Paragraph | Items | Table | Markup
 
 def sentence(text: str) -> str:
     """With a capital and a full stop."""
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?")) else ".")
+    return capitalized(text) + ("" if text.endswith((".", "?")) else ".")
 
 
 def section(title: str, *blocks: Block) -> list[Block]:

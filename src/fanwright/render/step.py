@@ -1,4 +1,4 @@
-"""A test, told so that a beginner can do it, and a setup, told back."""
+"""A test, told so that a beginner can do it."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -6,131 +6,160 @@ from itertools import groupby
 from fanwright import units
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
+from fanwright.diagnosis.hypotheses.sound import good_answers
+from fanwright.diagnosis.planning.costs import reaches_into_the_heat, units_handled
 from fanwright.diagnosis.telling.precautions import Cavities, cavities_to_identify
 from fanwright.observations import OBSERVATIONS
-from fanwright.observations.naming import brief, point_words, unit_words
-from fanwright.parts.roles import Protector
+from fanwright.observations.naming import holder_word, marked, point_words, unit_words, usual_place
+from fanwright.observations.observation import Observation
+from fanwright.observations.scales import Answer, Between, Dial, as_reading
+from fanwright.observations.scan_tool import Codes
+from fanwright.parts.roles import Protector, Relay
+from fanwright.render.setups import KEYS
 from fanwright.system.model import System
-from fanwright.vehicle.setup import Setup
+from fanwright.system.wording import terminal_role, the
+from fanwright.text import listed
 
-_KEYS = {"off": "Key off", "on": "Key on, engine off", "cranking": "Cranking", "running": "Engine running"}
+_COOL_FIRST = "If the engine has been running, let it cool until you can hold the upper radiator hose."
 
 
 def instructions(case: Case, step: Entry) -> list[str]:
-    told = [*_preparations(case.system, step), *_conditions(case, step)]
+    """A hot engine is warmed up whole, before anything is pulled."""
+    system, setup = case.system, step.setup
+    if isinstance(setup.coolant, float):
+        told = [*_warm_up(case, setup.coolant, setup.key), *_preparations(case, step), *_once_warm(step)]
+    else:
+        told = [*_preparations(case, step), *_while_cold(system, step)]
+    told += _controls(system, step)
     for key, together in groupby(step.observations, lambda observation: observation.key):
-        told += OBSERVATIONS[key].instructions(case.system, step.setup, together)
+        told += OBSERVATIONS[key].instructions(system, setup, together)
     return told
 
 
-def _preparations(system: System, step: Entry) -> Iterator[str]:
-    setup = step.setup
+def whereabouts(case: Case, step: Entry) -> list[str]:
+    """What each part looks like and where it usually is, the first time that it comes up."""
+    known = {unit for entry in case.seen if not entry.recalled for unit in _units_in(case.system, entry)}
+    places = (usual_place(case.system, unit) for unit in _units_in(case.system, step) if unit not in known)
+    return list(filter(None, places))
+
+
+def _units_in(system: System, step: Entry) -> list[str]:
+    named = (name for observation in step.observations for name in observation.at if name in system.units)
+    return list(dict.fromkeys((*units_handled(system, step), *named)))
+
+
+def good_result(case: Case, step: Entry) -> str:
+    """Of what is measured or heard. What a good part looks like goes without saying."""
+    told = []
+    for observation, answers in zip(step.observations, good_answers(case.system, step, case.thermometer), strict=True):
+        if not (observation.by_eye or observation.provokes or isinstance(observation, Codes)):
+            words = _good_words(case.system, observation, answers)
+            told.append(f"{observation.subject(case.system)}: {words}" if step.observations[1:] else words)
+    return f"In a sound car, by our estimate: {'; '.join(told)}." if told else ""
+
+
+def _good_words(system: System, observation: Observation, answers: list[Answer]) -> str:
+    scale = observation.scale_in(system)
+    if isinstance(scale, Dial):
+        return scale.words(Between(as_reading(answers[0]), as_reading(answers[-1])))
+    return " or ".join(map(scale.words, answers))
+
+
+def _preparations(case: Case, step: Entry) -> Iterator[str]:
+    system, setup = case.system, step.setup
+    if reaches_into_the_heat(system, step):
+        yield _COOL_FIRST
     if step.clear_codes:
         yield "Write down any stored codes, then clear them with the scan tool."
     for fuse in step.renew:
         renewal = system.parts_as(Protector)[fuse].renewal
-        yield f"With the key off, {renewal.format(unit_words(system, fuse))}."
-    for unit in setup.remove:
-        verb = "pull out" if system.is_socketed(unit) else "unplug"
-        yield f"With the key off, {verb} {unit_words(system, unit)}."
+        yield f"With the key off, {renewal.format(unit_words(system, fuse).removeprefix('the '))}."
+    known = [cavities for entry in case.seen if not entry.recalled for cavities in cavities_to_identify(system, entry)]
+    unknown = [cavities for cavities in cavities_to_identify(system, step) if cavities not in known]
+    for cavities in unknown:
+        yield _identification(system, cavities, bool(setup.jumper), is_alone=len(setup.remove) == 1)
+    if setup.remove and not (unknown and len(setup.remove) == 1):
+        verbs = {unit: "pull out" if system.is_socketed(unit) else "unplug" for unit in setup.remove}
+        yield f"With the key off, {listed(f'{verb} {unit_words(system, unit)}' for unit, verb in verbs.items())}."
     for a, b in setup.swap:
         yield f"With the key off, exchange {unit_words(system, a)} and {unit_words(system, b)}."
     for jumper in setup.jumper:
-        if cavities := cavities_to_identify(system, jumper):
-            yield _identification(system, setup, cavities)
         start, end = (point_words(system, setup, point) for point in jumper)
         yield f"Connect a fused jumper from {start} to {end}."
 
 
-def _identification(system: System, setup: Setup, cavities: Cavities) -> str:
-    expected = []
-    for terminal, is_live in cavities.are_live.items():
-        expected.append(f"{terminal} shows battery voltage" if is_live else f"{terminal} does not")
-    doubt = "Our wiring is reconstructed, and real" if system.reconstructed else "Real"
+def _identification(system: System, cavities: Cavities, for_a_jumper: bool, is_alone: bool) -> str:
+    part = cavities.part
+    expected = [f"the {terminal_role(system, point)} {shows.value}" for point, shows in cavities.shows.items()]
     sentences = [
-        f"{doubt} sockets often swap 85 with 86, or 30 with 87.",
-        f"So first identify both cavities by measuring to ground, with {cavities.part.label} out and the key on.",
-        f"In a sound car: {'; '.join(expected)}.",
-        "If you cannot tell which is which, skip this test.",
+        f"{'Pull out' if system.is_socketed(part.unit) else 'Unplug'} {unit_words(system, part.unit)}"
+        f"{'' if is_alone else ' alone'}, and turn the key on.",
+        f"Find the cavities of its {holder_word(system, part.unit)} by measuring to ground, as numbers vary.",
+        *_layout(system, cavities),
+        f"In a sound car {'; '.join(expected)}.",
+        "If you cannot tell which is which, skip this test." if for_a_jumper else _if_alike(system, cavities),
+        "Turn the key off" + ("." if is_alone else ", and refit it."),
     ]
-    if cavities.part.unit not in setup.remove:
-        sentences.append("Then refit it.")
     return " ".join(sentences)
 
 
-def _conditions(case: Case, step: Entry) -> Iterator[str]:
-    system, setup = case.system, step.setup
-    if isinstance(setup.coolant, float):
-        yield from _warm_up(case, setup.coolant, setup.key)
-    elif setup.key_off_for is not None:
-        yield "Run the engine for a moment, and stop it."
-    else:
-        yield from _while_cold(system, step)
-    if setup.key_off_for is not None:
-        yield f"Do what follows about {units.TIME.show(setup.key_off_for)} after key-off, while a fan may still run on."
-    if setup.ac:
-        yield "See that the compressor is really turning. With low refrigerant it will not be: then skip this test."
-    for switch in setup.switch:
-        yield f"Turn {system.label(switch)} on."
-    if setup.command:
-        yield f"With the scan tool, command the fans to '{setup.command}'."
+def _layout(system: System, cavities: Cavities) -> Iterator[str]:
+    part = cavities.part
+    if isinstance(part.kind, Relay) and not part.inside:
+        is_the_coil = part.point(part.kind.coil_feed) in cavities.shows
+        yield f"The drawing on the relay's case shows which pins are its {'coil' if is_the_coil else 'contacts'}."
+
+
+def _if_alike(system: System, cavities: Cavities) -> str:
+    marks = {point: marked(cavities.part, point.partition(".")[2]) for point in cavities.shows}
+    known = [f"the {terminal_role(system, point)} is {mark}" for point, mark in marks.items() if mark]
+    return f"If they read alike, {known[0] if known else 'follow the wires'}."
 
 
 def _warm_up(case: Case, celsius: float, key: str) -> Iterator[str]:
     thermometer = case.thermometer.replace("-", " ")
     target, limit = units.TEMPERATURE.show(celsius, 0), units.TEMPERATURE.show(case.limit, 0)
     yield (
-        f"Idle with the A/C off until the {thermometer} shows {target}. "
-        f"Be quick, and switch off rather than pass {limit}."
+        f"With everything connected and the A/C off, idle until the {thermometer} shows {target}. "
+        f"Stay with it, and switch off at once at any steam, or rather than pass {limit}."
     )
-    if key == "off":
+    if key != "running":
         yield "Stop the engine."
+
+
+def _once_warm(step: Entry) -> Iterator[str]:
+    if step.setup.key == "on":
+        yield "Turn the key on, but do not start the engine."
 
 
 def _while_cold(system: System, step: Entry) -> Iterator[str]:
     setup = step.setup
+    if setup.key_off_for is not None:
+        yield "Run the engine for a moment, and stop it."
+        return
+    if all(observation.by_eye for observation in step.observations):
+        yield "Key out, and the engine cold."
+        return
     warmth_shows = setup.key != "off" and any(observation.minds_warmth for observation in step.observations)
-    conditions = [_KEYS[setup.key]]
+    conditions = [KEYS[setup.key]]
     if warmth_shows or system.senses_any(setup.remove):
         conditions.append("coolant cold")
     if setup.ac:
         conditions.append("A/C on")
-    has_just_been_said = setup.remove and conditions == [_KEYS["off"]]
+    has_just_been_said = setup.remove and conditions == [KEYS["off"]]
     if not has_just_been_said:
         yield ", ".join(conditions) + "."
+    if setup.key == "running" and (setup.remove or setup.swap):
+        yield "Run it for a minute or two at most, as its fans may not work like this."
 
 
-def setup_words(system: System, entry: Entry) -> str:
-    phrases = [f"after repairing {group}" for group in entry.repaired]
-    phrases += [f"new {system.label(fuse)}" for fuse in entry.renew]
-    if entry.clear_codes:
-        phrases.append("codes cleared")
-    if entry.is_done_to_the_car or entry.setup != Setup():
-        phrases += [*_condition_phrases(entry.setup), *_handiwork_phrases(system, entry.setup)]
-    return ", ".join(phrases) or "in ordinary use"
-
-
-def _condition_phrases(setup: Setup) -> Iterator[str]:
-    yield _KEYS[setup.key].lower()
-    if not isinstance(setup.coolant, str):
-        yield f"coolant {units.TEMPERATURE.show(setup.coolant)}"
-    elif setup.coolant != "cold" or setup.key != "off":
-        yield f"coolant {setup.coolant}"
-    if setup.ac:
-        yield "A/C on"
-    if setup.command:
-        yield f"'{setup.command}' commanded"
-    for word, value in setup.words().items():
-        if isinstance(value, str) and word not in ("key", "coolant", "command"):
-            yield f"{word.replace('_', ' ')} {value}"
-
-
-def _handiwork_phrases(system: System, setup: Setup) -> Iterator[str]:
+def _controls(system: System, step: Entry) -> Iterator[str]:
+    setup = step.setup
+    if setup.key_off_for is not None:
+        yield f"Do what follows about {units.TIME.show(setup.key_off_for)} after key-off, while a fan may still run on."
+    elif setup.key == "off" and system.rules.after_run and not all(each.by_eye for each in step.observations):
+        yield "If a fan is running on after the engine has stopped, wait for that to end."
     for switch in setup.switch:
-        yield f"{system.label(switch)} on"
-    for unit in setup.remove:
-        yield f"{system.label(unit)} out"
-    for a, b in setup.swap:
-        yield f"{a} and {b} swapped"
-    for a, b in setup.jumper:
-        yield f"jumper {brief(a)} to {brief(b)}"
+        yield f"Turn {the(system.label(switch))} on."
+    if setup.command:
+        yield f"With the scan tool, command {system.rules.stages[system.rules.level(setup.command)].spoken} on."

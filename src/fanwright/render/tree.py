@@ -4,16 +4,21 @@ from typing import Any
 
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
+from fanwright.diagnosis.planning.by_hand import walk_round
 from fanwright.diagnosis.planning.tree import Node
 from fanwright.diagnosis.telling.precautions import Hazard, hazards
-from fanwright.render.blocks import Block, Paragraph, Table
+from fanwright.observations.naming import usual_place
+from fanwright.render.blocks import Block, Items, Paragraph, Table, section
 from fanwright.render.outcomes import outcome_words
 from fanwright.render.sheet import wiring_warning
-from fanwright.render.step import instructions
-from fanwright.system.faults import group_label
+from fanwright.render.step import good_result, instructions
 from fanwright.system.model import PCM, System
+from fanwright.system.wording import group_label
 
-_ON_TRUST = "A chart trusts each answer and knows one fault. Repeat the last test before you buy a part."
+_ON_TRUST = (
+    "A chart trusts each answer, and knows one steady fault in the circuit. "
+    "Before you buy a part, test that very part, or let the dialogue confirm it."
+)
 
 
 def tree_blocks(case: Case, root: Node) -> list[Block]:
@@ -21,11 +26,15 @@ def tree_blocks(case: Case, root: Node) -> list[Block]:
     rows = []
     for node, number in numbers.items():
         assert node.step
-        to_do = [*instructions(case, node.step), *_warnings(system, node.step)]
+        to_do = [
+            *instructions(case, node.step),
+            *filter(None, [good_result(case, node.step)]),
+            *_warnings(system, node.step),
+        ]
         then = []
         for outcome, child in node.branches:
             goes_to = f"step {numbers[child]}" if child.step else _conclusion(system, child)
-            then.append(f"{outcome_words(system, node.step, outcome)} → {goes_to}")
+            then.append(f"{outcome_words(system, node.step, outcome.answers)} → {goes_to}")
         rows.append((str(number), "\n".join(to_do), "\n".join(then)))
     tools = ", ".join(sorted(case.tools)) or "none"
     blocks: list[Block] = [
@@ -34,7 +43,16 @@ def tree_blocks(case: Case, root: Node) -> list[Block]:
     ]
     if system.reconstructed:
         blocks.append(Paragraph(wiring_warning(system), "warning"))
-    return [*blocks, Paragraph(_ON_TRUST, "quiet"), Table(("Step", "Do", "Then"), rows)]
+    walk = walk_round(system, done=()).only(lambda observation: observation.is_test)
+    return [
+        *blocks,
+        Paragraph(_ON_TRUST, "quiet"),
+        *section("First, look, and put right what you find", Items(instructions(case, walk))),
+        *section(
+            "Where the parts are", Items(list(filter(None, (usual_place(system, unit) for unit in system.units))))
+        ),
+        *section("The tests", Table(("Step", "Do", "Then"), rows)),
+    ]
 
 
 def tree_json(system: System, root: Node) -> dict[str, Any]:
@@ -45,7 +63,7 @@ def tree_json(system: System, root: Node) -> dict[str, Any]:
         then = []
         for outcome, child in node.branches:
             repairs = [] if child.step else [group or "healthy" for group in _repairs(child)]
-            words = outcome_words(system, node.step, outcome)
+            words = outcome_words(system, node.step, outcome.answers)
             then.append({"if": words, "go_to": numbers.get(child), "repair": repairs})
         steps.append({"step": number, "do": node.step.words(), "then": then})
     return {"steps": steps}

@@ -8,7 +8,7 @@ from fanwright.control.inputs import Absent, Inputs, Key
 from fanwright.control.key import key_from_pins
 from fanwright.control.steady import after_key_off, once_timers_end
 from fanwright.control.step import State
-from fanwright.parts.kind import Mode
+from fanwright.parts.kind import CauseKind, Mode
 from fanwright.system.board import IGNITION, RUNNING
 from fanwright.system.faults import Fault
 from fanwright.system.figures import NOUNS
@@ -71,7 +71,7 @@ def stuck_inputs(system: System) -> Iterator[StuckInput]:
             continue
         for mode_name, mode in _MODES.items():
             sentence = f"The board's {NOUNS.get(name, name)} input on {pin.name}: {mode.meaning}"
-            yield StuckInput(name, Fault(f"board.{name}:{mode_name}", PCM, mode, PCM, sentence))
+            yield StuckInput(name, Fault(f"board.{name}:{mode_name}", PCM, mode, PCM, sentence, CauseKind.WIRING))
 
 
 def fan_speeds(system: System, circuit: Solution) -> list[float]:

@@ -1,14 +1,14 @@
 """Every way in which a system can fail, by its public name."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from fanwright.arrays import Number
 from fanwright.errors import one_of, unknown
 from fanwright.parts.computer import CodeMemory
-from fanwright.parts.kind import BATTERY, GROUND, IGNITION, Mode, Span
-from fanwright.system.model import PCM, System, Wire
+from fanwright.parts.kind import BATTERY, GROUND, IGNITION, CauseKind, Mode, Span
+from fanwright.system.model import PCM, Part, System, Wire
 
 STORED_CODE = "pcm:stored-code"
 
@@ -20,7 +20,11 @@ class Fault:
     mode: Mode
     group: str  # what is repaired to cure it
     sentence: str
+    cause: CauseKind
     alias: bool = False  # a wire's short has a name at each of its terminals; all but the first are aliases
+    point: str = ""  # where in a wire, for a bad connection
+    comes_and_goes: bool = False
+    is_in_the_circuit: bool = True
 
     @property
     def mode_name(self) -> str:
@@ -47,8 +51,9 @@ def distinct_faults(system: System) -> list[Fault]:
     return [f for f in faults if not f.alias and not (f.holder in feeds and f.mode_name.startswith("short-to"))]
 
 
-def fault_named(system: System, written: str) -> Fault:
-    faults = faults_of(system)
+def fault_named(system: System, written: str, others: Iterable[Fault] = ()) -> Fault:
+    """One of the circuit's, or of these others."""
+    faults = {**faults_of(system), **{fault.name: fault for fault in others}}
     subject, _, mode = written.strip().rpartition(":")
     modes = [fault.mode_name for name, fault in faults.items() if name.lower().startswith(f"{subject.lower()}:")]
     if modes and mode.lower() not in modes:
@@ -56,8 +61,8 @@ def fault_named(system: System, written: str) -> Fault:
     return faults[one_of("fault", written, faults)]
 
 
-def faults_named(system: System, written: Iterable[str]) -> list[Fault]:
-    return [fault_named(system, name) for name in ([written] if isinstance(written, str) else written)]
+def faults_named(system: System, written: Iterable[str], others: Sequence[Fault] = ()) -> list[Fault]:
+    return [fault_named(system, name, others) for name in ([written] if isinstance(written, str) else written)]
 
 
 def repair_groups(system: System) -> list[str]:
@@ -65,13 +70,12 @@ def repair_groups(system: System) -> list[str]:
     return list(dict.fromkeys(fault.group for fault in faults_of(system).values()))
 
 
-def group_label(system: System, group: str) -> str:
-    if group == STORED_CODE:
-        return "An old trouble code"
-    if group in system.units:
-        return system.label(group)
-    wire = system.wires[group.removeprefix("wire:")]
-    return f"Wire {wire.name} ({', '.join(wire.points)})"
+def cause_kind(system: System, part: Part) -> CauseKind:
+    """What is sealed in a unit is repaired as that unit, and a controller that no scan tool reads is a module."""
+    if part.unit == part.name:
+        return part.kind.cause
+    is_a_computer = part.unit == PCM and system.computer.can_be_scanned
+    return CauseKind.COMPUTER if is_a_computer else CauseKind.MODULE
 
 
 def _faults(system: System) -> Iterator[Fault]:
@@ -79,13 +83,14 @@ def _faults(system: System) -> Iterator[Fault]:
         for name, mode in part.kind.modes.items():
             within = f", inside {system.label(part.inside)}" if part.inside else ""
             sentence = f"{part.label}{within}: {mode.meaning}"
-            yield Fault(f"{part.name}:{name}", part.name, mode, part.unit, sentence)
+            yield Fault(f"{part.name}:{name}", part.name, mode, part.unit, sentence, cause_kind(system, part))
     for wire in system.wires.values():
         if wire not in system.sealed_wires:
             yield from _wire_faults(wire)
     if system.rules.stored_code_runs_fans:
         mode = CodeMemory.modes["stored-code"]
-        yield Fault(STORED_CODE, PCM, mode, STORED_CODE, f"{system.computer.label}: {mode.meaning}")
+        sentence = f"{system.computer.label}: {mode.meaning}"
+        yield Fault(STORED_CODE, PCM, mode, STORED_CODE, sentence, CauseKind.OTHER)
 
 
 def _wire_faults(wire: Wire) -> Iterator[Fault]:
@@ -94,5 +99,5 @@ def _wire_faults(wire: Wire) -> Iterator[Fault]:
         point = name.rpartition(":")[0]
         whole = "short-to" in name
         sentence = f"The {f'wire {wire.name}' if whole else f'connection at {point}'} {mode.meaning}"
-        yield Fault(name, wire.key, mode, wire.key, sentence, alias=mode in turned)
+        yield Fault(name, wire.key, mode, wire.key, sentence, CauseKind.WIRING, mode in turned, "" if whole else point)
         turned.add(mode)

@@ -9,7 +9,7 @@ from typing import TypeVar
 from fanwright.errors import FanwrightError, one_of, unknown
 from fanwright.parts.harness import Harness
 from fanwright.parts.kind import BATTERY, GROUND, IGNITION, RAILS, Kind
-from fanwright.parts.roles import Fan, Protector, Relay, Sensor
+from fanwright.parts.roles import Chopper, Fan, Protector, Relay, Sensor
 from fanwright.parts.sensors import CoolantSensor
 from fanwright.parts.thermistor import CURVES, Curve
 from fanwright.system.board import Board
@@ -183,6 +183,10 @@ class System:
     def lasting_fuses(self) -> tuple[str, ...]:
         """Those that stay open once they have blown, and so can be inspected and renewed."""
         return tuple(name for name, fuse in self.parts_as(Protector).items() if fuse.stays_open)
+
+    @cached_property
+    def modules(self) -> tuple[str, ...]:
+        return tuple(self.parts_as(Chopper))
 
     @cached_property
     def sensors(self) -> tuple[str, ...]:

@@ -127,11 +127,11 @@ def codes(rig: Rig, now: Conditions, read: Mapping[str, Number], level: Count, c
     for output in rig.system.rules.outputs.values():
         if output.code:
             watched = level > 0 if output.code_only_when_requested else True
-            found[output.code] = found[output.code] | (_line_disagrees(rig, output, now, circuit) & watched)
+            found[output.code] = found[output.code] | (line_disagrees(rig, output, now, circuit) & watched)
     return found
 
 
-def _line_disagrees(rig: Rig, output: Output, now: Conditions, circuit: Solution) -> Flag:
+def line_disagrees(rig: Rig, output: Output, now: Conditions, circuit: Solution) -> Flag:
     """Low while released, or high while driven. A pulsed line is judged by its average."""
     pin = rig.system.parts[f"{PCM}.{output.name}"]
     assert isinstance(pin.kind, OutputPin)

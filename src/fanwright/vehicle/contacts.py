@@ -11,7 +11,7 @@ Contact = tuple[str, str]  # a switch and one of its contacts
 
 
 def closed_contacts(
-    system: System, tripped: Mapping[Contact, Flag], ac: bool, switches: tuple[str, ...]
+    system: System, tripped: Mapping[Contact, Flag], ac: Flag, switches: tuple[str, ...]
 ) -> dict[Contact, Flag]:
     """`tripped` holds those that a temperature or a pressure works."""
     closed: dict[Contact, Flag] = {}

@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fanwright.arrays import Number
+from fanwright.arrays import Flag, Number
 from fanwright.circuit.solution import Solution
+from fanwright.circuit.variants import Variants
 from fanwright.parts import roles
 from fanwright.parts.motor import RATED_VOLTS
 from fanwright.system.model import System
+from fanwright.system.outside import plugged_parts
 
 STANDING = 0.04  # of full speed; a fan that is slower counts as stopped
+NOTICEABLE = 0.1  # of its proper speed: a change that a driver may notice
 _RATED_SPEED_AT = RATED_VOLTS + 0.3  # at the battery, since sound wiring loses a little
 
 
@@ -37,6 +40,14 @@ def heard_speed(system: System, circuit: Solution, fan: str) -> Number:
     return speed_share(system, circuit, fan) * _RATED_SPEED_AT / circuit.around.battery
 
 
+def is_slower(speed: Number, proper: Number) -> Flag:
+    return (speed < (1 - NOTICEABLE) * proper) & (proper > STANDING)
+
+
+def is_faster(speed: Number, proper: Number) -> Flag:
+    return (speed > (1 + NOTICEABLE) * proper) & (speed > STANDING)
+
+
 def fans_of(system: System, circuit: Solution) -> dict[str, Fan]:
     """The fans of a single car, to the digits that mean something."""
     fans = {}
@@ -58,6 +69,16 @@ def airflow(system: System, rpms: Iterable[Number]) -> Number:
     return np.maximum(air, 0.0)
 
 
-def air_from(system: System, fans: Mapping[str, Fan]) -> float:
-    """The same, in a single car."""
-    return float(airflow(system, (fan.rpm for fan in fans.values())))
+def as_the_blades_bite(system: System, cars: Variants, rpms: Iterable[Number]) -> list[Number]:
+    """The speeds at which sound blades would move as much air as these cars' do."""
+    return [rpm * blade_share(system, cars, fan) for fan, rpm in zip(system.fans, rpms, strict=True)]
+
+
+def blade_share(system: System, cars: Variants, fan: str) -> Number:
+    return cars.fitting(fan).air if fan in plugged_parts(system) else 1.0
+
+
+def air_from(system: System, fans: Mapping[str, Fan], cars: Variants | None = None) -> float:
+    """The airflow in a single car."""
+    speeds: list[Number] = [fan.rpm for fan in fans.values()]
+    return float(airflow(system, as_the_blades_bite(system, cars, speeds) if cars else speeds))

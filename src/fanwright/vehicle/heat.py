@@ -5,8 +5,13 @@ through 6 °C about every two minutes, as a 1.5 L Toyota does in a public log.
 """
 
 from dataclasses import dataclass
-from math import exp, hypot
+from math import exp
+from typing import cast
 
+import numpy as np
+
+from fanwright.arrays import Number
+from fanwright.parts.uncharted import Cooling
 from fanwright.system.model import System
 
 # Per litre of engine.
@@ -18,6 +23,8 @@ _PUMP_W_PER_K = 300.0
 
 _RAM_KMH = 36.0  # the road speed that pushes as much air as all fans at rated speed
 _THERMOSTAT_SPAN = 12.0
+_SHUT_THERMOSTAT_PASSES = 0.03  # of the full flow
+_HALVINGS = 12  # of the range of temperatures, which leaves a few hundredths of a degree
 BOILS_AT = 126.0  # half glycol, under a 1 bar cap
 _CONDENSER_LAG_S, _CUT_OUT_KPA = 20.0, 2950.0
 
@@ -32,12 +39,59 @@ class Duty:
     ac: bool = False
     ambient: float = 25.0
 
+    @property
+    def watts(self) -> float:
+        """Into the metal, for each litre of engine."""
+        return (_IDLE_W + self.load * (_FULL_LOAD_W - _IDLE_W) + self.ac * _COMPRESSOR_W) * self.running
+
+    def air(self, fan_air: Number) -> Number:
+        """What the fans and the road's wind do together, where all fans at rated speed do 1."""
+        return cast(Number, (fan_air**2 + (self.speed / _RAM_KMH) ** 2) ** 0.4)
+
+    def condenser_settles_at(self, air: Number) -> Number:
+        return self.ambient + (45 / (0.75 + 1.6 * air) if self.ac and self.running else 0)
+
+
+def thermostat_opens_at(system: System) -> float:
+    lowest_off = min((band.until.value for band in system.idle_bands), default=96.0)
+    return min(88.0, lowest_off - 8) if system.thermostat is None else system.thermostat
+
+
+@dataclass(frozen=True)
+class _Radiator:
+    opens_at: float
+    cooling: Cooling
+
+    def shed(self, duty: Duty, air: Number, coolant: Number, condenser: Number) -> Number:
+        """Watts a litre. Coolant flow and airflow limit the radiator like two resistances in series."""
+        pumped = _PUMP_W_PER_K * (1 + 3 * duty.load if duty.running else 0.03) * self.cooling.flow
+        flow = self._opening(coolant) * pumped
+        fins = (_STILL_RADIATOR_W_PER_K + _FANNED_RADIATOR_W_PER_K * air) * self.cooling.fins
+        inlet = duty.ambient + 0.2 * (condenser - duty.ambient)  # the condenser warms the air first
+        return _SHELL_W_PER_K * (coolant - duty.ambient) + flow * fins / (flow + fins) * (coolant - inlet)
+
+    def _opening(self, coolant: Number) -> Number:
+        stuck = self.cooling.thermostat
+        widest = 1 - (stuck < 0) * (1 - _SHUT_THERMOSTAT_PASSES)
+        return np.minimum(np.maximum((coolant - self.opens_at) / _THERMOSTAT_SPAN, stuck > 0), widest)
+
+
+def steady_temperature(system: System, cooling: Cooling, duty: Duty, fan_air: Number) -> Number:
+    """Where the coolant comes to rest in each car, with its fans held at this airflow."""
+    radiator, air = _Radiator(thermostat_opens_at(system), cooling), duty.air(fan_air)
+    coolest: Number = duty.ambient
+    hottest: Number = BOILS_AT
+    for _ in range(_HALVINGS):
+        middle = (coolest + hottest) / 2
+        is_rising = radiator.shed(duty, air, middle, duty.condenser_settles_at(air)) < duty.watts
+        coolest, hottest = np.where(is_rising, middle, coolest), np.where(is_rising, hottest, middle)
+    return hottest
+
 
 class Engine:
-    def __init__(self, system: System, coolant: float, ambient: float) -> None:
+    def __init__(self, system: System, coolant: float, ambient: float, cooling: Cooling | None = None) -> None:
         self.litres = system.litres
-        lowest_off = min((band.until.value for band in system.idle_bands), default=96.0)
-        self.thermostat = min(88.0, lowest_off - 8) if system.thermostat is None else system.thermostat
+        self._radiator = _Radiator(thermostat_opens_at(system), cooling or Cooling())
         self.coolant = self.metal = coolant
         self.condenser = ambient
         self.heat_in_j = self.heat_out_j = 0.0
@@ -53,23 +107,13 @@ class Engine:
 
     def run(self, seconds: float, duty: Duty, fan_air: float) -> None:
         """Advance by a second or less. `fan_air` is 1 with all fans at their rated speed."""
-        air = hypot(fan_air, duty.speed / _RAM_KMH) ** 0.8
-        made = (_IDLE_W + duty.load * (_FULL_LOAD_W - _IDLE_W) + duty.ac * _COMPRESSOR_W) * duty.running
+        air, made = duty.air(fan_air), duty.watts
         jacket = (_JACKET_W_PER_K if duty.running else _STILL_JACKET_W_PER_K) * (self.metal - self.coolant)
-        shed = _SHELL_W_PER_K * (self.coolant - duty.ambient) + self._radiated(duty, air)
+        shed = float(self._radiator.shed(duty, air, self.coolant, self.condenser))
         self.metal += (made - jacket) * seconds / _METAL_J_PER_K
         self.coolant += (jacket - shed) * seconds / _COOLANT_J_PER_K
         steam = max(self.coolant - BOILS_AT, 0) * _COOLANT_J_PER_K
         self.coolant = min(self.coolant, BOILS_AT)
         self.heat_in_j += made * seconds * self.litres
         self.heat_out_j += (shed * seconds + steam) * self.litres
-        settles_at = duty.ambient + (45 / (0.75 + 1.6 * air) if duty.ac and duty.running else 0)
-        self.condenser += (settles_at - self.condenser) * seconds / _CONDENSER_LAG_S
-
-    def _radiated(self, duty: Duty, air: float) -> float:
-        """Coolant flow and airflow limit the radiator like two resistances in series."""
-        opening = min(max((self.coolant - self.thermostat) / _THERMOSTAT_SPAN, 0), 1)
-        flow = opening * _PUMP_W_PER_K * (1 + 3 * duty.load if duty.running else 0.03)
-        fins = _STILL_RADIATOR_W_PER_K + _FANNED_RADIATOR_W_PER_K * air
-        inlet = duty.ambient + 0.2 * (self.condenser - duty.ambient)  # the condenser warms the air first
-        return flow * fins / (flow + fins) * (self.coolant - inlet)
+        self.condenser += (float(duty.condenser_settles_at(air)) - self.condenser) * seconds / _CONDENSER_LAG_S

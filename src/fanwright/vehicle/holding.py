@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from fanwright.arrays import Flag, Number, any_of, in_any_car
+from fanwright.arrays import Flag, Number, any_of, as_number, in_any_car
 from fanwright.circuit.solution import Solution
 from fanwright.control.inputs import Key
 from fanwright.control.step import State
@@ -17,6 +17,7 @@ from fanwright.system.model import PCM, System
 from fanwright.vehicle import computer
 from fanwright.vehicle.contacts import Contact, closed_contacts
 from fanwright.vehicle.deciding import CODE_IS_STORED, Controls, Decisions, Readings, decide
+from fanwright.vehicle.habits import as_the_rules_take_it
 from fanwright.vehicle.rig import Conditions, Rig
 from fanwright.vehicle.setup import Setup
 
@@ -91,7 +92,7 @@ def move(rig: Rig, setup: Setup, heat: Heat, memory: Memory) -> Held:
     if memory.blown:
         rig = rig.with_blown(dict.fromkeys(memory.blown, True))
     tripped = _tripped_contacts(system, heat, memory)
-    closed = closed_contacts(system, tripped, setup.ac, setup.switch)
+    closed = closed_contacts(system, tripped, _compressor_runs(rig, setup), setup.switch)
     controls = _controls(rig, setup)
     coolant, pressure = heat["coolant"].now, heat["ac_pressure"].now
     now = Conditions(Key(setup.key), setup.supply, coolant, pressure, closed, {}, awake=controls.may_be_awake)
@@ -102,6 +103,10 @@ def move(rig: Rig, setup: Setup, heat: Heat, memory: Memory) -> Held:
         way.insert(0, _as_seen(rig, setup, computer.readings(rig, at_peak), heat))
     decisions = decide(system.rules, memory.controller, way, controls, rig.cars.size)
     return Held(rig, replace(now, drives=decisions.drives, awake=decisions.awake), read, tripped, decisions)
+
+
+def _compressor_runs(rig: Rig, setup: Setup) -> Flag:
+    return setup.ac and rig.cars.cooling.charged > 0
 
 
 def _controls(rig: Rig, setup: Setup) -> Controls:
@@ -169,10 +174,12 @@ def _is_tripped(band: Band, reached: Reached, was_tripped: bool) -> Flag:
 def _as_seen(rig: Rig, setup: Setup, read: Readings, heat: Heat) -> Readings:
     """All that the rules read. A car whose thresholds lie high acts as one that reads low."""
     seen = {**setup.truths(rig.system), **read, CODE_IS_STORED: rig.stored_code}
+    seen["ac"] = as_number(_compressor_runs(rig, setup))
     failed = {
         "coolant": computer.coolant_fails(read["coolant"]),
         "ac_pressure": computer.pressure_fails(rig.system, read["ac_pressure"]),
     }
     for quantity, reached in heat.items():
         seen[quantity] = np.where(failed[quantity], np.nan, read[quantity] - reached.threshold_offset)
-    return {name: seen[name] for name in (*rig.system.rules.inputs, CODE_IS_STORED)}
+    taken = as_the_rules_take_it(rig.system, rig.cars.habits, setup, seen)
+    return {name: taken[name] for name in (*rig.system.rules.inputs, CODE_IS_STORED)}

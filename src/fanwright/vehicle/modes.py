@@ -7,6 +7,7 @@ from itertools import islice
 
 from fanwright.system.model import System
 from fanwright.system.rules import Stage
+from fanwright.vehicle.fans import heard_speed
 from fanwright.vehicle.holding import Memory
 from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
@@ -14,6 +15,7 @@ from fanwright.vehicle.witnesses import at, just_past, witnesses
 
 _MOST_TRIES = 200  # for each stage
 _SOON_AFTER_S = 10.0
+PARKED, COLD, WARM, HOT, AC_ON = Setup(key="off"), Setup(), Setup(coolant="warm"), Setup(coolant="hot"), Setup(ac=True)
 
 
 @lru_cache(maxsize=32)
@@ -27,6 +29,20 @@ def operating_modes(system: System) -> dict[str, Setup]:
             seen.add(fingerprint)
             modes[f"{fingerprint[0]}, {name}"] = setup
     return modes
+
+
+@lru_cache(maxsize=32)
+def everyday_setups(system: System) -> tuple[Setup, ...]:
+    """What ordinary use takes a car through: parked, cold, warm, hot, with the A/C, and every operating mode."""
+    by_pressure = [at("ac_pressure", just_past(band.on)) for band in system.bands("ac_pressure")[:1]]
+    return tuple(dict.fromkeys([PARKED, COLD, WARM, HOT, AC_ON, *operating_modes(system).values(), *by_pressure]))
+
+
+@lru_cache(maxsize=512)
+def proper_speeds(system: System, setup: Setup) -> dict[str, float]:
+    """Of each fan by ear, in a car that is sound and as described."""
+    circuit = settle(system, setup).circuit
+    return {fan: float(heard_speed(system, circuit, fan)) for fan in system.fans}
 
 
 def other_ways(system: System) -> Iterator[tuple[str, Setup]]:

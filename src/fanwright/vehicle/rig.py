@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fanwright.arrays import Count, Flag, Number, as_number
-from fanwright.circuit.network import Clip, Network, network
+from fanwright.circuit.network import Clip, Crossed, Network, network
 from fanwright.circuit.solution import Solution
 from fanwright.circuit.solver import Solver
 from fanwright.circuit.variants import Variants
@@ -16,6 +16,7 @@ from fanwright.parts.instruments import Jumper
 from fanwright.parts.values import Surroundings
 from fanwright.system.model import PCM, System
 from fanwright.vehicle.contacts import Contact
+from fanwright.vehicle.habits import with_habits
 from fanwright.vehicle.setup import Setup
 
 
@@ -40,6 +41,7 @@ class Rig:
     removed: frozenset[str]
     jumpers: tuple[Clip, ...]
     instruments: tuple[Clip, ...]
+    crossed: Crossed = ()
 
     @classmethod
     def of(
@@ -49,14 +51,16 @@ class Rig:
         setup: Setup,
         instruments: tuple[Clip, ...] = (),
         solver: Solver | None = None,
+        crossed: Crossed = (),
     ) -> "Rig":
         """Rigs of the same cars may share a `solver`, and so its work."""
         jumpers = tuple(Clip(f"jumper {n}", Jumper, *ends) for n, ends in enumerate(setup.jumper, 1))
-        cars = cars.swapped(setup.swap).with_parts({jumper.name: Jumper() for jumper in jumpers})
-        return cls(system, cars, solver or Solver(), frozenset(setup.remove), jumpers, instruments)
+        cars = cars.as_plugged(system, setup.remove).swapped(setup.swap)
+        cars = with_habits(system, cars, setup).with_parts({jumper.name: Jumper() for jumper in jumpers})
+        return cls(system, cars, solver or Solver(), frozenset(setup.remove), jumpers, instruments, crossed)
 
     def network(self, instruments: tuple[Clip, ...]) -> Network:
-        return network(self.system, self.removed, self.jumpers + instruments)
+        return network(self.system, self.removed, self.jumpers + instruments, self.crossed)
 
     @property
     def has_computer(self) -> bool:

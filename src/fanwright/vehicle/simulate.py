@@ -1,11 +1,13 @@
 """The closed loop: heat moves the controller, and the solved fans move the heat."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import ceil
 
 from fanwright import units
-from fanwright.system.faults import Fault
+from fanwright.circuit.variants import Variants
+from fanwright.system.faults import Fault, faults_named
 from fanwright.system.model import System
+from fanwright.system.outside import heat_faults
 from fanwright.vehicle.car import Car, Moment
 from fanwright.vehicle.fans import air_from
 from fanwright.vehicle.heat import BOILS_AT, Engine
@@ -17,12 +19,18 @@ ESTIMATE = "The heat model's constants are estimates. Trust the pattern, not the
 _TRACED = ("coolant", "ac_pressure", "speed")
 
 
+def faults_to_simulate(system: System, written: Iterable[str]) -> list[Fault]:
+    """By name: the circuit's, and those outside it that change the heat."""
+    return faults_named(system, written, heat_faults(system))
+
+
 def simulate(system: System, scenario: Scenario, faults: Sequence[Fault] = ()) -> Timeline:
     timeline = Timeline(
         system, ", with ".join([f"{system.name}: {scenario.name}", *(f.name for f in faults)]), notes=[ESTIMATE]
     )
     timeline.traces = {name: ([], []) for name in _TRACED}
-    engine = Engine(system, scenario.coolant, scenario.legs[0].duty.ambient)
+    built = Variants.typical(system, faults)
+    engine = Engine(system, scenario.coolant, scenario.legs[0].duty.ambient, built.cooling)
     stepper, time = Stepper(Car(system, faults), timeline.changes), 0.0
     for leg in scenario.legs:
         steps = ceil(leg.seconds)
@@ -32,7 +40,7 @@ def simulate(system: System, scenario: Scenario, faults: Sequence[Fault] = ()) -
             for name, (times, values) in timeline.traces.items():
                 times.append(time)
                 values.append(moment.truths[name])
-            engine.run(leg.seconds / steps, leg.duty, air_from(system, tick.fans))
+            engine.run(leg.seconds / steps, leg.duty, air_from(system, tick.fans, built))
             time += leg.seconds / steps
     times, coolant = timeline.traces["coolant"]
     if BOILS_AT in coolant:

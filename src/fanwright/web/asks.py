@@ -41,7 +41,7 @@ class Explore(Ask):
 
 
 class Complain(Ask):
-    complaint: str
+    complaint: str  # its name, or the person's own words
     answers: dict[str, str]
     tools: Few[str]
     thermometer: str = "gauge"

@@ -1,15 +1,17 @@
 """The quick answers: what there is to choose from, and one solved state."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 
 from fanwright.case.entry import observable_in, read_entry
+from fanwright.circuit.network import BENCH
 from fanwright.control.latches import Latches as ControllerLatches
 from fanwright.control.step import State
 from fanwright.diagnosis.telling import complaints
+from fanwright.observations.naming import brief
 from fanwright.observations.observation import Observation, clips_for
 from fanwright.parts.kind import RAILS, Role
 from fanwright.render.blocks import Block, Items, Paragraph
@@ -17,8 +19,11 @@ from fanwright.render.html import fragment
 from fanwright.render.schematic.svg import Marks, schematic
 from fanwright.render.sheet import sheet_blocks
 from fanwright.render.state import summary_blocks
-from fanwright.system.faults import Fault, faults_named, faults_of, group_label, repair_groups
+from fanwright.system.faults import Fault, faults_named, faults_of, repair_groups
 from fanwright.system.model import Part, System
+from fanwright.system.outside import heat_faults
+from fanwright.system.wording import group_label
+from fanwright.text import capitalized
 from fanwright.vehicle.holding import Held, Memory
 from fanwright.vehicle.replay import inputs_of
 from fanwright.vehicle.scenario import scenario_names
@@ -30,24 +35,31 @@ from fanwright.web.library import Library
 
 def describe(library: Library, ask: Ask) -> dict[str, Any]:
     system = library.system(ask.system)
-    offered = complaints.complaints_for(system)
     return {
         "title": system.name,
         "sheet": fragment(sheet_blocks(system)[1:]),
         "units": {unit: _unit(system, unit) for unit in system.units},
         "points": [*RAILS, *system.part_at],
         "faults": {name: fault.sentence for name, fault in faults_of(system).items() if not fault.alias},
+        "heat_faults": {fault.name: fault.sentence for fault in heat_faults(system)},
         "groups": {group: group_label(system, group) for group in repair_groups(system)},
         "stages": [stage.name for stage in system.rules.stages if system.computer.can_be_scanned],
         "inputs": inputs_of(system),
         **{name: getattr(system, name) for name in ("fans", "relays", "fuses", "manual_switches")},
         "scenarios": scenario_names(),
         "observations": {kind.key: _form(system, kind) for kind in observable_in(system)},
-        "complaints": {
-            name: {"title": complaint.title, "questions": [vars(q) for q in complaints.questions(system, complaint)]}
-            for name, complaint in offered.items()
-        },
+        "complaints": {name: _complaint(system, name, title) for name, title in complaints.titles(system).items()},
+        "places": {point: capitalized(brief(system, point)) for point in _every_point(system)},
     }
+
+
+def _every_point(system: System) -> list[str]:
+    return [*RAILS, *system.part_at, *(BENCH + point for point in system.part_at)]
+
+
+def _complaint(system: System, name: str, title: str) -> dict[str, Any]:
+    questions = complaints.questions(system, complaints.understood(system, name).said)
+    return {"title": title, "questions": [vars(question) for question in questions]}
 
 
 def _form(system: System, kind: type[Observation]) -> dict[str, Any]:
@@ -56,8 +68,10 @@ def _form(system: System, kind: type[Observation]) -> dict[str, Any]:
         "title": kind.title,
         "places": [asdict(place) for place in kind.places(system)],
         "answer_key": kind.answer_key,
-        "hint": ", ".join(filter(None, [*kind.scale.choices, kind.scale.hint])),
-        "is_test": kind.in_a_setup,
+        "choices": kind.scale.choices,
+        "hint": kind.scale.hint,
+        "is_test": kind.is_test,
+        "in_a_setup": kind.in_a_setup,
         "is_probe": kind.instrument is not None,
     }
 
@@ -103,7 +117,7 @@ def solve(library: Library, ask: Explore) -> dict[str, Any]:
     shades = {fault.group: (0.5, "fault") for fault in faults}
     reading = ""
     if probe:
-        predicted = probe.predict(_OneCar(system, faults, settled.held))
+        predicted = probe.predict(_OneCar(system, faults, setup, settled.held))
         reading = probe.display(system, np.asarray(predicted).item())
     return {
         "svg": schematic(system, settled, Marks(setup, probe.leads if probe else (), shades)),
@@ -126,12 +140,19 @@ class _OneCar:
 
     system: System
     faults: list[Fault]
+    setup: Setup
     held: Held
     stored_codes: int = 0
     provoked_codes: int = 0
 
+    def has(self, test: Callable[[Fault], bool]) -> bool:
+        return any(map(test, self.faults))
+
+    def in_use(self, setup: Setup) -> Held:
+        return settle(self.system, setup, self.faults).held
+
     def idling(self, coolant: float | str) -> Held:
-        return settle(self.system, Setup(coolant=coolant), self.faults).held
+        return self.in_use(Setup(coolant=coolant))
 
     def on_thermometer(self, celsius: float, held: Held) -> float:
         return celsius

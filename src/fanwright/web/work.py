@@ -1,35 +1,40 @@
 """The slow answers. They are worked out in a process of their own, so that no slider waits for them."""
 
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 
+from fanwright import units
 from fanwright.audit.as_case import as_case
 from fanwright.audit.audit import audit
 from fanwright.case import file
 from fanwright.case.entry import read_entry, repairs
 from fanwright.diagnosis.hidden.practice import Exercise, minutes_spent
 from fanwright.diagnosis.telling import complaints
+from fanwright.diagnosis.telling.grounds import fault_sentence
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.errors import FanwrightError, one_of
 from fanwright.logs.model import Choices
 from fanwright.logs.read import read_stream
 from fanwright.observations.observation import Observation
-from fanwright.render import diagnosis as told
 from fanwright.render import pages
 from fanwright.render.audit import audit_blocks, audit_chart
 from fanwright.render.blocks import Paragraph, section
 from fanwright.render.chart import timeline_chart
+from fanwright.render.diagnosis import suspect_blocks
 from fanwright.render.html import fragment
+from fanwright.render.next_test import next_blocks
 from fanwright.render.review import failure_blocks, finding_blocks, list_blocks, review_csv
 from fanwright.render.schematic.marks import diagnosis_marks, review_marks
 from fanwright.render.schematic.svg import Marks, schematic
+from fanwright.render.setups import entry_words, seen_table, understood_blocks
 from fanwright.render.timeline import summary_of
+from fanwright.render.verdict import verdict_blocks
 from fanwright.review.check import review
 from fanwright.system.document import Document
-from fanwright.system.faults import faults_named
 from fanwright.system.model import System
 from fanwright.vehicle.scenario import load_scenario, scenario_names
-from fanwright.vehicle.simulate import simulate
+from fanwright.vehicle.simulate import faults_to_simulate, simulate
 from fanwright.web import asks
 from fanwright.web.asks import Reply
 from fanwright.web.library import Library
@@ -37,12 +42,13 @@ from fanwright.web.library import Library
 
 def complain(library: Library, ask: asks.Complain) -> Reply:
     system = library.system(ask.system)
-    complaint = complaints.COMPLAINTS[one_of("complaint", ask.complaint, complaints.complaints_for(system))]
-    if unanswered := [q.prompt for q in complaints.questions(system, complaint) if not ask.answers.get(q.key)]:
-        raise FanwrightError(f"this needs an answer: {unanswered[0]}")
-    case = file.new_case(system, ask.tools or ["none"], ask.stop_at or None)
-    case = replace(case, thermometer=ask.thermometer, seen=tuple(complaints.entries(system, complaint, ask.answers)))
-    return weigh(library, asks.Weigh(system=ask.system, text=file.case_text(case, ask.system.name), answers=[]))
+    said, not_understood = complaints.understood(system, ask.complaint)
+    asked = {question.key for question in complaints.questions(system, said)}
+    seen = complaints.entries(system, said, {key: answer for key, answer in ask.answers.items() if key in asked})
+    case = file.new_case(system, ask.tools or ["none"], units.TEMPERATURE.as_typed(ask.stop_at or "") or None)
+    case = replace(case, thermometer=ask.thermometer, seen=tuple(seen))
+    reply = weigh(library, asks.Weigh(system=ask.system, text=file.case_text(case, ask.system.name), answers=[]))
+    return reply | {"understood": fragment(understood_blocks(system, seen, not_understood))}
 
 
 def _diagnosis(library: Library, ask: asks.Weigh, text: str) -> Diagnosis:
@@ -53,28 +59,33 @@ def weigh(library: Library, ask: asks.Weigh) -> Reply:
     text = ask.text.removeprefix("\ufeff")
     text = file.without_last(text) if ask.undo else text
     if ask.step:
-        entry = read_entry(
-            library.named(str(Document("the case", text).data.get("system")), ask.system), ask.step, False
-        )
+        system = library.named(str(Document("the case", text).data.get("system")), ask.system)
+        entry = read_entry(system, _in_chosen_units(ask.step), answered=False)
         if ask.answers and len(ask.answers) != len(entry.observations):
             raise FanwrightError("each question needs an answer")
         typed = zip(entry.observations, ask.answers, strict=False)
-        answers = [observation.scale.read(answer) for observation, answer in typed]
-        text = file.appended(text, entry.answered(*answers))
+        answers = {each: each.scale_in(system).read_typed(answer) for each, answer in typed if answer.strip()}
+        text = reduce(file.appended, entry.partly_answered(answers) or [entry], text)
     found = _diagnosis(library, ask, text)
     system = found.system
     observations = found.next.observations if found.next else ()
-    seen = section("What was seen", told.seen_table(found.case))
+    seen = section("What was seen", seen_table(found.case))
     return {
         "text": text,
         "system": Path(system.reference).name,
         "svg": schematic(system, marks=diagnosis_marks(found)),
-        "verdict": fragment([*told.verdict_blocks(found), *told.next_blocks(found)]),
-        "details": fragment([*told.suspect_blocks(found, 8), *seen]),
+        "verdict": fragment([*verdict_blocks(found), *next_blocks(found)]),
+        "details": fragment([*suspect_blocks(found, 8), *seen]),
         "step": found.next.words() if found.next else None,
         "repair": found.repair.words() if found.verdict == "fault" else None,
+        "may_leave_out": bool(found.next) and found.next not in found.menu.place,
         "questions": [_question(system, observation) for observation in observations],
     }
+
+
+def _in_chosen_units(step: asks.Words) -> asks.Words:
+    coolant = step.get("coolant")
+    return step | {"coolant": units.TEMPERATURE.as_typed(coolant)} if isinstance(coolant, str) else step
 
 
 def _question(system: System, observation: Observation) -> Reply:
@@ -90,7 +101,7 @@ def run_scenario(library: Library, ask: asks.Simulate) -> Reply:
     system = library.system(ask.system)
     scenario = load_scenario(one_of("scenario", ask.scenario, scenario_names()))  # never a path
     runs = {"Healthy": simulate(system, scenario)}
-    runs |= {"Faulty": simulate(system, scenario, faults_named(system, ask.faults))} if ask.faults else {}
+    runs |= {"Faulty": simulate(system, scenario, faults_to_simulate(system, ask.faults))} if ask.faults else {}
     lines = [Paragraph(" ".join([f"{name} car.", summary_of(run), *run.notes[1:]])) for name, run in runs.items()]
     return {"figure": timeline_chart(runs), "html": fragment([*lines, Paragraph(runs["Healthy"].notes[0], "quiet")])}
 
@@ -110,20 +121,26 @@ def practise(library: Library, ask: asks.Practise) -> Reply:
     """Until the learner names a part, the reply holds nothing but what they have asked to see."""
     system = library.system(ask.system)
     exercise = Exercise(system, ask.number)
-    case = exercise.tried([read_entry(system, words, answered=False) for words in ask.steps])
+    case = exercise.tried([read_entry(system, _in_chosen_units(words), answered=False) for words in ask.steps])
     last = case.seen[-1] if case.seen else None
     marks = Marks(last.setup, last.observations[0].leads) if last and last.observations else Marks()
-    log = section(f"Your tests ({minutes_spent(case):g} min)", told.seen_table(case))
-    reply = {"complaint": fragment([Paragraph(told.complaint_words(exercise.case), "warning")])}
+    log = section(f"Your tests ({minutes_spent(case):g} min)", seen_table(case))
+    reply = {
+        "complaint": fragment(
+            [Paragraph(f"The customer's complaint: {entry_words(system, exercise.case.seen[0])}.", "warning")]
+        )
+    }
     if ask.named is None:
         return reply | {"svg": schematic(system, marks=marks), "log": fragment(log)}
     right, planned = repairs(system, [ask.named]) == (exercise.fault.group,), exercise.planned()
-    result = Paragraph(f"{'Right' if right else 'Not that'}. {exercise.fault.sentence}.", "good" if right else "error")
+    result = Paragraph(
+        f"{'Right' if right else 'Not that'}. {fault_sentence(system, exercise.fault)}", "good" if right else "error"
+    )
     return reply | {
         "svg": schematic(system, marks=Marks(shades={exercise.fault.group: (1.0, "fault")})),
         "result": fragment([result]),
         "log": fragment(log),
-        "planner": fragment(section(f"The planner's tests ({minutes_spent(planned):g} min)", told.seen_table(planned))),
+        "planner": fragment(section(f"The planner's tests ({minutes_spent(planned):g} min)", seen_table(planned))),
     }
 
 

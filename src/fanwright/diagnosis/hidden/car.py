@@ -7,27 +7,34 @@ import numpy as np
 
 from fanwright.case.entry import Entry
 from fanwright.circuit.variants import Variants
-from fanwright.diagnosis.hypotheses.fleet import Fleet
+from fanwright.diagnosis.hypotheses.fleet import Fleet, History, Shown
 from fanwright.diagnosis.hypotheses.nuisance import Nuisance
-from fanwright.diagnosis.hypotheses.past import PLAIN_SETUPS, driven
-from fanwright.diagnosis.hypotheses.single_faults import single_faults
-from fanwright.diagnosis.inference.belief import Belief
-from fanwright.observations.scan_tool import Codes
-from fanwright.observations.senses import looks
+from fanwright.diagnosis.hypotheses.past import driven
+from fanwright.observations.complaint import COMPLAINTS, PARTLY, SEEMS, SOMETIMES, TRUE, Complaint, truth_of
+from fanwright.observations.peak import Peak
+from fanwright.observations.scales import GAUGE_C
 from fanwright.system.faults import Fault
 from fanwright.system.model import System
 from fanwright.vehicle.setup import Setup
 
-_ODD = 0.02  # a driver notices what a healthy car would do less often than this
+_PLAINLY_HIGH_C = 5.0  # past the last switch-on point
 
 
 class HiddenCar:
-    """Its parts, fault sizes and gauge are drawn afresh, `width` times as widely as the diagnosis believes."""
+    """Its parts, fault sizes and gauge are drawn afresh, `width` times as widely as the diagnosis believes.
+
+    Its faults are there in a share of the entries, which is `there`.
+    """
 
     def __init__(
-        self, system: System, faults: Sequence[Fault], random: np.random.Generator, width: float = 1.0
+        self,
+        system: System,
+        faults: Sequence[Fault],
+        random: np.random.Generator,
+        width: float = 1.0,
+        there: float = 1.0,
     ) -> None:
-        self.system, self.random = system, random
+        self.system, self.random, self._there = system, random, there
         self._sizes = {fault: random.random() for fault in faults}
         self._sound = Variants.drawn(system, 1, random, width).rows(0)
         self._nuisance = replace(Nuisance.at_random(random, width), history=0.0)  # it has been through every stage
@@ -41,8 +48,9 @@ class HiddenCar:
         cars = self._sound
         for fault, quantile in self._sizes.items():
             cars = cars.with_fault(fault, quantile)
-        self._fleet = Fleet(self.system, cars, self._nuisance)
-        self._history = driven(self._fleet).history
+        self.fleet = Fleet(self.system, cars, self._nuisance, self.faults, np.arange(len(self._sizes))[None, :])
+        self.past = driven(self.fleet)
+        self._history: History = self.past.history
 
     def repair(self, groups: Sequence[str]) -> None:
         """Mend these groups, renew the fuses and clear the codes; then the car is driven again."""
@@ -50,29 +58,53 @@ class HiddenCar:
         self._drive()
 
     def answer(self, step: Entry, thermometer: str = "gauge") -> Entry:
-        shown = self._fleet.show(step, self._history, thermometer)
-        self._history = shown.history
+        is_provoked = any(observation.provokes for observation in step.observations)
+        is_there = self._there == 1 or is_provoked or self.random.random() < self._there
+        fleet = self.fleet if is_there else Fleet(self.system, self._sound, self._nuisance)
+        self.shown: Shown = fleet.show(step, self._history, thermometer)
+        self._history = self.shown.history
         answers = []
-        for observation, predicted in zip(step.observations, shown.predicted, strict=True):
+        for observation, predicted in zip(step.observations, self.shown.predicted, strict=True):
+            if is_there and self._there < 1:
+                predicted = observation.when_it_comes_and_goes(predicted)
             answers.append(observation.scale_in(self.system).say(np.asarray(predicted).item(), self.random))
         return step.answered(*answers)
 
-    def complaint(self, has_scan_tool: bool) -> Entry | None:
-        """The first odd thing that a driver would notice, if any. A lit lamp counts only if its code can be read."""
-        for setup in PLAIN_SETUPS:
-            entry = self._recalled(setup)
-            if Belief((single_faults(self.system, "gauge"),), [entry]).healthy_fits.min() < _ODD:
-                return entry
-        if has_scan_tool and self.system.computer.can_be_scanned:
-            entry = self.answer(Entry(Setup(key="on"), (Codes(),)))
-            if entry.answers[0]:
-                return entry
+    def complaint(self) -> Entry | None:
+        """One of the things that are truest of it, and would not be of a sound car. It names a fan if it can."""
+        sound = Fleet(self.system, self._sound, self._nuisance)
+        truths, usual = self._truths(self.fleet), self._truths(sound)
+        for level in (TRUE, PARTLY):
+            if said := [word for word, truth in truths.items() if truth == level > usual[word]]:
+                word = said[self.random.integers(len(said))]
+                return _said(word, self._the_fan_of(word))
         return None
 
     def worry(self) -> Entry:
-        """What brings a healthy car in: its fans stand still on a warm engine, or run with the A/C."""
-        setups = (Setup(coolant="warm"), Setup(ac=True))
-        return self._recalled(setups[self.random.integers(len(setups))])
+        """What brings a healthy car in: something that seems true of it, as often as that worries people."""
+        words = [word for word, truth in self._truths(self.fleet).items() if truth >= SEEMS and word != SOMETIMES]
+        odds = np.array([COMPLAINTS[word].worry for word in words])
+        return _said(words[self.random.choice(len(words), p=odds / odds.sum())], ())
 
-    def _recalled(self, setup: Setup) -> Entry:
-        return replace(self.answer(Entry(setup, looks(self.system))), recalled=True)
+    def peak(self) -> Entry:
+        """Where its owner has seen the needle."""
+        step = Entry(Setup(), (Peak(),), recalled=True)
+        celsius = np.asarray(self.fleet.show(step, self._history, "gauge").predicted[0]).item()
+        celsius -= float(self._nuisance.gauge_error)  # they know where it usually stands
+        if celsius > self.system.too_hot + 2 * GAUGE_C:
+            return step.answered("red")
+        return step.answered("high" if celsius > self.system.hot + _PLAINLY_HIGH_C else "usual")
+
+    def _the_fan_of(self, word: str) -> tuple[str, ...]:
+        fans = self.system.fans if COMPLAINTS[word].of_a_fan and len(self.system.fans) > 1 else ()
+        at_fault = [fan for fan in fans if self._truths(self.fleet, fan)[word] >= PARTLY]
+        return tuple(at_fault) if len(at_fault) == 1 else ()
+
+    def _truths(self, fleet: Fleet, *about: str) -> dict[str, int]:
+        history = self._history if fleet is self.fleet else fleet.undriven()
+        (predicted,) = fleet.show(Entry(Setup(), (Complaint(about),)), history, "gauge").predicted
+        return {word: int(np.asarray(truth_of(predicted, word)).item()) for word in COMPLAINTS}
+
+
+def _said(word: str, about: tuple[str, ...]) -> Entry:
+    return Entry(Setup(), (Complaint(about),), (word,), recalled=True)

@@ -28,7 +28,7 @@ class Exercise:
         for draw in range(_MOST_DRAWS):
             self._seed = (number, draw)
             self.fault: Fault = faults[np.random.default_rng(self._seed).choice(len(faults), p=odds / odds.sum())]
-            if complaint := self._car().complaint(has_scan_tool=False):
+            if complaint := self._car().complaint():
                 self.case = Case(system, frozenset(TOOLS), seen=(complaint,))
                 return
         raise FanwrightError("no fault in this system would make a driver complain")
@@ -41,7 +41,7 @@ class Exercise:
         car = self._car()
         for step in steps:
             for observation in step.observations:
-                if not observation.in_a_setup:
+                if not observation.is_test:
                     raise FanwrightError(f"'{observation.title}' is not one of the tests here")
         return replace(self.case, seen=tuple(car.answer(step) for step in steps))
 

@@ -10,8 +10,9 @@ from fanwright.case.entry import Entry
 from fanwright.diagnosis import priors
 from fanwright.diagnosis.hypotheses.fleet import History
 from fanwright.diagnosis.hypotheses.past import Past
+from fanwright.diagnosis.hypotheses.recipes import Recipes
 from fanwright.diagnosis.hypotheses.simulated import Simulated
-from fanwright.diagnosis.hypotheses.single_faults import Recipes, SingleFaults, single_faults
+from fanwright.diagnosis.hypotheses.single_faults import SingleFaults, single_faults
 from fanwright.diagnosis.hypotheses.source import NONE, Bins, Forecast, Progress, Samples, Symptoms, unwatched
 from fanwright.system.model import System
 
@@ -27,13 +28,14 @@ class FaultPairs(Simulated):
         present = np.repeat(pairs, cars_per_pair, axis=0)
         self._singles = singles
         self._parents = parents = _parents(singles, present, random)
-        recipes = Recipes(present, singles.recipes.sizes[parents, 0], singles.recipes.draw[parents[:, 0]])
+        as_described = np.full(len(present), NONE)
+        recipes = Recipes(present, singles.recipes.sizes[parents, 0], singles.recipes.draw[parents[:, 0]], as_described)
         weight = _by_fault(singles, singles.samples.prior)[pairs].prod(axis=1) / cars_per_pair
         weight = np.repeat(weight, cars_per_pair)
         prior = (1 - priors.HEALTHY) * priors.SECOND_FAULT * weight / max(weight.sum(), 1e-300)
         past = _joint_past(singles, parents)
-        samples = Samples(singles.faults, present, prior, past.symptoms)
-        super().__init__(samples, recipes.fleet(singles.fleet.system, singles.faults), past, singles.thermometer)
+        samples = Samples(singles.fleet.faults, present, prior, past.symptoms)
+        super().__init__(samples, recipes.fleet(singles.fleet.system), past, singles.thermometer)
 
     def forecast(self, steps: tuple[Entry, ...], progress: Progress = unwatched) -> Forecast:
         return _EitherParent(self._singles.forecast(steps, progress), self._parents)
@@ -63,32 +65,38 @@ class _EitherParent(Forecast):
 
 
 def _by_fault(singles: SingleFaults, values: Floats) -> Floats:
-    """The sum over each fault's cars."""
-    fault_of_car = singles.samples.present[:, 0]
-    is_faulty = fault_of_car != NONE
-    return np.bincount(fault_of_car[is_faulty], values[is_faulty]).astype(float)
+    """The sum over each fault's plain cars."""
+    cars = _plain_cars(singles)
+    return np.bincount(singles.samples.present[cars, 0], values[cars]).astype(float)
+
+
+def _plain_cars(singles: SingleFaults) -> Ints:
+    """Those that have one fault and are as described, in the order of their faults."""
+    has_one = (singles.samples.present != NONE).sum(axis=1) == 1
+    return np.flatnonzero(has_one & (singles.recipes.departure == NONE))
 
 
 def _pairs(singles: SingleFaults, random: np.random.Generator) -> tuple[Ints, Ints]:
     """Each pair of faults that a driver could notice, and how many cars stand for it."""
     noticeable = np.flatnonzero(_by_fault(singles, singles.samples.symptoms.noticed) > 0.5)
     pairs = noticeable[np.column_stack(np.triu_indices(len(noticeable), 1))]
-    groups = np.array([fault.group for fault in singles.faults])
+    groups = np.array([fault.group for fault in singles.fleet.faults])
     pairs = pairs[groups[pairs[:, 0]] != groups[pairs[:, 1]]]
     pairs = random.permutation(pairs)[:_MOST_CARS]
-    comes_in_sizes = np.array([fault.comes_in_sizes for fault in singles.faults])
+    comes_in_sizes = np.array([fault.comes_in_sizes for fault in singles.fleet.faults])
     shares = 1 + _SHARES_FOR_SIZES * comes_in_sizes[pairs].sum(axis=1)
     return pairs, np.clip(shares * _MOST_CARS // max(shares.sum(), 1), 1, _MOST_CARS_PER_PAIR)
 
 
 def _parents(singles: SingleFaults, present: Ints, random: np.random.Generator) -> Ints:
     """For each fault of each car, a single-fault car that has it, drawn by its prior."""
-    prior = singles.samples.prior
+    cars = _plain_cars(singles)
+    prior = singles.samples.prior[cars]
     cumulative = np.cumsum(prior)
-    first_car = np.searchsorted(singles.samples.present[:, 0], present)
+    first_car = np.searchsorted(singles.samples.present[cars, 0], present)
     start = cumulative[first_car] - prior[first_car]
-    within = _by_fault(singles, prior)[present] * random.uniform(0.001, 0.999, present.shape)
-    return np.searchsorted(cumulative, start + within)
+    within = _by_fault(singles, singles.samples.prior)[present] * random.uniform(0.001, 0.999, present.shape)
+    return cars[np.searchsorted(cumulative, start + within)]
 
 
 def _joint_past(singles: SingleFaults, parents: Ints) -> Past:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fanwright.arrays import Bools, Ints, alike
+from fanwright.arrays import Bools, Count, Flag, Ints, alike
 from fanwright.case.entry import Entry
 from fanwright.circuit.solver import Solver
 from fanwright.diagnosis.hypotheses import forecast_cache
@@ -59,7 +59,12 @@ class _StandIns:
     def of(cls, source: Simulated, cars_each: int) -> "_StandIns":
         """Each stands for a few neighbours that have the same faults and the same past."""
         size, history = source.fleet.size, source.past.fully_driven
-        traits = [np.arange(size) // cars_each, *source.samples.present.T, history.stored, *history.blown.values()]
+        traits: list[Count | Flag] = [
+            np.arange(size) // cars_each,
+            *source.samples.present.T,
+            *source.samples.differing.values(),
+        ]
+        traits += [history.stored, *history.blown.values()]
         chosen, of_car = alike(*(np.broadcast_to(trait, size) for trait in traits))
         return cls(
             source.fleet.rows(chosen),

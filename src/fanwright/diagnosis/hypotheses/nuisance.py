@@ -6,10 +6,12 @@ from zlib import crc32
 
 import numpy as np
 
-from fanwright.arrays import Floats, Ints, Number, take
+from fanwright.arrays import Floats, Ints, Number, in_any_car, take
+from fanwright.circuit.variants import Variants
 from fanwright.diagnosis import priors
 from fanwright.observations.scales import GAUGE_C, SCAN_TOOL_C
 from fanwright.system.model import System
+from fanwright.vehicle.heat import BOILS_AT
 from fanwright.vehicle.holding import Heat, Reached, heat_of
 from fanwright.vehicle.setup import Setup
 
@@ -47,11 +49,16 @@ class Nuisance:
     def gauge_error(self) -> Number:
         return GAUGE_C * self._sigmas(self.gauge)
 
-    def heat(self, system: System, setup: Setup, thermometer: str) -> Heat:
+    def heat(self, system: System, cars: Variants, setup: Setup, thermometer: str) -> Heat:
         """Where the coolant and the A/C pressure stand in each car, when a person states this setup."""
-        if thermometer == EXACT:
-            return heat_of(system, setup)
-        return {"coolant": self._coolant(system, setup, thermometer), "ac_pressure": self._pressure(system, setup)}
+        coolant, pressure = heat_of(system, setup).values()
+        if thermometer != EXACT:
+            coolant = _as_it_really_is(self._coolant(system, setup, thermometer), cars, setup, thermometer)
+            pressure = self._pressure(system, setup)
+        if in_any_car(is_low := cars.cooling.charged == 0) and setup.ac_pressure is None:
+            now, peak = (np.where(is_low, priors.LOW_CHARGE_KPA, kpa) for kpa in (pressure.now, pressure.peak))
+            pressure = replace(pressure, now=now, peak=peak)
+        return {"coolant": coolant, "ac_pressure": pressure}
 
     def _coolant(self, system: System, setup: Setup, thermometer: str) -> Reached:
         stated = heat_of(system, setup)["coolant"]
@@ -92,3 +99,14 @@ class Nuisance:
             return sigmas * self.width
         # A few cars must stand for all, so the outermost are pushed further out, to cover the tails.
         return np.clip(sigmas * (1 + 0.04 * np.square(sigmas * sigmas)), -3.5, 3.5)
+
+
+def _as_it_really_is(coolant: Reached, cars: Variants, setup: Setup, thermometer: str) -> Reached:
+    """Behind a gauge that lies, and against thresholds that are not as described. "Hot" is past any car's own."""
+    if setup.coolant != "hot":
+        coolant = replace(coolant, threshold_offset=coolant.threshold_offset + cars.habits.thresholds_higher)
+    if thermometer != "gauge" or setup.coolant == "cold":
+        return coolant
+    lie = cars.cooling.gauge_lie
+    now, peak = (np.minimum(shown - lie, np.maximum(shown, BOILS_AT)) for shown in (coolant.now, coolant.peak))
+    return replace(coolant, now=now, peak=peak)

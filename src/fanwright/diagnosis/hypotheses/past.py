@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
@@ -13,15 +12,13 @@ from fanwright.diagnosis import priors
 from fanwright.diagnosis.hypotheses.fleet import Fleet, History, Shown
 from fanwright.diagnosis.hypotheses.nuisance import EXACT
 from fanwright.diagnosis.hypotheses.source import Symptoms
-from fanwright.observations.senses import Fans, looks
-from fanwright.system.model import System
-from fanwright.vehicle.fans import STANDING, heard_speed
-from fanwright.vehicle.modes import operating_modes
+from fanwright.observations.senses import looks
+from fanwright.parts.kind import Sign
+from fanwright.vehicle.fans import STANDING, is_faster, is_slower
+from fanwright.vehicle.modes import HOT, PARKED, everyday_setups, proper_speeds
 from fanwright.vehicle.setup import Setup
-from fanwright.vehicle.state import settle
+from fanwright.vehicle.summer import summer
 
-_PARKED, _HOT = Setup(key="off"), Setup(coolant="hot")
-PLAIN_SETUPS = (_PARKED, Setup(), Setup(coolant="warm"), _HOT, Setup(ac=True))
 _KEPT_SOLVES = 24  # so that each stage can use those of the warm-up
 _WEAK = 0.8  # of a fan's proper speed
 
@@ -35,7 +32,7 @@ class Past:
 
     def rows(self, rows: Ints) -> "Past":
         damage = {name: take(cars, rows) for name, cars in self.damage.items()}
-        symptoms = Symptoms(*(chance[rows] for chance in self.symptoms))
+        symptoms = self.symptoms.rows(rows)
         return Past(self.history.rows(rows), self.fully_driven.rows(rows), damage, symptoms)
 
     def harmed(self, shown: Shown) -> Flag:
@@ -43,19 +40,19 @@ class Past:
         return any_of(cars & np.logical_not(self.damage.get(name, False)) for name, cars in shown.damage.items())
 
 
-def driven(fleet: Fleet) -> Past:
-    """Take each car through the everyday states, and see what sets it apart from a healthy one."""
+def driven(fleet: Fleet, healthy_twin: Ints | None = None) -> Past:
+    """Take each car through the everyday states, and see what sets it apart from its twin, or a typical healthy car."""
     system, solver = fleet.system, Solver(_KEPT_SOLVES)
     history = undriven = fleet.undriven()
     damage: dict[str, Flag] = {}
     speeds = {}
-    for setup in _everyday(system):
-        history = replace(history, skips_warm_up=setup != _HOT)  # one warm-up takes in all the others
+    for setup in everyday_setups(system):
+        history = replace(history, skips_warm_up=setup != HOT)  # one warm-up takes in all the others
         shown = fleet.show(Entry(setup, looks(system)), history, EXACT, solver)
         history = replace(history, blown=shown.history.blown, stored=history.stored | shown.codes)
         damage = {name: cars | damage.get(name, False) for name, cars in shown.damage.items()}
         speeds[setup] = shown.predicted
-    symptoms = _symptoms(fleet, speeds, lights_the_lamp=history.stored > 0)
+    symptoms = _symptoms(fleet, speeds, healthy_twin, lights_the_lamp=history.stored > 0)
     has_run = fleet.nuisance.history < priors.HAS_RUN_HOT
     blown: dict[str, Flag] = {}
     for fuse, cars in history.blown.items():
@@ -65,34 +62,26 @@ def driven(fleet: Fleet) -> Past:
     return Past(History(blown, stored), fully_driven, damage, symptoms)
 
 
-def _everyday(system: System) -> list[Setup]:
-    return list(dict.fromkeys([*PLAIN_SETUPS, *operating_modes(system).values()]))
+def _symptoms(
+    fleet: Fleet, speeds: Mapping[Setup, tuple[Number, ...]], twin: Ints | None, lights_the_lamp: Flag
+) -> Symptoms:
+    def in_each_car(flag: Flag) -> Floats:
+        return np.full(fleet.size, flag, float)
 
-
-def _symptoms(fleet: Fleet, speeds: Mapping[Setup, tuple[Number, ...]], lights_the_lamp: Flag) -> Symptoms:
-    def in_each_car(value: Number | Flag) -> Floats:
-        return np.full(fleet.size, value, float)
-
-    noticed = in_each_car(lights_the_lamp)
+    system = fleet.system
+    noticed: Flag = lights_the_lamp | fleet.has(lambda fault: not fault.is_in_the_circuit)
     is_weak: Flag = False
     for setup, of_fans in speeds.items():
-        for speed, proper in zip(of_fans, _proper_speeds(fleet.system, setup), strict=True):
-            noticed = np.maximum(noticed, _sounds_different(speed, proper))
-            is_weak = is_weak | (speed < _WEAK * proper)
+        for speed, typical in zip(of_fans, proper_speeds(system, setup).values(), strict=True):
+            proper = typical if twin is None else take(speed, twin)
+            noticed = noticed | is_slower(speed, proper) | is_faster(speed, proper)
+            is_weak = is_weak | ((speed < _WEAK * proper) & (proper > STANDING))
+    rated = (system.parts[fan].figures["speed"].value for fan in system.fans)
+    heat = summer(system, fleet.cars, [share * rpm for share, rpm in zip(speeds[HOT], rated, strict=True)])
+    may_burst = fleet.has(lambda fault: fault.mode.sign is Sign.BROKEN)
     return Symptoms(
-        noticed=noticed,
-        no_cooling=in_each_car(sum(speeds[_HOT]) < STANDING),
-        weak_cooling=in_each_car(is_weak),
-        drains=in_each_car(sum(speeds[_PARKED]) > STANDING),
+        noticed=in_each_car(noticed),
+        no_cooling=in_each_car((heat.air < STANDING) | (heat.at_speed > system.too_hot) | may_burst),
+        weak_cooling=in_each_car(is_weak | (heat.in_traffic > system.too_hot)),
+        drains=in_each_car(sum(speeds[PARKED]) > STANDING),
     )
-
-
-@lru_cache(maxsize=256)
-def _proper_speeds(system: System, setup: Setup) -> tuple[Number, ...]:
-    circuit = settle(system, setup).circuit
-    return tuple(heard_speed(system, circuit, fan) for fan in system.fans)
-
-
-def _sounds_different(speed: Number, proper: Number) -> Number:
-    ear = Fans.scale
-    return sum(np.abs(ear.fit(speed, word) - ear.fit(proper, word)) for word in ear.answers) / 2

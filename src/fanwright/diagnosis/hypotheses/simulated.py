@@ -11,8 +11,7 @@ from fanwright.case.entry import Entry
 from fanwright.case.file import MOST_ENTRIES
 from fanwright.diagnosis.hypotheses.fleet import Fleet, History
 from fanwright.diagnosis.hypotheses.past import Past
-from fanwright.diagnosis.hypotheses.source import Samples, Source
-from fanwright.system.faults import distinct_faults
+from fanwright.diagnosis.hypotheses.source import Samples, Source, by_report
 
 _KEPT_OUTCOMES = MOST_ENTRIES + 20  # so that a case which grows by one entry costs one solve
 
@@ -24,22 +23,21 @@ class _Outcome(NamedTuple):
 
 
 class Simulated(Source):
-    """Each sample is a car of the fleet, and the defects are the system's distinct faults."""
+    """Each sample is a car of the fleet, and the defects are the fleet's faults."""
 
     def __init__(self, samples: Samples, fleet: Fleet, past: Past, thermometer: str) -> None:
         self.samples, self.fleet, self.past, self.thermometer = samples, fleet, past, thermometer
         self._after = lru_cache(maxsize=_KEPT_OUTCOMES)(self._outcome)
         self._harms_anew = lru_cache(maxsize=_KEPT_OUTCOMES)(self._harms_with_new_fuses)
 
-    def fits(self, entries: Sequence[Entry]) -> Floats:
-        steps = tuple(entry.step for entry in entries)
-        fits = []
-        for done, entry in enumerate(entries, 1):
-            outcome = self._after(steps[:done])
-            for (observation, answer), predicted in zip(entry.results, outcome.predicted, strict=True):
-                fits.append(observation.fit(self.fleet.system, predicted, answer))
-        by_sample = [np.broadcast_to(fit, self.fleet.size) for fit in fits]
-        return np.array(by_sample, float).reshape(len(fits), self.fleet.size)
+    def predicted(self, entries: Sequence[Entry]) -> tuple[Number, ...]:
+        """For each observation of the last entry."""
+        return self._after(tuple(entry.step for entry in entries)).predicted
+
+    def work_out_fits(self, entries: tuple[Entry, ...]) -> Floats:
+        results = zip(entries[-1].results, self.predicted(entries), strict=True)
+        fits = [observation.fit(self.fleet.system, predicted, answer) for (observation, answer), predicted in results]
+        return by_report(fits, self.fleet.size)
 
     def harms(self, entries: Sequence[Entry], step: Entry) -> Bools:
         steps = tuple(entry.step for entry in (*entries, step))
@@ -53,12 +51,10 @@ class Simulated(Source):
 
     @cached_property
     def _twins(self) -> Ints:
-        """A number for each car, which it shares with those that differ from it in no fault and no fault's size."""
-        faults = distinct_faults(self.fleet.system)
-        comes_in_sizes = np.array([*(fault.comes_in_sizes for fault in faults), False])  # the last is for NONE
-        has_a_size = comes_in_sizes[self.samples.present].any(axis=1)
+        """A number for each car, which it shares with those that differ from it only within tolerance."""
+        has_a_size = self.fleet.has(lambda fault: fault.comes_in_sizes)
         own_size = np.where(has_a_size, np.arange(self.fleet.size), -1)
-        return alike(*self.samples.present.T, own_size)[1]
+        return alike(*self.samples.present.T, own_size, *self.samples.differing.values())[1]
 
     @cached_property
     def _fuse_blowers(self) -> Ints:

@@ -1,58 +1,41 @@
-"""A healthy car and each single fault, over the range of their sizes and tolerances."""
+"""A healthy car and each single cause, over the range of their sizes, tolerances and usual departures."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
 from fanwright.arrays import Floats, Ints
 from fanwright.case.entry import Entry
-from fanwright.circuit.variants import Variants
 from fanwright.diagnosis import priors
-from fanwright.diagnosis.hypotheses.fleet import Fleet
+from fanwright.diagnosis.hypotheses.departures import departures
 from fanwright.diagnosis.hypotheses.forecasts import tabulated
-from fanwright.diagnosis.hypotheses.nuisance import Nuisance
 from fanwright.diagnosis.hypotheses.past import driven
+from fanwright.diagnosis.hypotheses.recipes import HEALTHY_CARS, Cast, cast_for
 from fanwright.diagnosis.hypotheses.simulated import Simulated
-from fanwright.diagnosis.hypotheses.source import NONE, Forecast, Progress, Samples, unwatched
+from fanwright.diagnosis.hypotheses.source import Forecast, Progress, Samples, unwatched
 from fanwright.errors import FanwrightError
-from fanwright.system.faults import Fault, distinct_faults
+from fanwright.system.faults import distinct_faults
 from fanwright.system.model import System
 
-_CARS_PER_FAULT, _SIZES, _HEALTHY_CARS = 16, 3, 256
 MOST_FAULTS = 500  # three times the largest car in the catalog
 
 
-@dataclass(frozen=True)
-class Recipes:
-    """How each car of a fleet is built."""
-
-    present: Ints  # by car: its places among the system's faults
-    sizes: Floats  # the quantile of each of those faults' sizes
-    draw: Ints  # which draw of tolerances and nuisance parameters it has
-
-    def fleet(self, system: System, faults: Sequence[Fault]) -> Fleet:
-        """Every fault is tried on the same few cars, so that faults differ only by what they do."""
-        cars = Variants.drawn(system, _HEALTHY_CARS, np.random.default_rng(0)).rows(self.draw)
-        for present, sizes in zip(self.present.T, self.sizes.T, strict=True):
-            cars = cars.with_faults(faults, present, sizes)
-        return Fleet(system, cars, Nuisance.evenly(self.draw))
-
-
 class SingleFaults(Simulated):
-    """The healthy cars come first, and then those of each fault in turn."""
-
     def __init__(self, system: System, thermometer: str) -> None:
-        self.faults = distinct_faults(system)
-        if len(self.faults) > MOST_FAULTS:
-            limit = f"the diagnosis's limit is {MOST_FAULTS}"
-            raise FanwrightError(f"this design can fail in {len(self.faults)} ways; {limit}")
-        self.recipes = _recipes(self.faults)
-        fleet = self.recipes.fleet(system, self.faults)
-        past = driven(fleet)
-        prior = _prior(self.faults, self.recipes.present[:, 0], past.symptoms.noticed)
-        super().__init__(Samples(self.faults, self.recipes.present, prior, past.symptoms), fleet, past, thermometer)
+        if (count := len(distinct_faults(system))) > MOST_FAULTS:
+            raise FanwrightError(f"this design can fail in {count} ways; the diagnosis's limit is {MOST_FAULTS}")
+        self.cast = cast = cast_for(system)
+        self.recipes = recipes = cast.recipes
+        fleet = recipes.fleet(system)
+        self.healthy_twin = _healthy_twins(system, cast)
+        past = driven(fleet, self.healthy_twin)
+        past = replace(past, symptoms=past.symptoms.rows(cast.original))  # to differ is no symptom
+        differing = {each.words: recipes.departure == place for place, each in enumerate(departures(system))}
+        prior = _prior(system, cast, past.symptoms.noticed)
+        samples = Samples(fleet.faults, recipes.present, prior, past.symptoms, differing)
+        super().__init__(samples, fleet, past, thermometer)
         self._last: tuple[tuple[Entry, ...], Forecast] | None = None
 
     def forecast(self, steps: tuple[Entry, ...], progress: Progress = unwatched) -> Forecast:
@@ -63,30 +46,31 @@ class SingleFaults(Simulated):
     def acting_as(self, entries: Sequence[Entry]) -> Ints:
         """A car whose only fault was a blown fuse is a healthy one, once that fuse is renewed."""
         renewed = {fuse for entry in entries for fuse in entry.renew}
-        mended = [place for place, f in enumerate(self.faults) if f.holder in renewed and f.mode.knob == "blown"]
-        is_mended = np.isin(self.recipes.present[:, 0], mended)
-        return np.where(is_mended, self.recipes.draw, super().acting_as(entries))
+        is_mended = self.fleet.has(lambda fault: fault.holder in renewed and fault.mode.knob == "blown")
+        return np.where(is_mended, self.healthy_twin, super().acting_as(entries))
 
 
 single_faults = lru_cache(maxsize=8)(SingleFaults)
 
 
-def _recipes(faults: Sequence[Fault]) -> Recipes:
-    present, sizes, draw = [np.full(_HEALTHY_CARS, NONE)], [np.zeros(_HEALTHY_CARS)], [np.arange(_HEALTHY_CARS)]
-    for place, fault in enumerate(faults):
-        count = _CARS_PER_FAULT * _SIZES if fault.comes_in_sizes else _CARS_PER_FAULT
-        present.append(np.full(count, place))
-        sizes.append((np.arange(count) + 0.5) / count)
-        draw.append(np.arange(count) % _CARS_PER_FAULT)
-    return Recipes(np.concatenate(present)[:, None], np.concatenate(sizes)[:, None], np.concatenate(draw))
-
-
-def _prior(faults: Sequence[Fault], fault_of_car: Ints, noticed: Floats) -> Floats:
+def _prior(system: System, cast: Cast, noticed: Floats) -> Floats:
     """A fault brings a car in as often as it happens and is noticed."""
-    is_faulty = fault_of_car != NONE
-    places = fault_of_car[is_faulty]
-    rate_per_car = np.array([fault.mode.rate for fault in faults]) / np.bincount(places)
-    weight = rate_per_car[places] * np.maximum(noticed[is_faulty], priors.UNNOTICED)
-    prior = np.full(len(fault_of_car), priors.HEALTHY / _HEALTHY_CARS)
-    prior[is_faulty] = (1 - priors.HEALTHY) * weight / weight.sum()
+    departure, is_healthy = cast.recipes.departure, cast.ailment == 0
+    odds = np.array([*(each.odds for each in departures(system)), 1.0])[departure]
+    _, set_of_car, cars_in_set = np.unique(
+        np.column_stack([cast.ailment, departure]), axis=0, return_inverse=True, return_counts=True
+    )
+    share = odds / cars_in_set[set_of_car.ravel()]
+    rate = np.array([ailment.rate for ailment in cast.ailments])[cast.ailment]
+    faulty = share * rate * np.maximum(noticed, priors.UNNOTICED)
+    healthy = share * is_healthy
+    prior: Floats = priors.HEALTHY * healthy / healthy.sum() + (1 - priors.HEALTHY) * faulty / faulty.sum()
     return prior
+
+
+def _healthy_twins(system: System, cast: Cast) -> Ints:
+    """For each car, the one that is the same but for its faults."""
+    recipes, healthy = cast.recipes, np.flatnonzero(cast.ailment == 0)
+    twins = np.zeros((len(departures(system)) + 1, HEALTHY_CARS), np.int64)
+    twins[recipes.departure[healthy], recipes.draw[healthy]] = healthy
+    return twins[recipes.departure, recipes.draw]

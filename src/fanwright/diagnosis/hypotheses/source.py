@@ -5,18 +5,21 @@ unknown. `tests/test_sources.py` holds every source to this contract.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fanwright.arrays import Bools, Floats, Ints
+from fanwright.arrays import Bools, Floats, Ints, Number
 from fanwright.case.entry import Entry
 
 NONE = -1  # in place of a defect
 MISFIT = 0.03  # a fit below this means that the report would have to be wrong
+UNFORESEEN = "unforeseen"  # in place of the words for how a car differs from its description
+_KEPT_FITS = 48  # entries
 Bins: TypeAlias = NDArray[np.uint8]
 Progress: TypeAlias = Callable[[float], None]
 
@@ -43,14 +46,27 @@ class Defect(Protocol):
     @property
     def sentence(self) -> str: ...
 
+    @property
+    def cause(self) -> str:
+        """Its kind."""
+
+    @property
+    def comes_and_goes(self) -> bool: ...
+
+    @property
+    def is_in_the_circuit(self) -> bool: ...
+
 
 class Symptoms(NamedTuple):
     """For each sample, the chance of each in ordinary driving."""
 
     noticed: Floats  # a driver notices something
-    no_cooling: Floats  # a hot engine gets no fan
+    no_cooling: Floats  # a hot engine gets no fan, or overheats even on the move
     weak_cooling: Floats  # or much less air than it should
     drains: Floats  # a fan runs with the key out
+
+    def rows(self, rows: Ints) -> "Symptoms":
+        return Symptoms(*(chance[rows] for chance in self))
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +75,7 @@ class Samples:
     present: Ints  # a row for each sample, of places in `defects` or NONE; a healthy car has only NONE
     prior: Floats  # on a scale that all sources share
     symptoms: Symptoms
+    differing: Mapping[str, Bools] = field(default_factory=dict)  # for each way to differ, the samples that do
 
     def __len__(self) -> int:
         return len(self.prior)
@@ -82,8 +99,18 @@ class Source(ABC):
     samples: Samples
 
     @abstractmethod
+    def work_out_fits(self, entries: tuple[Entry, ...]) -> Floats:
+        """By report and sample, from 0 to 1: the likelihood of each report of the last entry, after those before it."""
+
+    @cached_property
+    def last_fits(self) -> Callable[[tuple[Entry, ...]], Floats]:
+        """The same, kept."""
+        return lru_cache(maxsize=_KEPT_FITS)(self.work_out_fits)
+
     def fits(self, entries: Sequence[Entry]) -> Floats:
-        """By report and sample, from 0 to 1: the likelihood of each report, when the entries are done in order."""
+        """The same, for the reports of all the entries."""
+        each = [self.last_fits(tuple(entries[:count])) for count in range(1, len(entries) + 1)]
+        return np.vstack([np.zeros((0, len(self.samples))), *each])
 
     @abstractmethod
     def harms(self, entries: Sequence[Entry], step: Entry) -> Bools:
@@ -95,3 +122,8 @@ class Source(ABC):
     def acting_as(self, entries: Sequence[Entry]) -> Ints:
         """For each sample, the one whose forecast now holds for it. That is itself, unless an entry has mended it."""
         return np.arange(len(self.samples))
+
+
+def by_report(fits: Sequence[Number], size: int) -> Floats:
+    """A row for each, whether or not it differs from sample to sample."""
+    return np.array([np.broadcast_to(fit, size) for fit in fits], float).reshape(len(fits), size)

@@ -1,6 +1,6 @@
 """Bayes' rule over a list of sources: how likely each sample is to be the real car, given what was seen."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +14,7 @@ from fanwright.diagnosis.inference.pool import pool_of
 from fanwright.observations.observation import Observation
 from fanwright.observations.scales import Answer
 
+_COULD = 0.005  # the fit of a report that is rare, and yet no mistake
 _AS_GOOD_AS_HEALTHY = 0.05  # the chance of being noticed
 
 
@@ -25,19 +26,73 @@ class Report:
     observation: Observation
     answer: Answer
 
+    @property
+    def look(self) -> tuple[object, ...]:
+        """What was done. A fact about the car is the same in any setup."""
+        return (self.observation, self.entry.setup) if self.observation.in_a_setup else (self.observation,)
+
+    def agrees_with(self, other: "Report") -> bool:
+        return self.observation.scale.agree(self.answer, other.answer)
+
 
 class Belief:
     """`prior` and `weight` run over the samples of all the sources, and `fits` over reports and samples."""
 
-    def __init__(self, sources: tuple[Source, ...], entries: Sequence[Entry], new_parts: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        sources: tuple[Source, ...],
+        entries: Sequence[Entry],
+        new_parts: Mapping[str, float] | None = None,
+        healthy: float = priors.HEALTHY,
+    ) -> None:
+        """`new_parts` has the chance that each group is new, and `healthy` the chance of that before any report."""
         self.pool = pool = pool_of(sources)
-        self.entries = entries
+        prior = pool.samples.prior * np.where(pool.is_healthy, _odds(healthy) / _odds(priors.HEALTHY), 1)
+        for group, chance in (new_parts or {}).items():
+            prior = prior * (1 - chance * (1 - priors.NEW_PART) * self._count_in([group]))
+        self.prior: Floats = prior
+        self._weigh(entries, pool.fits(entries), prior, counted=0)
+
+    def _weigh(self, entries: Sequence[Entry], fits: Floats, weight: Floats, counted: int) -> None:
+        self.entries, self.fits = entries, fits
         self.reports = [Report(entry, *result) for entry in entries for result in entry.results]
-        self.fits = pool.fits(entries)
-        self.prior = pool.samples.prior * priors.NEW_PART ** self._count_in(new_parts)
-        log_likelihood = np.log(self.fits + priors.WRONG_REPORT).sum(axis=0)
-        weight = self.prior * np.exp(log_likelihood - log_likelihood.max())
         self.weight: Floats = weight / weight.sum()
+        for place in range(counted, len(self.reports)):
+            weight = self.weight * self._likelihood(place)
+            self.weight = weight / weight.sum()
+
+    def after(self, entry: Entry) -> "Belief":
+        """What would be believed of the same hypotheses, with this entry too."""
+        later = object.__new__(Belief)
+        later.pool, later.prior = self.pool, self.prior
+        entries = (*self.entries, entry)
+        fits = np.vstack([self.fits, self.pool.work_out_fits(entries)])
+        later._weigh(entries, fits, self.weight, counted=len(self.reports))
+        return later
+
+    def _likelihood(self, place: int) -> Floats:
+        """The same look again, with the same answer, rules out a slip and no more: unless the fault comes and goes."""
+        fit = self.fits[place]
+        afresh: Floats = fit + priors.WRONG_REPORT
+        earlier = [other for other in self.same_looks(place) if self.reports[other].agrees_with(self.reports[place])]
+        if not earlier:
+            return afresh
+        so_far = self.fits[earlier].min(axis=0)
+        again = (np.minimum(so_far, fit) + _all_wrong(len(earlier) + 1)) / (so_far + _all_wrong(len(earlier)))
+        return np.where(self.pool.comes_and_goes, afresh, again)
+
+    def same_looks(self, place: int) -> list[int]:
+        """The earlier reports of the same thing in the same setup, back to the last new fuse or cleared code."""
+        report, found = self.reports[place], []
+        later = report.entry
+        for other in reversed(range(place)):
+            earlier = self.reports[other]
+            if earlier.entry is not later and (later.renew or later.clear_codes):
+                break
+            later = earlier.entry
+            if earlier.look == report.look:
+                found.append(other)
+        return found
 
     def _count_in(self, groups: Collection[str]) -> Floats:
         """How many of these groups hold a defect, in each sample."""
@@ -48,12 +103,15 @@ class Belief:
         return float(self.weight @ by_sample)
 
     def chance_in_any(self, groups: Collection[str]) -> float:
-        return self.chance(self._count_in(groups) > 0)
+        return self.chance(self.holding(groups))
+
+    def holding(self, groups: Collection[str]) -> Bools:
+        """The samples with a defect in one of these groups."""
+        return self._count_in(groups) > 0
 
     def chance_next(self, entry: Entry) -> float:
         """That all its answers would be found, if it were done now."""
-        fits = self.pool.fits([*self.entries, entry])[len(self.reports) :]
-        return self.chance(fits.prod(axis=0))
+        return self.chance(self.pool.work_out_fits((*self.entries, entry)).prod(axis=0))
 
     def harms(self, step: Entry) -> Bools:
         return self.pool.harms(self.entries, step)
@@ -78,13 +136,24 @@ class Belief:
         return max(self.presence, key=self.presence.__getitem__)
 
     @cached_property
+    def healthy(self) -> float:
+        """The chance that nothing is wrong."""
+        return self.chance(self.pool.is_healthy)
+
+    @cached_property
+    def ranking(self) -> dict[str | None, float]:
+        """Each repair group with its chance, and None for a healthy car, the likeliest first."""
+        chances: list[tuple[str | None, float]] = [(None, self.healthy), *self.presence.items()]
+        return dict(sorted(chances, key=lambda item: -item[1]))
+
+    @cached_property
     def as_good_as_healthy(self) -> Bools:
         return self.pool.samples.symptoms.noticed < _AS_GOOD_AS_HEALTHY
 
     @cached_property
     def healthy_fits(self) -> Floats:
         """How well each report fits a healthy car."""
-        return self.mean_fits(self.pool.is_healthy * self.prior)
+        return self.mean_fits(self.pool.is_healthy * self.pool.is_modelled * self.prior)
 
     def mean_fits(self, weight: Floats) -> Floats:
         """How well each report fits, on average over samples that are weighted so."""
@@ -93,4 +162,19 @@ class Belief:
 
     @cached_property
     def fewest_misfits(self) -> int:
-        return fewest_misfits(self.fits)
+        return fewest_misfits(self.fits[:, self.pool.is_modelled])
+
+    @cached_property
+    def fits_a_healthy_car(self) -> bool:
+        """Whether one of them could give every report."""
+        fits = self.fits[:, self.pool.is_healthy & self.pool.is_modelled]
+        return bool((fits > _COULD).all(axis=0).any())
+
+
+def _odds(chance: float) -> float:
+    return chance / (1 - chance)
+
+
+def _all_wrong(looks: int) -> float:
+    """The fit of so many looks that agree, when none of them should fit."""
+    return priors.MISREADING + priors.SLIP**looks

@@ -1,6 +1,6 @@
 """Several sources as one, with their samples end to end."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -9,6 +9,7 @@ from fanwright.arrays import Bools, Floats, Ints, alike
 from fanwright.case.entry import Entry
 from fanwright.diagnosis.hypotheses.source import (
     NONE,
+    UNFORESEEN,
     Bins,
     Defect,
     Forecast,
@@ -31,6 +32,8 @@ class Pool(Source):
         self.groups = list(dict.fromkeys(defect.group for defect in samples.defects))
         self.groups_of = self._groups_by_sample()
         self.is_healthy: Bools = np.asarray((samples.present == NONE).all(axis=1))
+        self.comes_and_goes = self.having(lambda defect: defect.comes_and_goes)
+        self.is_modelled: Bools = ~samples.differing.get(UNFORESEEN, np.zeros(len(samples), bool))
 
     def defects_in(self, hypothesis: int) -> tuple[Defect, ...]:
         return tuple(self.samples.defects[place] for place in self._hypotheses[hypothesis] if place != NONE)
@@ -44,7 +47,16 @@ class Pool(Source):
             groups[is_repeated, column] = NONE
         return groups
 
+    def having(self, test: Callable[[Defect], bool]) -> Bools:
+        """The samples with a defect that passes."""
+        passes = np.array([*map(test, self.samples.defects), False])  # the last is for NONE
+        return np.asarray(passes[self.samples.present].any(axis=1))
+
+    def work_out_fits(self, entries: tuple[Entry, ...]) -> Floats:
+        return np.hstack([source.last_fits(entries) for source in self.sources])
+
     def fits(self, entries: Sequence[Entry]) -> Floats:
+        """The sources have kept them already."""
         return np.hstack([source.fits(entries) for source in self.sources])
 
     def harms(self, entries: Sequence[Entry], step: Entry) -> Bools:
@@ -73,7 +85,10 @@ def _joined(each: Sequence[Samples]) -> Samples:
     present = np.sort(np.vstack(rows), axis=1)
     prior = np.hstack([samples.prior for samples in each])
     symptoms = Symptoms(*np.hstack([samples.symptoms for samples in each]))
-    return Samples(list(defects.values()), present, prior, symptoms)
+    differing = {}
+    for words in dict.fromkeys(words for samples in each for words in samples.differing):
+        differing[words] = np.hstack([samples.differing.get(words, np.zeros(len(samples), bool)) for samples in each])
+    return Samples(list(defects.values()), present, prior, symptoms, differing)
 
 
 class _PooledForecast(Forecast):

@@ -2,25 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
 from fanwright.case.entry import Entry
 from fanwright.circuit.network import BENCH
-from fanwright.observations.instruments import Amps, Light, Ohms, Volts
+from fanwright.diagnosis.planning import costs
+from fanwright.diagnosis.planning.by_hand import steps_by_hand
+from fanwright.diagnosis.planning.calls import OFF, ON, Calls, bridged, stopped, without
+from fanwright.observations.instruments import Amps, Infrared, Light, Ohms, Volts
 from fanwright.observations.observation import Observation, clips_for
-from fanwright.observations.scales import GAUGE_C
-from fanwright.observations.scan_tool import Codes, ScanCoolant
-from fanwright.observations.senses import Blown, Clicks, Compressor, Fans, Turns, compressor_feed, looks
+from fanwright.observations.scan_tool import Codes, ScanCoolant, ScanPressure
+from fanwright.observations.senses import Clicks, Fans, fed_directly, looks
 from fanwright.parts.kind import BATTERY, GROUND, RAILS, Role
 from fanwright.parts.roles import Fan, Relay
-from fanwright.system.model import PCM, Part, System
-from fanwright.vehicle.modes import setup_for
+from fanwright.system.model import PCM, Part, System, Wire
+from fanwright.vehicle.computer import reads_pressure
+from fanwright.vehicle.modes import AC_ON
 from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
 
-OFF, ON, AC_ON = Setup(key="off"), Setup(key="on"), Setup(ac=True)
 _FANS_AT_A_GLANCE = 2
 _MOST_SWAPS = 2  # for each relay
 _PLAINLY_CLOSED, _PLAINLY_OPEN = 200, 50e3  # ohms
@@ -31,83 +32,44 @@ def candidate_steps(system: System, tools: frozenset[str], limit: float) -> list
     """In a fixed order of our own: codes, then each stage, then socket by socket."""
     if not tools & {"meter", "test-light"}:
         tools -= {"jumper"}  # before a jumper goes into a socket, its cavities must be identified
-    steps = _Candidates(system, tools, limit).all()
-    return list(dict.fromkeys(step for step in steps if step.tools <= tools))
+    calls = Calls(system, tools, limit)
+    steps = (*_Candidates(system, tools, calls).all(), *steps_by_hand(system, calls, limit))
+    return list(dict.fromkeys(step for step in steps if step.tools <= tools and _burns_no_hand(system, step)))
+
+
+def _burns_no_hand(system: System, step: Entry) -> bool:
+    return step.setup.coolant == "cold" or not costs.reaches_into_the_heat(system, step)
 
 
 def _step(setup: Setup, kind: type[Observation], *at: str) -> Entry:
     return Entry(setup, (kind(at),))
 
 
-def _without(setup: Setup, *units: str) -> Setup:
-    return replace(setup, remove=tuple(dict.fromkeys((*setup.remove, *units))))
-
-
-def _warm_ups(system: System, limit: float) -> list[Setup]:
-    """Short of the first stage, between the stages, and past the last by more than a gauge is likely to err."""
-    starts = sorted({band.on.value for band in system.idle_bands})
-    if not starts:
-        return []
-    between = [(low + high) / 2 for low, high in pairwise(starts)]
-    wanted = [starts[0] - 3 * GAUGE_C, *between, starts[-1] + 2.5 * GAUGE_C]
-    allowed = {min(float(round(celsius)), limit) for celsius in wanted}
-    return [Setup(coolant=celsius) for celsius in sorted(allowed)]
-
-
-def _fail_safes(system: System) -> list[Setup]:
-    """With the coolant sensor unplugged, where that runs a fan."""
-    if not (fail_safe := system.rules.fail_safe) or not fail_safe.level:
-        return []
-    sensors = [name for name in system.sensors if system.parts[name].kind.senses == "coolant"]
-    return [_without(Setup() if fail_safe.needs_running else ON, sensor) for sensor in sensors[:1]]
-
-
-def _after_runs(system: System, limit: float) -> list[Setup]:
-    """Hot enough to start it by more than a gauge is likely to err, if that is safe."""
-    setup = system.rules.after_run and setup_for(system, system.rules.after_run)
-    if not setup or isinstance(setup.coolant, str):
-        return [setup] if setup and setup == Setup(key="off", key_off_for=setup.key_off_for) else []
-    celsius = float(round(setup.coolant + 2 * GAUGE_C))
-    return [replace(setup, coolant=min(celsius, limit))] if setup.coolant + GAUGE_C <= limit else []
-
-
 class _Candidates:
-    def __init__(self, system: System, tools: frozenset[str], limit: float) -> None:
-        self.system, self.tools = system, tools
-        commanded = []
-        if system.computer.can_be_scanned and "scan-tool" in tools:
-            commanded = [replace(ON, command=stage.name) for stage in system.rules.stages[1:]]
-        unplugged = _fail_safes(system)
-        warm_ups = _warm_ups(system, limit)
-        by_hand = [replace(ON, switch=(switch,)) for switch in system.manual_switches]
-        # Each of these lists of setups may be empty.
-        self.hottest = warm_ups[-1:]
-        falls_short = system.rules.fail_safe and system.rules.fail_safe.level < system.rules.top
-        without_a_tool = [*unplugged, *self.hottest] if falls_short else unplugged or self.hottest
-        self.calls_for_fans = commanded or without_a_tool  # the top stage last
-        self.calls_for_most = self.calls_for_fans[-1:]
-        self.setups = [ON, *commanded, *unplugged, *by_hand, AC_ON, OFF, *warm_ups, *_after_runs(system, limit)]
-        self.at_sockets = [ON, *self.calls_for_fans, *by_hand]
-        if system.minds_the_ac:
-            self.at_sockets.append(AC_ON)
+    """The tests of the circuit."""
+
+    def __init__(self, system: System, tools: frozenset[str], calls: Calls) -> None:
+        self.system, self.tools, self.calls = system, tools, calls
 
     def all(self) -> Steps:
         system = self.system
-        if system.computer.can_be_scanned:
-            yield _step(ON, Codes)
-            for setup in (ON, *self.hottest) if system.rules.fail_safe else ():
-                yield _step(setup, ScanCoolant)
-        for setup in self.setups:
+        yield from self._readings_of_the_computer()
+        for setup in self.calls.all:
             yield from self._looks(setup)
         if system.rules.stored_code_runs_fans:
             yield from self._looks(ON, clear_codes=True)
-        for fuse in system.lasting_fuses:
-            yield _step(OFF, Blown, fuse)
-        if compressor_feed(system):
-            yield _step(AC_ON, Compressor)
         for unit in sorted(system.units, key=lambda unit: unit not in system.relays):
             yield from self._at_unit(unit)
-        yield from self._along_wires()
+        for wire in system.wires.values():
+            if not wire.rail and wire not in system.sealed_wires:
+                yield from self._of_wire(wire)
+
+    def _readings_of_the_computer(self) -> Steps:
+        yield _step(ON, Codes)
+        yield from (_step(setup, ScanCoolant) for setup in (ON, *self.calls.hottest))
+        yield from (_step(setup, Infrared) for setup in self.calls.hottest)
+        if reads_pressure(self.system):
+            yield from (_step(setup, ScanPressure) for setup in (ON, AC_ON))
 
     def _looks(self, setup: Setup, clear_codes: bool = False, renew: tuple[str, ...] = ()) -> Steps:
         fitted = tuple(look for look in looks(self.system) if look.name not in setup.remove)
@@ -121,24 +83,32 @@ class _Candidates:
             yield from self._at_socket(unit, points)
             yield from self._ohms_to_ground(unit, points)
         if unit in self.system.relays:
-            yield from self._looks(_without(OFF, unit))
+            yield from self._looks(without(OFF, unit))
         if unit in self.system.parts:
             yield from self._of_part(self.system.parts[unit])
         for part in (part for part in self.system.parts.values() if part.inside == unit):
             yield from self._of_sealed_part(part)
-        for setup in self.setups:
-            if unit not in setup.remove:  # back-probed
-                yield from (_step(setup, Volts, point, GROUND) for point in points)
+        for setup in self.calls.all:
+            if unit not in setup.remove:
+                yield from (_step(setup, Volts, point, GROUND) for point in points if self._can_be_probed(setup, point))
+
+    def _can_be_probed(self, setup: Setup, point: str) -> bool:
+        """A plug can be, from behind, and a fuse from above. A fitted relay hides its pins."""
+        unit = self.system.part_at[point].unit
+        return unit in setup.remove or unit not in self.system.relays
 
     def _at_socket(self, unit: str, points: list[str]) -> Steps:
         is_only_a_computer = unit == PCM and not any(part.inside == PCM for part in self.system.parts.values())
-        for setup in [ON] if is_only_a_computer else [s for s in self.at_sockets if not (s.command and unit == PCM)]:
-            pulled = _without(setup, unit)
+        setups = [setup for setup in self.calls.at_sockets if not (setup.command and unit == PCM)]
+        for setup in [ON] if is_only_a_computer else setups:
+            if unit in setup.remove and setup.jumper:
+                continue
+            pulled = without(setup, unit)
             yield from (_step(pulled, Volts, point, GROUND) for point in points)
-            if unit != PCM:
+            if unit != PCM and unit not in self.system.sensors:
                 yield from self._looks(pulled)
             # A light costs a solve for each point, so beside a meter it is kept for where it shows most: under load.
-            if "test-light" in self.tools and ("meter" not in self.tools or setup in self.calls_for_most):
+            if "test-light" in self.tools and ("meter" not in self.tools or setup in self.calls.for_most):
                 yield from self._lights(pulled, points)
 
     def _lights(self, setup: Setup, points: list[str]) -> Steps:
@@ -160,7 +130,7 @@ class _Candidates:
             wire = self.system.wire_at[point]
             neighbours = [self.system.part_at[end].name for end in wire.points if end not in RAILS]
             feeding_fuses = [name for name in neighbours if name in self.system.fuses]
-            setup = _without(OFF, *unplugged, *feeding_fuses)
+            setup = without(OFF, *unplugged, *feeding_fuses)
             if wire.rail in (None, GROUND) and self._reads_plainly(setup, point):
                 yield _step(setup, Ohms, point, GROUND)
 
@@ -182,10 +152,11 @@ class _Candidates:
         if isinstance(kind, Relay):
             yield from self._of_relay(part, kind)
         if isinstance(kind, Fan):
-            yield from self._of_fan(part, kind)
+            yield from (_step(setup, Fans, part.name) for setup in fed_directly(self.system, part.name))
+            yield from (_step(setup, Amps, part.name) for setup in self.calls.for_fans)
         if part.name in self.system.lasting_fuses:
             # An ohmmeter cannot tell a shorted motor from a sound one, but a new fuse can.
-            for setup in self.calls_for_most:
+            for setup in self.calls.for_most:
                 yield from self._looks(setup, renew=(part.name,))
 
     def _of_sealed_part(self, part: Part) -> Steps:
@@ -194,7 +165,7 @@ class _Candidates:
             for throw in part.kind.throws:
                 ends = part.point(part.kind.common), part.point(throw)
                 if all(map(self.system.is_within_reach, ends)):
-                    yield from self._looks(replace(_without(ON, part.unit), jumper=(ends,)))
+                    yield from self._looks(bridged(ON, part.unit, ends))
 
     def _through(self, part: Part) -> Steps:
         """Ohms through the loose part, and a jumper in place of each of its contacts."""
@@ -202,42 +173,52 @@ class _Candidates:
             if not {branch.a, branch.b} <= set(part.kind.terminals):
                 continue
             a, b = part.point(branch.a), part.point(branch.b)
-            for setup in (OFF, *self.hottest) if part.trips else (OFF,):
-                yield _step(_without(setup, part.name), Ohms, BENCH + a, BENCH + b)
+            yield _step(without(OFF, part.name), Ohms, BENCH + a, BENCH + b)
             if branch.role is Role.CONTACT:
-                yield from self._looks(replace(_without(ON, part.name), jumper=((a, b),)))
-
-    def _of_fan(self, part: Part, fan: Fan) -> Steps:
-        for hookup in fan.bench_hookups():
-            leads = tuple((BENCH + part.point(terminal), rail) for terminal, rail in hookup.items())
-            yield _step(replace(_without(OFF, part.name), jumper=leads), Fans, part.name)
-        yield _step(OFF, Turns, part.name)
-        yield from (_step(setup, Amps, part.name) for setup in self.calls_for_fans)
+                yield from self._looks(bridged(ON, part.name, (a, b)))
 
     def _of_relay(self, part: Part, relay: Relay) -> Steps:
         feed, control, common = map(part.point, (relay.coil_feed, relay.coil_control, relay.common))
-        yield from (_step(setup, Clicks, part.name) for setup in self.setups if setup != OFF)
-        on_bench = replace(_without(OFF, part.name), jumper=((BENCH + control, GROUND), (BENCH + feed, BATTERY)))
+        yield from (_step(setup, Clicks, part.name) for setup in self.calls.all if setup != OFF)
+        on_bench = bridged(OFF, part.name, (BENCH + control, GROUND), (BENCH + feed, BATTERY))
         yield _step(on_bench, Clicks, part.name)
-        for throw in relay.throws:
-            yield _step(on_bench, Ohms, BENCH + common, BENCH + part.point(throw))
-        if self.system.wire_at[control].rail is None:
-            yield from self._looks(replace(ON, jumper=((control, GROUND),)))
+        for throw in map(part.point, relay.throws):
+            yield _step(on_bench, Ohms, BENCH + common, BENCH + throw)
+            for setup in (ON, *self.calls.for_most):
+                yield from self._under_load(bridged(setup, part.name, (common, throw)), common, throw)
         relays = self.system.parts_as(Relay)
         others = [name for name in self.system.plain_parts if name in relays and name != part.name]
         others = [name for name in others if relay.fits_socket_of(relays[name])]
         for other in others[:_MOST_SWAPS]:
             first, second = sorted((part.name, other))
-            for setup in self.calls_for_most:
-                yield from self._looks(replace(setup, swap=((first, second),)))
+            for setup in self.calls.for_most:
+                yield from self._looks(stopped(replace(setup, swap=((first, second),))))
 
-    def _along_wires(self) -> Steps:
-        """Continuity from plug to plug."""
-        for wire in self.system.wires.values():
-            if wire.rail or wire in self.system.sealed_wires:
-                continue
-            start, *ends = wire.points
-            for end in ends:
-                units = {self.system.part_at[point].unit for point in (start, end)}
-                plugs = units - {start, end}  # a ground stud is its own point
-                yield _step(_without(OFF, *sorted(plugs)), Ohms, start, end)
+    def _under_load(self, setup: Setup, *cavities: str) -> Steps:
+        """A jumper in a relay's place can be probed, so the drop along each of its wires can be read."""
+        if not all(map(self.system.is_within_reach, cavities)):
+            return
+        yield from self._looks(setup)
+        yield _step(setup, Volts, cavities[0], GROUND)
+        for cavity in cavities:
+            for end in self.system.wire_at[cavity].points:
+                if end in self.system.part_at and end != cavity and self._can_be_probed(setup, end):
+                    yield _step(setup, Volts, *((end, cavity) if cavity == cavities[0] else (cavity, end)))
+
+    def _of_wire(self, wire: Wire) -> Steps:
+        """Continuity from plug to plug, the drop under load, and a short with all else taken off it."""
+        start, *ends = wire.points
+        for end in ends:
+            yield _step(without(OFF, *self._plugs(start, end)), Ohms, start, end)
+            for setup in self.calls.for_most:
+                if self._can_be_probed(setup, start) and self._can_be_probed(setup, end):
+                    yield _step(setup, Volts, start, end)
+        plugs = self._plugs(*wire.points)
+        if len(plugs) == len({self.system.part_at[point].unit for point in wire.points}):
+            yield _step(without(OFF, *plugs), Ohms, start, GROUND)
+            yield _step(without(ON, *plugs), Volts, start, GROUND)
+
+    def _plugs(self, *points: str) -> list[str]:
+        """What comes off to reach them. A ground stud is its own point, and stays."""
+        parts = (self.system.part_at[point] for point in points)
+        return sorted({part.unit for part in parts if part.unit not in points})

@@ -30,7 +30,8 @@ class Effort:
         self._always = _minutes_in_any_case(system, step, probed)
         self._controls = (setup.key, setup.ac, setup.command, setup.switch)
         self._celsius = setup.temperature(system)
-        self._minds_heat = setup.key != "off" or setup.coolant != "cold" or system.senses_any(setup.remove)
+        self._minds_heat = setup.key != "off" or setup.coolant != "cold" or reaches_into_the_heat(system, step)
+        self._is_by_eye = all(observation.by_eye for observation in step.observations)
         self._access = {unit: _access(system, unit) for unit in (*setup.remove, *probed)}
         self._swaps = set(setup.swap)
         pulls = {("pull", unit): _PULL for unit in setup.remove if system.is_socketed(unit)}
@@ -72,12 +73,13 @@ class Effort:
     @property
     def obstacle(self) -> str | None:
         """The hardest of them, which is most likely why someone could not do the step."""
-        needs = self.needs
+        needs = {} if self._is_by_eye else self.needs
         return max(needs, key=needs.__getitem__, default=None)
 
 
 def _minutes_in_any_case(system: System, step: Entry, probed: list[str]) -> float:
-    total = max((observation.minutes for observation in step.observations), default=0.0)
+    total = max((observation.minutes for observation in step.observations if not observation.by_eye), default=0.0)
+    total += sum(observation.minutes for observation in step.observations if observation.by_eye)
     if step.clear_codes:
         total += _CONTROL
     for fuse in step.renew:
@@ -85,6 +87,17 @@ def _minutes_in_any_case(system: System, step: Entry, probed: list[str]) -> floa
     if any(unit not in step.setup.remove for unit in probed):
         total += _BACK_PROBE
     return total
+
+
+def reaches_into_the_heat(system: System, step: Entry) -> bool:
+    """Whether a hand goes to a sensor or a switch that sits in the coolant."""
+    handled = {*units_handled(system, step), *(name for observation in step.observations for name in observation.at)}
+    return any(system.parts[unit].kind.senses == "coolant" for unit in handled if unit in system.parts)
+
+
+def units_handled(system: System, step: Entry) -> list[str]:
+    swapped = (part for pair in step.setup.swap for part in pair)
+    return list(dict.fromkeys((*step.renew, *step.setup.remove, *swapped, *_probed_units(system, step))))
 
 
 def _probed_units(system: System, step: Entry) -> Iterator[str]:

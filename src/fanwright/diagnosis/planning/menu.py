@@ -1,17 +1,20 @@
 """The steps to choose from: what each costs, and how its answers scatter."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fanwright.arrays import Floats
+from fanwright.arrays import Bools, Floats, Ints
 from fanwright.case.entry import Entry
 from fanwright.diagnosis import priors
 from fanwright.diagnosis.planning import costs
 from fanwright.diagnosis.planning.candidates import candidate_steps
+from fanwright.diagnosis.planning.proof import Bearing, bearing
+from fanwright.observations.observation import Observation
 from fanwright.observations.scales import BINS, Scale
 from fanwright.observations.senses import Blown
 from fanwright.system.model import System
@@ -41,6 +44,33 @@ class Menu:
         is_hindered = [not obstacles.isdisjoint(effort.needs) for effort in self._efforts]
         return np.where(is_hindered, _OBSTACLE, 0.0)
 
+    def like(self, skipped: Iterable[Entry]) -> Bools:
+        """The steps that are one of these again, at whatever temperature."""
+        refused = {(_at_any_heat(step), observation) for step in skipped for observation in step.observations}
+        return np.array([not refused.isdisjoint(tests) for tests in self._tests])
+
+    @cached_property
+    def _tests(self) -> list[set[tuple[Entry, Observation]]]:
+        return [{(_at_any_heat(step), observation) for observation in step.observations} for step in self.steps]
+
+    @cached_property
+    def is_a_warm_up(self) -> Bools:
+        return np.array([step.setup.coolant != "cold" for step in self.steps])
+
+    @cached_property
+    def sharing_a_scale(self) -> list[Ints]:
+        """For each step, those that observe the same sort of thing."""
+        by_sort: dict[tuple[type, ...], list[int]] = {}
+        sorts = [tuple(map(type, step.observations)) for step in self.steps]
+        for place, sort in enumerate(sorts):
+            by_sort.setdefault(sort, []).append(place)
+        places = {sort: np.array(each) for sort, each in by_sort.items()}
+        return [places[sort] for sort in sorts]
+
+    @cached_property
+    def bearings(self) -> list[list[Bearing]]:
+        return [[bearing(self.system, step, each) for each in step.observations] for step in self.steps]
+
     @cached_property
     def premises(self) -> dict[int, Entry]:
         """The steps that make sense only if something would be found: only a blown fuse is renewed."""
@@ -66,6 +96,11 @@ class Menu:
         slips = priors.WRONG_REPORT * is_answer * np.minimum(1, _LIKELY_SLIPS / answer_count)
         confused = self.spreads + slips
         return np.asarray(confused / confused.sum(axis=2, keepdims=True), np.float32)
+
+
+def _at_any_heat(step: Entry) -> Entry:
+    key = "on" if step.setup.key == "running" else step.setup.key
+    return Entry(replace(step.setup, coolant="cold", key=key), renew=step.renew, clear_codes=step.clear_codes)
 
 
 @lru_cache(maxsize=8)

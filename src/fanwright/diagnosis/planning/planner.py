@@ -12,12 +12,21 @@ from fanwright.case.entry import Entry
 from fanwright.diagnosis.hypotheses.source import MISFIT, Progress, unwatched
 from fanwright.diagnosis.inference.belief import Belief
 from fanwright.diagnosis.planning.menu import Menu
+from fanwright.diagnosis.planning.proof import PROVEN, Finding, Proof, strength
 from fanwright.diagnosis.planning.view import entropy, information, view_of
 
 LIVE = 0.0005  # a suspect this likely must not be harmed by a test
 OVERHEAD = 6.0  # minutes added to every step, so that many weak tests lose to one good one
 _WORTH_DOING = 0.03  # of what is left to learn
-_MOST_REPEATS = 3
+_LIKELY_HEALTHY, _WORTH_TROUBLING = 0.8, 0.03  # bits, to go on testing a car that is likely to be healthy
+_MOST_REPEATS = 4
+_REPEAT_IS_WORTH = 0.15  # of the first look
+_ANSWERS_ALIKE = 0.002  # the share of the belief that two steps may differ in
+_UNFANNED = 15.0  # minutes added to a warm-up, if the engine is sure to get no cooling
+_LEADS_BY_FAR = 0.6
+_PROOF_BITS = 0.5  # what the proof of the leader is worth
+_LEAST_CHANCE = 0.05
+_HEALTHY_EXAMPLES = 32
 _PREMISE_HOLDS = 0.9
 _FAR_BETTER = 4  # times the bits a minute
 _CLEARS_THE_WAY = 0.3  # bits
@@ -32,8 +41,55 @@ class Planner:
         self.forecast = belief.pool.forecast(menu.steps, progress)
         self.view = view_of(belief, self.forecast)
         self._joint = self.view.joint(menu.confusions)
-        self.gain = information(self._joint)
         self._done = [entry.step for entry in belief.entries if entry.observations and not entry.recalled]
+        self.gain = information(self._joint) * self._freshness
+        self.proof = Proof(menu.system, belief)
+
+    @cached_property
+    def _freshness(self) -> Floats:
+        """A test tells little once another with the same answers has been done, unless the fault comes and goes."""
+        menu, bins, unsteady = self.menu, self.view.bins, self.belief.chance(self.belief.pool.comes_and_goes)
+        times = np.zeros(len(menu.steps))
+        for place in (menu.place[step] for step in self._looks_taken if step in menu.place):
+            alike = menu.sharing_a_scale[place]
+            would_differ = (bins[alike] != bins[place]) @ self.view.weight
+            times[alike[would_differ < _ANSWERS_ALIKE]] += 1
+        freshness: Floats = unsteady + (1 - unsteady) * _REPEAT_IS_WORTH**times
+        return freshness
+
+    @cached_property
+    def _looks_taken(self) -> list[Entry]:
+        """The steps done, and each look of a screen that held several."""
+        singly = (replace(step, observations=(one,)) for step in self._done for one in step.observations[1:])
+        firsts = (replace(step, observations=step.observations[:1]) for step in self._done if step.observations[1:])
+        return [*self._done, *firsts, *singly]
+
+    @cached_property
+    def confirming(self) -> Floats:
+        """How far each step is likely to go toward proving the leader bad, once that leads by far."""
+        belief, system = self.belief, self.menu.system
+        leader, worth = belief.leader, np.zeros(len(self.menu.steps))
+        findings = self.proof.findings(leader)
+        so_far = strength(system, leader, findings)
+        if belief.presence[leader] < _LEADS_BY_FAR or so_far == PROVEN:
+            return worth
+        for place, chance_bad in enumerate(self._chance_of_a_bad_result(leader)):
+            for is_bad, chance in ((True, chance_bad), (False, 1 - chance_bad)):
+                if chance > _LEAST_CHANCE:
+                    more = [Finding(on, is_bad) for on in self.menu.bearings[place]]
+                    worth[place] += chance * (strength(system, leader, [*findings, *more]) - so_far)
+        return worth * belief.presence[leader] * self._freshness
+
+    def _chance_of_a_bad_result(self, group: str) -> Floats:
+        """By step: that this group's answer is one which a healthy car would hardly give."""
+        belief, spreads, steps = self.belief, self.menu.spreads, np.arange(len(self.menu.steps))[:, None]
+        healthy = self.forecast.bins(np.flatnonzero(belief.pool.is_healthy)[:_HEALTHY_EXAMPLES])
+        healthy_answers = spreads[steps, healthy].mean(axis=1)
+        weight = self.view.weight * belief.holding([group])[self.view.samples]
+        heaviest = np.argsort(-weight)[:_HEALTHY_EXAMPLES]
+        answers = np.average(spreads[steps, self.view.bins[:, heaviest]], axis=1, weights=weight[heaviest] + 1e-12)
+        chance: Floats = (answers * (answers > _FAR_BETTER * healthy_answers)).sum(axis=1)
+        return chance
 
     @property
     def last(self) -> Entry | None:
@@ -54,7 +110,7 @@ class Planner:
         return not (self.belief.harms(step) & self._live).any()
 
     def may_do(self, step: Entry) -> bool:
-        if step not in self.menu.place or step in self._skipped:
+        if step not in self.menu.place or self._refused[self.menu.place[step]]:
             return False
         return self._makes_sense(step) and self.is_safe(step)
 
@@ -64,11 +120,20 @@ class Planner:
 
     @cached_property
     def _minutes(self) -> Floats:
-        return self.menu.minutes(self.last) + OVERHEAD + self.menu.penalties(self._skipped)
+        unfanned = self.belief.chance(self.belief.pool.samples.symptoms.no_cooling) * self.menu.is_a_warm_up
+        return self.menu.minutes(self.last) + OVERHEAD + self.menu.penalties(self._skipped) + _UNFANNED * unfanned
+
+    @cached_property
+    def _refused(self) -> Bools:
+        return self.menu.like(self._skipped)
+
+    @cached_property
+    def _worth(self) -> Floats:
+        return self.gain + _PROOF_BITS * self.confirming
 
     @cached_property
     def _rate(self) -> Floats:
-        return self.gain / self._minutes
+        return self._worth / self._minutes
 
     @cached_property
     def _live(self) -> Bools:
@@ -96,10 +161,9 @@ class Planner:
     def _on_offer(self) -> Bools:
         """The steps that are neither skipped nor already repeated enough."""
         menu = self.menu
-        on_offer = np.ones(len(menu.steps), bool)
-        spent = [step for step, times in Counter(self._done).items() if times >= _MOST_REPEATS]
-        for step in (*spent, *self._skipped):
-            if step in menu.place:
+        on_offer = ~self._refused
+        for step, times in Counter(self._done).items():
+            if times >= _MOST_REPEATS and step in menu.place:
                 on_offer[menu.place[step]] = False
         return on_offer
 
@@ -110,8 +174,10 @@ class Planner:
 
     @cached_property
     def _useful(self) -> Bools:
-        left_to_learn = max(float(entropy(self.view.shares)), 0.1)
-        return self.open_steps & (self.gain > _WORTH_DOING * left_to_learn)
+        least = _WORTH_DOING * max(float(entropy(self.view.shares)), 0.1)
+        if self.belief.healthy >= _LIKELY_HEALTHY:
+            least = max(least, _WORTH_TROUBLING)
+        return self.open_steps & (self._worth > least)
 
     def _clearing_the_way(self) -> list[int]:
         """If a far better step is barred because it would harm some suspect, a step that rules that suspect out."""

@@ -1,47 +1,50 @@
 """The check of a repair: the fans at rest and at every speed."""
 
+from collections.abc import Collection
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from fanwright.case.entry import Entry
 from fanwright.diagnosis.planning.menu import Menu
+from fanwright.observations.inspection import Tap
 from fanwright.observations.senses import Fans
 from fanwright.system.model import System
-from fanwright.vehicle.fans import Fan, heard_speed
-from fanwright.vehicle.modes import operating_modes
+from fanwright.system.outside import UNPLUGGED, outside_faults
+from fanwright.vehicle.modes import operating_modes, proper_speeds
 from fanwright.vehicle.setup import Setup
-from fanwright.vehicle.state import settle
 
 _SOUNDS_ALIKE = 0.12  # of full speed
 _LAST_RESORT_MINUTES = 20
 
 
-class RepairCheck(NamedTuple):
-    name: str
-    step: Entry
-    proper: dict[str, Fan]  # what a sound car's fans do in it
+def checks_after(menu: Menu, repaired: Collection[str]) -> list[Entry]:
+    """The fans prove a repair of the circuit. One outside it must also pass its own tests, the cold ones first."""
+    checks = list(repair_checks(menu))
+    outside = {fault.group for fault in outside_faults(menu.system) if fault.mode is not UNPLUGGED} & set(repaired)
+    for step, bearings in zip(menu.steps, menu.bearings, strict=True):
+        if any(outside & on.tests for on in bearings) and not step.observes(Tap):
+            checks.append(step)
+    return sorted(checks, key=lambda check: check.setup.temperature(menu.system))
 
 
 @lru_cache(maxsize=8)
-def repair_checks(menu: Menu) -> list[RepairCheck]:
+def repair_checks(menu: Menu) -> list[Entry]:
     """For each way that the fans run, the quickest look that shows it; then a warm-up, which proves the sensing."""
     system, looks = menu.system, _plain_looks(menu)
     speeds = {step: _speeds(system, step.setup) for step in looks}
-    names: dict[Entry, str] = {}
-    for name, setup in operating_modes(system).items():
+    chosen = []
+    for setup in operating_modes(system).values():
         wanted = _speeds(system, setup)
         alike = [step for step in looks if np.allclose(speeds[step], wanted, rtol=0, atol=_SOUNDS_ALIKE)]
-        if alike:
-            names.setdefault(alike[0], name)
+        chosen += alike[:1]
 
     def warmth(step: Entry) -> float:
         return step.setup.temperature(system)
 
     if warm_ups := [step for step in looks if step.setup.coolant != "cold"]:
-        names.setdefault(max(warm_ups, key=warmth), "warm-up")
-    return [RepairCheck(names[step], step, settle(system, step.setup).fans) for step in sorted(names, key=warmth)]
+        chosen.append(max(warm_ups, key=warmth))
+    return sorted(dict.fromkeys(chosen), key=warmth)
 
 
 def _plain_looks(menu: Menu) -> list[Entry]:
@@ -69,5 +72,4 @@ def _has_ac_input(system: System) -> bool:
 
 
 def _speeds(system: System, setup: Setup) -> list[float]:
-    circuit = settle(system, setup).circuit
-    return [float(heard_speed(system, circuit, fan)) for fan in system.fans]
+    return list(proper_speeds(system, setup).values())

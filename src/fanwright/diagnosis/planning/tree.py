@@ -38,7 +38,7 @@ class Node:
 
 def grow(planner: Planner) -> Node:
     """The likeliest branches grow first, so that the limit on steps cuts off only rare ones."""
-    root, order = Node(planner.view), count()
+    root, order = Node(_of_the_circuit(planner)), count()
     waiting = [(-1.0, next(order), root)]  # a heap gives its least first, so chances are negated
     steps = 0
     while waiting and steps < _MOST_STEPS:
@@ -53,6 +53,13 @@ def grow(planner: Planner) -> Node:
             node.branches.append((outcome, child))
             heapq.heappush(waiting, (chance * outcome.chance, next(order), child))
     return root
+
+
+def _of_the_circuit(planner: Planner) -> View:
+    """Paper has room only for steady faults in the circuit."""
+    pool = planner.belief.pool
+    is_outside = pool.having(lambda defect: not defect.is_in_the_circuit)
+    return planner.view.reweighted((pool.is_modelled & ~pool.comes_and_goes & ~is_outside)[planner.view.samples])
 
 
 def _best_step(node: Node, planner: Planner) -> int | None:

@@ -6,34 +6,38 @@ from dataclasses import replace
 import numpy as np
 
 from fanwright.case.entry import Entry
+from fanwright.diagnosis.hypotheses.source import UNFORESEEN
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.observations.senses import Blown
 from fanwright.parts.kind import Role
 from fanwright.parts.roles import Protector
 from fanwright.system.faults import STORED_CODE, Fault
 from fanwright.system.model import PCM, System
-from fanwright.vehicle.computer import known_codes
+from fanwright.system.wording import group_words, the
 from fanwright.vehicle.modes import operating_modes
 from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
 
 _LEADING, _POSSIBLE = 0.05, 0.01  # a suspect's chance
+_SEEMS_TO_DIFFER = 0.7
 _MOTOR_AMPS = 1.5  # or more
 
 
 def cautions(diagnosis: Diagnosis) -> Iterator[str]:
-    system = diagnosis.system
-    named = diagnosis.named if diagnosis.verdict == "fault" else ()
+    system, named = diagnosis.system, diagnosis.named
     leading = _groups_suspected(diagnosis, _LEADING)
-    yield from _doubts(diagnosis)
-    if len(named) > 1:
+    yield from dict.fromkeys(_doubts(diagnosis))
+    yield from _differences(diagnosis)
+    if len(named) > 1 and not diagnosis.damaged_plug:
         yield "No test with these tools can tell these apart. Inspect the cheapest first, and check again after it."
     if system.computer.replacement and PCM in leading:
         yield system.computer.replacement
     if STORED_CODE in _groups_suspected(diagnosis, _POSSIBLE):
         yield "A stored code can run the fans. Note the codes and clear them before you blame a part for that."
-    for group in sorted(diagnosis.case.new_parts & leading):
-        yield f"{group} has been replaced, but a new part is not proven good."
+    for group in sorted(
+        group for group, chance in diagnosis.case.new_parts.items() if chance == 1 and group in leading
+    ):
+        yield f"{group_words(system, group)} has been worked on, but a new part is not proven good."
     culprits = [defect for suspect in diagnosis.suspects for defect in suspect.faults if defect.group in named]
     if culprits and isinstance(culprits[0], Fault):
         yield from _fuses_blown_by(diagnosis, culprits[0])
@@ -41,18 +45,29 @@ def cautions(diagnosis: Diagnosis) -> Iterator[str]:
 
 
 def _groups_suspected(diagnosis: Diagnosis, least: float) -> set[str]:
-    suspects = [suspect for suspect in diagnosis.suspects if suspect.probability >= least]
-    return {defect.group for suspect in suspects for defect in suspect.faults}
+    return {group for group, chance in diagnosis.belief.presence.items() if chance >= least}
 
 
 def _doubts(diagnosis: Diagnosis) -> Iterator[str]:
     """About the case itself."""
     if codes := diagnosis.strange_codes:
-        known = ", ".join(known_codes(diagnosis.system)) or "none"
-        yield f"{', '.join(codes)} is a fan code, but not one of this system's ({known}). Is this the right system?"
-    for report in diagnosis.belief.reports:
-        if caution := report.observation.caution(report.answer):
-            yield caution
+        yield f"{', '.join(codes)} is a fan code for something that this system does not have. Is it the right system?"
+    latest = {report.observation: report.answer for report in diagnosis.belief.reports}
+    yield from filter(None, (seen.caution(diagnosis.system, answer) for seen, answer in latest.items()))
+
+
+def _differences(diagnosis: Diagnosis) -> Iterator[str]:
+    belief = diagnosis.belief
+    for words, samples in belief.pool.samples.differing.items():
+        if belief.chance(samples) >= _SEEMS_TO_DIFFER:
+            how = _what_does_not_fit(diagnosis) if words == UNFORESEEN else words
+            yield f"This car seems to differ from our description: {how}."
+
+
+def _what_does_not_fit(diagnosis: Diagnosis) -> str:
+    belief = diagnosis.belief
+    worst = belief.reports[int(belief.mean_fits(belief.weight).argmin())]
+    return f"this does not fit it ({worst.observation.result_words(diagnosis.system, worst.answer)})"
 
 
 def _fuses_blown_by(diagnosis: Diagnosis, fault: Fault) -> Iterator[str]:
@@ -61,7 +76,7 @@ def _fuses_blown_by(diagnosis: Diagnosis, fault: Fault) -> Iterator[str]:
         setup = Setup(key="off") if protector.stays_open else Setup(coolant="hot")
         found_open = Entry(setup, (Blown((name,)),), (True,))
         if name != fault.holder and diagnosis.belief.chance_next(found_open) > 0.5:
-            yield protector.aftermath.format(system.label(name))
+            yield protector.aftermath.format(the(system.label(name)))
 
 
 def _root_causes(system: System, fault: Fault) -> Iterator[str]:
@@ -75,7 +90,7 @@ def _root_causes(system: System, fault: Fault) -> Iterator[str]:
 
 def _proper_load(system: System, fan: str) -> str:
     current = system.parts[fan].figures["current"]
-    return f"{system.label(fan)} should turn freely and draw about {current.written} ({current.provenance.basis})"
+    return f"{the(system.label(fan))} should turn freely and draw about {current.written} ({current.provenance.basis})"
 
 
 def _fans_behind(system: System, part: str) -> list[str]:

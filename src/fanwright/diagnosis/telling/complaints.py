@@ -1,20 +1,24 @@
-"""Complaints in everyday words, and the entries that they come to."""
+"""The questions that open a case, and the entries that their answers come to: what was said, and nothing more."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
+from fanwright import units
 from fanwright.case.entry import Entry, read_entry
-from fanwright.observations.scales import FanSpeed
+from fanwright.diagnosis.telling.own_words import Heard, Words, heard
+from fanwright.errors import FanwrightError
+from fanwright.observations.complaint import COMPLAINTS, SOMETIMES, Complaint
+from fanwright.observations.peak import Peak
 from fanwright.system.model import System
-from fanwright.vehicle.fans import heard_speed
-from fanwright.vehicle.modes import operating_modes
-from fanwright.vehicle.state import settle
 
 Answers = Mapping[str, str]
-Words = dict[str, Any]
-_ALL, _BOILING = "all", "125 °C"
+UNKNOWN = "unknown"
+_CODE, _CHECK_IT = "code", "other"
+_MORE: dict[str, tuple[str, list[Words]]] = {
+    "boiled": ("It has boiled, or gone into the red", [{"peak": "red"}]),
+    _CODE: ("It has a trouble code", [{"key": "on", "codes": None}]),
+    _CHECK_IT: ("Something else, or just check it", []),
+}
 
 
 @dataclass(frozen=True)
@@ -27,122 +31,57 @@ class Question:
     typed: str = ""
 
 
-@dataclass(frozen=True)
-class Complaint:
-    title: str
-    sounds_like: str
-    asks: tuple[str, ...]
-    entries: Callable[[System, Answers], Iterator[Words]]
+def titles(system: System) -> dict[str, str]:
+    """Of what may be wrong with this system."""
+    offered = {**Complaint.scale.choices, **{name: title for name, (title, _) in _MORE.items()}}
+    return {name: title for name, title in offered.items() if name != "blows-fuses" or system.lasting_fuses}
 
 
-def _fans(system: System, answers: Answers, word: str, others: str | None = None) -> Words:
-    chosen = answers.get("fan", _ALL)
-    if chosen == _ALL:
-        return dict.fromkeys(system.fans, word)
-    rest = dict.fromkeys(system.fans, others) if others else {}
-    return rest | {chosen: word}
+def understood(system: System, text: str) -> Heard:
+    """From the name of a complaint, or from the person's own words."""
+    name = text.strip().lower()
+    if name in titles(system):
+        return Heard(_MORE[name][1] if name in _MORE else [{"complaint": name}], [])
+    found = heard(text)
+    if not found.said:
+        raise FanwrightError("That was not understood. Pick the nearest from the list, or say it another way.")
+    return found
 
 
-def _never(system: System, answers: Answers) -> Iterator[Words]:
-    yield {"coolant": answers["hottest"], "fans": _fans(system, answers, "off", others="running")}
+def questions(system: System, said: list[Words]) -> list[Question]:
+    """What is still worth asking. The first choice of each adds nothing to the case."""
+    of_a_fan = [words["complaint"] for words in said if _is_of_a_fan(words)]
+    asked = []
+    if any(words.get("codes", ()) is None for words in said):
+        asked.append(Question("codes", "Which codes?", {}, "codes, such as P0480"))
+    if of_a_fan and len(system.fans) > 1:
+        asked.append(Question("fan", "Which fan?", {UNKNOWN: "All of them, or I am not sure", **_fans(system)}))
+    if set(of_a_fan) - {"noisy"} and SOMETIMES not in of_a_fan:
+        how_often = {UNKNOWN: "Every time, or I am not sure", SOMETIMES: "Only some of the time"}
+        asked.append(Question("often", "Does it do that every time?", how_often))
+    if said and not any("peak" in words for words in said):
+        how_hot = {UNKNOWN: "I don't know", **Peak.scale.choices}
+        asked.append(Question("hottest", "How hot has the engine been?", how_hot, Peak.scale.hint))
+    return asked
 
 
-def _always(system: System, answers: Answers) -> Iterator[Words]:
-    yield {"key": answers["key"], "fans": _fans(system, answers, "running", others="off")}
-    if answers["key"] == "running":
-        yield {"key": "off", "fans": dict.fromkeys(system.fans, "off")}
+def _is_of_a_fan(words: Words) -> bool:
+    return "complaint" in words and COMPLAINTS[words["complaint"]].of_a_fan
 
 
-def _only_with_ac(system: System, answers: Answers) -> Iterator[Words]:
-    yield {"coolant": "warm", "ac": True, "fans": _fans(system, answers, "running")}
-    yield {"coolant": answers["hottest"], "fans": _fans(system, answers, "off")}
+def _fans(system: System) -> dict[str, str]:
+    places = {fan: system.parts[fan].location for fan in system.fans}
+    return {fan: system.label(fan) + (f" ({place})" if place else "") for fan, place in places.items()}
 
 
-def _only_fast(system: System, answers: Answers) -> Iterator[Words]:
-    if answers["when"] != "hot":
-        yield {"ac": answers["when"] == "ac", "fans": _fans(system, answers, "fast")}
-        return
-    yield {"coolant": "hot", "fans": _fans(system, answers, "fast")}
-    for setup in (setup for setup in operating_modes(system).values() if setup.key != "off"):
-        circuit = settle(system, setup).circuit
-        if any(0 < heard_speed(system, circuit, fan) < FanSpeed.SLOW for fan in system.fans):
-            yield setup.words() | {"fans": _fans(system, answers, "off")}
-            return
-
-
-def _hot_in_traffic(system: System, answers: Answers) -> Iterator[Words]:
-    if answers["turning"] != "unseen":
-        yield {"coolant": answers["hottest"], "fans": dict.fromkeys(system.fans, answers["turning"])}
-
-
-def _blows(system: System, answers: Answers) -> Iterator[Words]:
-    yield {"key": "off", "blown": {answers["fuse"]: True}}
-    if answers["again"] == "yes":
-        yield {"coolant": "hot", "renew": [answers["fuse"]], "blown": {answers["fuse"]: True}}
-
-
-def _code(system: System, answers: Answers) -> Iterator[Words]:
-    yield {"key": "on", "codes": answers["codes"]}
-
-
-_WORKS = "(com|turn|run|work|kick|start)"
-_STOPS = "(stop|shut|turn off|turns off|go off)"
-COMPLAINTS = {
-    "never": Complaint("The fan never comes on", rf"(never|n.?t) {_WORKS}|dead|no fan", ("fan", "hottest"), _never),
-    "always": Complaint(
-        "The fan is always on", rf"always|all the time|constant|stays on|(never|n.?t) {_STOPS}", ("fan", "key"), _always
-    ),
-    "ac": Complaint("It only comes on with the A/C", r"\ba/?c\b|air ?con", ("fan", "hottest"), _only_with_ac),
-    "fast": Complaint("It only runs at full blast", r"full|blast|no low|only (on )?high", ("fan", "when"), _only_fast),
-    "hot": Complaint(
-        "The engine gets hot in traffic", r"hot|traffic|heat|boil", ("hottest", "turning"), _hot_in_traffic
-    ),
-    "fuse": Complaint("It blows fuses", r"fuse|link", ("fuse", "again"), _blows),
-    "code": Complaint("It has a trouble code", r"code|\bp\d{4}|check engine", ("codes",), _code),
-    "other": Complaint("Something else, or just check it", r"else|other|check it", (), lambda *_: iter(())),
-}
-_MOST_TELLING_FIRST = ("code", "fuse", "ac", "fast", "always", "never", "hot", "other")
-
-
-def complaints_for(system: System) -> dict[str, Complaint]:
-    possible = {"fuse": bool(system.lasting_fuses), "code": system.computer.can_be_scanned}
-    return {name: complaint for name, complaint in COMPLAINTS.items() if possible.get(name, True)}
-
-
-def recognise(text: str) -> str | None:
-    return next((name for name in _MOST_TELLING_FIRST if re.search(COMPLAINTS[name].sounds_like, text, re.I)), None)
-
-
-def questions(system: System, complaint: Complaint) -> list[Question]:
-    def named(parts: tuple[str, ...]) -> dict[str, str]:
-        places = ((part, system.parts[part].location) for part in parts)
-        return {part: system.label(part) + (f" ({place})" if place else "") for part, place in places}
-
-    hottest = {
-        _BOILING: "Into the red, or it boiled",
-        "warm": "No more than its usual reading",
-        "unknown": "I don't know",
-    }
-    key = {"running": "Only with the key on, even when cold", "off": "Even with the key out"}
-    when = {
-        "cold": "From a cold start",
-        "ac": "As soon as the A/C is on",
-        "hot": "Only when hot, and never slowly first",
-    }
-    turning = {"off": "No", "slow": "Slowly", "fast": "Fast", "unseen": "I didn't look"}
-    known = [
-        Question("fan", "Which fan?", {_ALL: "All of them", **named(system.fans)}),
-        Question("hottest", "How hot did the engine get?", hottest, "a temperature, such as 225 °F"),
-        Question("key", "When does it run?", key),
-        Question("when", "When does it run at full speed?", when),
-        Question("turning", "Were the fans turning then?", turning),
-        Question("fuse", "Which fuse?", named(system.lasting_fuses)),
-        Question("again", "Did a new one blow too?", {"yes": "Yes", "no": "I have not fitted one"}),
-        Question("codes", "Which codes?", {}, "codes, such as P0480"),
-    ]
-    asked = [key for key in complaint.asks if key != "fan" or len(system.fans) > 1]
-    return [question for key in asked for question in known if question.key == key]
-
-
-def entries(system: System, complaint: Complaint, answers: Answers) -> list[Entry]:
-    return [replace(read_entry(system, words), recalled=True) for words in complaint.entries(system, answers)]
+def entries(system: System, said: list[Words], answers: Answers) -> list[Entry]:
+    given = {key: answer.strip() for key, answer in answers.items() if answer.strip() not in ("", UNKNOWN)}
+    if any(words.get("codes", ()) is None for words in said):
+        said = [{"key": "on", "codes": given["codes"]}] if "codes" in given else []
+    if given.get("often") == SOMETIMES:
+        said = [*(words for words in said if words.get("complaint") != "never-runs"), {"complaint": SOMETIMES}]
+    if "fan" in given:
+        said = [words | {"fan": given["fan"]} if _is_of_a_fan(words) else words for words in said]
+    if "hottest" in given:
+        said = [*said, {"peak": units.TEMPERATURE.as_typed(given["hottest"])}]
+    return [replace(read_entry(system, words), recalled=True) for words in said]

@@ -1,33 +1,40 @@
 """The grounds of a verdict: what a healthy car does, what is not checked, and what speaks for each suspect."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from fanwright.diagnosis.hypotheses.source import MISFIT
+from fanwright.case.file import Case
+from fanwright.diagnosis.hypotheses.source import MISFIT, Defect
 from fanwright.diagnosis.inference.belief import Report
-from fanwright.diagnosis.verdict import Diagnosis, Suspect
+from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.observations.cooling import Level, UpperHose
+from fanwright.observations.instruments import Infrared
 from fanwright.observations.scan_tool import ScanCoolant
-from fanwright.observations.senses import Fans
+from fanwright.observations.senses import Air, Fans
 from fanwright.system.causes import Condition
+from fanwright.system.faults import Fault
 from fanwright.system.figures import NOUNS, Band, Basis, Threshold
 from fanwright.system.model import System
+from fanwright.system.wording import group_label, terminal_role, the
+from fanwright.text import listed
 from fanwright.vehicle.modes import operating_modes
 from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
 
-BEYOND_THE_CIRCUIT = (
-    "A thermostat that sticks, or an air pocket at the sensor: the computer then sees less heat than there is.",
-    "Low coolant, a blocked radiator or a weak water pump.",
-    "Too little or too much refrigerant, which changes when the A/C calls for a fan.",
-    "A broken or slipping blade, or a missing shroud: the motor runs but moves little air.",
+BEYOND_US = (
+    "A radiator cap that holds no pressure, or a leaking head gasket. A workshop can test both in an hour.",
+    "A missing shroud or air seal, or too much refrigerant.",
     "The computer's software: look for a service bulletin.",
-    "A fault that comes and goes, or a report that was mistaken.",
+    "A report that was mistaken.",
     "The wrong system: another year or engine, or wiring that has been changed.",
 )
+_COOLING_CHECKS = {Level: "the coolant's level", UpperHose: "the thermostat", Air: "the air that the fans move"}
+_WORTH_TELLING = 0.2  # of its group's chance
 _TELLING = 2.0  # a report speaks for a suspect if it is this much likelier with it than in general
-_POOR_FIT = 3 * MISFIT
+_POOR_FIT = 4 * MISFIT
 
 
 class Evidence(NamedTuple):
@@ -50,7 +57,7 @@ def thresholds(system: System) -> Iterator[str]:
             moves = "opens" if trip.normally_closed else "closes"
             yield f"{part.contact_label(contact)} {moves} with {NOUNS[trip.band.quantity]} {_cited(trip.band)}"
     if system.rules.maps:
-        yield "road speed and the A/C move those figures, by a map that `show` prints"
+        yield "road speed and the A/C move those figures, by a map"
     bases = {threshold.provenance.basis for band in system.bands("coolant") for threshold in (band.on, band.until)}
     if bases & {Basis.BORROWED, Basis.ASSUMED}:
         yield "borrowed and assumed temperatures may be some degrees out for this car, which is allowed for"
@@ -67,12 +74,44 @@ def _cited(band: Band) -> str:
 def unchecked(diagnosis: Diagnosis) -> Iterator[str]:
     system, entries = diagnosis.system, diagnosis.belief.entries
     seen = [_pattern(system, entry.setup) for entry in entries if entry.observes(Fans)]
-    for name, setup in operating_modes(system).items():
+    for setup in operating_modes(system).values():
         if _pattern(system, setup) not in seen:
-            yield f"the fans have not been seen at '{name}'"
-    if not any(entry.observes(ScanCoolant) for entry in entries):
-        yield "the coolant's temperature has not been compared with a second thermometer"
-    yield "nothing beyond the circuit has been: thermostat, coolant level, radiator, blades"
+            yield f"the fans have not been seen {state_words(system, setup)}"
+    if not any(entry.observes(ScanCoolant) or entry.observes(Infrared) for entry in entries):
+        yield "the gauge has not been compared with a second thermometer"
+    if left := [words for kind, words in _COOLING_CHECKS.items() if not any(entry.observes(kind) for entry in entries)]:
+        yield listed(left)
+
+
+def state_words(system: System, setup: Setup) -> str:
+    """Such as "at low speed"."""
+    stage = settle(system, setup).decision.step.outputs.level
+    if setup.key == "off":
+        return "just after the engine has stopped"
+    if setup.ac or setup.switch:
+        return "with the A/C on" if setup.ac else f"with {the(system.label(setup.switch[0]))} on"
+    if not stage:
+        return "at rest, on a cold engine" if setup.coolant == "cold" else "on a hot engine"
+    spoken = system.rules.all_stages[stage].spoken
+    return f"at {spoken}" if spoken.endswith("speed") else f"with {spoken} called for"
+
+
+def when_it_next_fails(case: Case) -> Iterator[str]:
+    """A fault that is not there cannot be measured."""
+    system = case.system
+    yield "Stop safely, and disturb nothing: a jolt may cure it. Note the gauge, the A/C, and what each fan does."
+    if "scan-tool" in case.tools:
+        yield "Read the coolant temperature in the live data. One that jumps about points to the sensor or its plug."
+    if case.tools & {"meter", "test-light"}:
+        yield (
+            "With the key on and the fan called for, measure across the still fan's thick wires, from behind its plug. "
+            "Battery voltage points to the motor or that plug. None points to what feeds it."
+        )
+    socketed = [relay for relay in system.relays if relay in system.units]
+    parts = listed(
+        ["the back of the motor", *["each fan relay"] * bool(socketed), *["the module"] * bool(system.modules)]
+    )
+    yield f"Tap {parts} with a long wooden handle, then wiggle each plug, one at a time. Note which one brings it back."
 
 
 def _pattern(system: System, setup: Setup) -> tuple[str, list[bool]]:
@@ -80,9 +119,35 @@ def _pattern(system: System, setup: Setup) -> tuple[str, list[bool]]:
     return settled.stage, [fan.rpm > 0 for fan in settled.fans.values()]
 
 
-def evidence(diagnosis: Diagnosis, suspect: Suspect) -> Evidence:
+def ways_to_fail(diagnosis: Diagnosis, group: str) -> list[str]:
+    """How it is likely to have failed, the likeliest first."""
+    chances: Counter[str] = Counter()
+    for suspect in diagnosis.suspects:
+        for defect in (defect for defect in suspect.faults if defect.group == group):
+            chances[_how(diagnosis.system, defect)] += round(suspect.probability * 1e6)
+    return [how for how, chance in chances.most_common(3) if chance >= _WORTH_TELLING * chances.total()]
+
+
+def fault_sentence(system: System, fault: Fault) -> str:
+    return f"{group_label(system, fault.group)}: {_how(system, fault)}."
+
+
+def _how(system: System, defect: Defect) -> str:
+    if not isinstance(defect, Fault):
+        return defect.sentence
+    how = defect.mode.meaning
+    if defect.holder in system.parts and system.parts[defect.holder].unit != defect.holder:
+        part = system.parts[defect.holder]
+        how = f"{the(part.label) if part.inside else f'on the {terminal_role(system, part.name)}'}: {how}"
+    elif defect.group.startswith("wire:"):
+        where = f" at {the(system.label(system.part_at[defect.point].unit))}" if defect.point else ""
+        how = f"it {how.replace('is open', 'is broken or loose')}{where}"
+    return f"{how}, some of the time" if defect.comes_and_goes else how
+
+
+def evidence(diagnosis: Diagnosis, group: str | None) -> Evidence:
     belief = diagnosis.belief
-    is_suspect = belief.pool.hypothesis_of == suspect.hypothesis
+    is_suspect = belief.holding([group]) if group else belief.pool.is_healthy
     fits = belief.mean_fits(belief.weight * is_suspect)
     ratios = fits / np.maximum(belief.mean_fits(belief.prior), 1e-9)
     is_telling = (ratios > _TELLING) & (fits > _POOR_FIT)

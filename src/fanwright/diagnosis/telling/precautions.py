@@ -5,12 +5,23 @@ from enum import Enum
 
 from fanwright.case.entry import Entry
 from fanwright.circuit.network import BENCH
+from fanwright.parts.computer import SensorGround
+from fanwright.parts.kind import GROUND
+from fanwright.parts.passive import GroundPoint
 from fanwright.parts.roles import Relay
 from fanwright.system.model import Part, System
 from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
 
 _BATTERY_VOLTAGE = 9.0  # or more
+_SIGNAL_VOLTAGE = 3.0
+
+
+class Shows(Enum):
+    BATTERY = "shows battery voltage"
+    SIGNAL = "shows about 5 V"
+    GROUND = "shows no voltage, and with the key off about 0 Ω to ground"
+    NOTHING = "shows no voltage"
 
 
 class Hazard(Enum):
@@ -27,7 +38,7 @@ def hazards(system: System, step: Entry) -> list[Hazard]:
     observed = [place for observation in step.observations for place in observation.at]
     jumpered = [end for ends in setup.jumper for end in ends]
     found = []
-    if setup.key != "off" or jumpered or _is_at_a_fan(system, [*setup.remove, *observed]):
+    if setup.key != "off" or setup.coolant != "cold" or jumpered or _is_at_a_fan(system, [*setup.remove, *observed]):
         found.append(Hazard.BLADES)
     if _is_at_a_fan(system, jumpered):
         found.append(Hazard.FED_FAN)
@@ -45,19 +56,48 @@ def _is_at_a_fan(system: System, places: list[str]) -> bool:
 
 @dataclass(frozen=True)
 class Cavities:
-    """Those of a part's socket that must be identified by measuring, before a jumper goes in."""
+    """Those of one socket or plug that could be taken for one another."""
 
     part: Part
-    are_live: dict[str, bool]  # by terminal: in a sound car, with the part out and the key on
+    shows: dict[str, Shows]  # by point: in a sound car, with the part out and the key on
 
 
-def cavities_to_identify(system: System, jumper: tuple[str, str]) -> Cavities | None:
-    points = [end for end in jumper if end in system.part_at]
-    if not points:
-        return None
-    part = system.part_at[points[0]]
-    if isinstance(part.kind, Relay) and points == [part.point(part.kind.coil_control)]:
-        points.append(part.point(part.kind.coil_feed))  # to ground this one by mistake is a dead short
-    circuit = settle(system, Setup(key="on", remove=(part.unit,))).circuit
-    are_live = {point.partition(".")[2]: bool(circuit.volts(point) > _BATTERY_VOLTAGE) for point in points}
-    return Cavities(part, are_live)
+def cavities_to_identify(system: System, step: Entry) -> list[Cavities]:
+    """Wherever a probe or a jumper goes in. Makers number them as they please, so they are told apart by measuring."""
+    reached = (
+        *(end for ends in step.setup.jumper for end in ends),
+        *(p for each in step.observations for p in each.leads),
+    )
+    found = {}
+    for point in (point for point in reached if point in system.wire_at):
+        part = system.part_at[point]
+        alike = _alike(system, part, point)
+        if part.unit in step.setup.remove and len(alike) > 1 and not _is_only_bridged(part, step):
+            circuit = settle(system, Setup(key="on", remove=(part.unit,))).circuit
+            found[alike] = Cavities(part, {each: _shows(system, each, float(circuit.volts(each))) for each in alike})
+    return list(found.values())
+
+
+def _alike(system: System, part: Part, point: str) -> tuple[str, ...]:
+    """A relay's coil and its contacts can be told apart by their layout."""
+    points = tuple(filter(system.is_within_reach, part.points))
+    if not isinstance(part.kind, Relay):
+        return points
+    coil = (part.point(part.kind.coil_feed), part.point(part.kind.coil_control))
+    return tuple(each for each in points if (each in coil) == (point in coil))
+
+
+def _is_only_bridged(part: Part, step: Entry) -> bool:
+    """A jumper across a plug that has only two cavities cannot go in wrong."""
+    is_probed = any(point in part.points for observation in step.observations for point in observation.leads)
+    return len(part.points) == 2 and not is_probed
+
+
+def _shows(system: System, point: str, volts: float) -> Shows:
+    if volts > _BATTERY_VOLTAGE:
+        return Shows.BATTERY
+    if volts > _SIGNAL_VOLTAGE:
+        return Shows.SIGNAL
+    ends = (system.part_at.get(end) for end in system.wire_at[point].points)
+    has_a_stud = any(end and isinstance(end.kind, GroundPoint | SensorGround) for end in ends)
+    return Shows.GROUND if has_a_stud or system.wire_at[point].rail == GROUND else Shows.NOTHING

@@ -1,5 +1,7 @@
 """What a diagnosis and a review mark on the schematic."""
 
+import re
+
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.render.schematic.svg import Marks
 from fanwright.review.check import Review
@@ -11,9 +13,10 @@ def diagnosis_marks(diagnosis: Diagnosis) -> Marks:
     """The suspects, and where the next test's probes go."""
     belief, step = diagnosis.belief, diagnosis.next
     shades = {}
-    for group, chance in belief.presence.items():
-        if belief.reports and chance >= _WORTH_SHADING:
-            shades[group] = (chance, f"{min(chance * 100, 99):.0f} %")
+    # A part shows the likeliest of its plug, its blade and itself.
+    for group, chance in reversed(belief.ranking.items()):
+        if group and belief.reports and chance >= _WORTH_SHADING:
+            shades[re.sub("^(plug|blade):", "", group)] = (chance, f"{min(chance * 100, 99):.0f} %")
     if step is None:
         return Marks(shades=shades)
     return Marks(step.setup, step.observations[0].leads, shades)

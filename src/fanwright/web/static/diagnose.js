@@ -27,6 +27,7 @@ const TOOLS = {
   jumper: "Fused jumper",
   "scan-tool": "Scan tool",
   clamp: "Current clamp",
+  infrared: "Infrared thermometer",
 };
 const WORKING = "Weighing the suspects. The first time for a system takes some seconds…";
 
@@ -66,17 +67,21 @@ export function diagnose({ about, ask, system, cases, go }) {
   /** @param {import("./server.js").Reply} reply */
   function present(reply) {
     const own = stepFields(about, () => true);
-    const reading = el("input", { type: "text", required: true, placeholder: own.hint() });
-    own.kind.addEventListener("change", () => {
-      reading.placeholder = own.hint();
-    });
-    const verdict = Object.assign(markup(reply.verdict), { id: "verdict", tabIndex: -1 });
+    const result = row();
+    let reading = answerControl(own.chosen(), true);
+    const askResult = () => {
+      reading = answerControl(own.chosen(), true);
+      result.replaceChildren(field("Result", reading));
+    };
+    own.kind.addEventListener("change", askResult);
+    askResult();
+    const verdict = Object.assign(markup((reply.understood ?? "") + reply.verdict), { id: "verdict", tabIndex: -1 });
     frame.hidden = false;
     sheet.innerHTML = reply.svg;
     details.innerHTML = reply.details;
     page.replaceChildren(
       verdict,
-      reply.step ? answerForm(reply.questions, (answers) => advance("weigh", { step: reply.step, answers })) : "",
+      reply.step ? answerForm(reply, (answers) => advance("weigh", { step: reply.step, answers })) : "",
       row(
         reply.step ? button("I can't do that one", () => advance("weigh", { step: reply.step })) : "",
         reply.repair ? button("I have repaired it", () => advance("weigh", { step: reply.repair }), "primary") : "",
@@ -84,12 +89,7 @@ export function diagnose({ about, ask, system, cases, go }) {
       ),
       folded(
         "Add a reading of your own",
-        form(
-          "Add",
-          () => advance("weigh", { step: own.words(), answers: [reading.value] }),
-          ...own.fields,
-          field("Result", reading),
-        ),
+        form("Add", () => advance("weigh", { step: own.words(), answers: [reading.value] }), ...own.fields, result),
       ),
       row(
         button("Save the case", () => download(`${system.name.replace(/\.toml$/, "")}-case.toml`, text())),
@@ -115,6 +115,7 @@ function complaintForm(about, submit) {
     Object.entries(about.complaints).map(([name, complaint]) => [name, complaint.title]),
   );
   const complaint = select(titles);
+  const ownWords = el("input", { type: "text", maxLength: 500, placeholder: "It stays off with the A/C" });
   const questions = el("div");
   const tools = Object.entries(TOOLS).map(([name, label], index) => ({ name, ...tick(label, index < 3) }));
   const thermometer = select({ gauge: "The dash gauge", "scan-tool": "A scan tool" });
@@ -139,7 +140,7 @@ function complaintForm(about, submit) {
   complaint.addEventListener("change", arrange);
   arrange();
   const stated = () => ({
-    complaint: complaint.value,
+    complaint: ownWords.value.trim() || complaint.value,
     answers: Object.fromEntries(answers.map(([key, read]) => [key, read()])),
     tools: tools.filter((tool) => tool.input.checked).map((tool) => tool.name),
     thermometer: thermometer.value,
@@ -149,19 +150,24 @@ function complaintForm(about, submit) {
     "Start",
     () => submit(stated()),
     row(field("What is wrong?", complaint)),
+    row(field("Or say it in your own words", ownWords)),
     questions,
     group("Your tools", row(...tools.map((tool) => tool.label))),
     row(field("Temperatures come from", thermometer), field("Stop a warm-up at", stopAt)),
   );
 }
 
-/** @param {import("./server.js").Reply[]} questions @param {(answers: string[]) => unknown} submit */
-function answerForm(questions, submit) {
-  const controls = questions.map(({ choices, hint }) =>
-    Object.assign(hint ? el("input", { type: "text", placeholder: hint }) : select(choices, "Choose…"), {
-      required: true,
-    }),
-  );
+/** @param {{choices: Record<string, string>, hint: string}} question @param {boolean} required */
+function answerControl({ choices, hint }, required) {
+  const typed = el("input", { type: "text", placeholder: [...Object.keys(choices), hint].join(", ") });
+  return Object.assign(hint ? typed : select(choices, required ? "Choose…" : "Not looked at"), { required });
+}
+
+/** @param {import("./server.js").Reply} reply @param {(answers: string[]) => unknown} submit */
+function answerForm(reply, submit) {
+  /** @type {{prompt: string, choices: Record<string, string>, hint: string}[]} */
+  const questions = reply.questions;
+  const controls = questions.map((question) => answerControl(question, !reply.may_leave_out));
   const fields = controls.map((control, index) => field(questions[index].prompt, control));
   return Object.assign(
     form("Answer", () => submit(controls.map((control) => control.value)), row(...fields)),

@@ -5,7 +5,9 @@ import { el, field, plot, row, select } from "./dom.js";
 /** @param {import("./server.js").Context} context */
 export function simulate({ about, ask }) {
   const scenario = Object.assign(select(about.scenarios), { value: "idle" });
-  const fault = Object.assign(select(about.faults, "none"), { value: `${about.fans[0]}:open` });
+  const fault = Object.assign(select({ ...about.faults, ...about.heat_faults }, "none"), {
+    value: `${about.fans[0]}:open`,
+  });
   const choices = row(field("Scenario", scenario), field("The second car's fault", fault));
   const [summary, chart] = [el("div"), el("div", { id: "chart" })];
 

@@ -2,8 +2,8 @@
 
 import { el, field, fill, row, select, tick } from "./dom.js";
 
-/** @typedef {{key: string, label: string, options: string[] | null, usual: string}} Place */
-/** @typedef {{title: string, places: Place[], answer_key: string, hint: string, is_test: boolean, is_probe: boolean}} Kind */
+/** @typedef {{key: string, label: string, options: string[] | null, wording: Record<string, string>, usual: string}} Place */
+/** @typedef {{title: string, places: Place[], answer_key: string, choices: Record<string, string>, hint: string, is_test: boolean, in_a_setup: boolean, is_probe: boolean}} Kind */
 
 /** A menu of the kinds of observation that pass. @param {Record<string, Kind>} kinds @param {(kind: Kind) => boolean} passes */
 export function kindMenu(kinds, passes) {
@@ -20,7 +20,7 @@ export function blank(kind, places) {
 
 /** @param {import("./server.js").Reply} about @param {(kind: Kind) => boolean} offered */
 export function stepFields(about, offered) {
-  const parts = Object.keys(about.units);
+  const parts = Object.fromEntries(Object.entries(about.units).map(([name, unit]) => [name, unit.label]));
   const key = select(["on", "running", "off"]);
   const coolant = el("input", { type: "text", value: "cold", title: "cold, warm, hot, or a temperature" });
   const ac = tick("A/C on");
@@ -41,14 +41,15 @@ export function stepFields(about, offered) {
 
   function arrange() {
     const loose = about.points.filter((/** @type {string} */ point) => removed().includes(point.split(".")[0]));
-    const points = [...about.points, ...loose.map((/** @type {string} */ point) => `bench:${point}`)];
+    const names = [...about.points, ...loose.map((/** @type {string} */ point) => `bench:${point}`)];
+    const points = Object.fromEntries(names.map((point) => [point, about.places[point]]));
     for (const menu of jumper) refill(menu, points, "", "none");
     const fields = chosen().places.map((place, index) => {
-      refill(menus[index], place.options ?? points, place.usual);
+      refill(menus[index], place.options ? place.wording : points, place.usual);
       return field(place.label, menus[index]);
     });
     where.replaceChildren(...fields);
-    for (const line of setup) line.hidden = !chosen().is_test;
+    for (const line of setup) line.hidden = !chosen().in_a_setup;
   }
 
   const setupWords = () => ({
@@ -65,15 +66,15 @@ export function stepFields(about, offered) {
   arrange();
   return {
     fields: [row(field("Test", kind)), where, ...setup],
-    words: () => ({ ...(chosen().is_test ? setupWords() : {}), [kind.value]: blank(chosen(), places()) }),
+    words: () => ({ ...(chosen().in_a_setup ? setupWords() : {}), [kind.value]: blank(chosen(), places()) }),
     kind,
-    hint: () => chosen().hint,
+    chosen,
   };
 }
 
-/** Keep the choice if it is still there. @param {HTMLSelectElement} menu @param {string[]} options @param {string} usual @param {string} [none] */
+/** Keep the choice if it is still there. @param {HTMLSelectElement} menu @param {Record<string, string>} options @param {string} usual @param {string} [none] */
 function refill(menu, options, usual, none) {
-  const wanted = options.includes(menu.value) ? menu.value : usual;
+  const wanted = menu.value in options ? menu.value : usual;
   fill(menu, options, none).value = wanted;
   menu.selectedIndex = Math.max(menu.selectedIndex, 0);
 }

@@ -1,0 +1,118 @@
+"""One hidden car, from its owner's complaint to the end of the dialogue."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from fanwright.case.entry import Entry
+from fanwright.case.file import USUAL_TOOLS, Case
+from fanwright.diagnosis.hidden.car import HiddenCar
+from fanwright.diagnosis.hypotheses.nuisance import EXACT
+from fanwright.diagnosis.planning import costs
+from fanwright.diagnosis.planning.planner import Planner
+from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.observations.complaint import SOMETIMES, Complaint
+from fanwright.observations.senses import looks
+from fanwright.vehicle.modes import operating_modes
+from fanwright.vehicle.setup import Setup
+
+WIDTH = 1.5
+MOST_SCREENS = 30
+KITS = {"meter": frozenset(USUAL_TOOLS), "scan": frozenset((*USUAL_TOOLS, "scan-tool"))}
+SAYS_HOW_HOT, SAYS_SOMETIMES = 0.5, 0.75  # shares of the owners
+
+
+@dataclass
+class Run:
+    truth: set
+    named: list = field(default_factory=list)  # a tuple of groups for each fault found
+    verdict: str = ""
+    first: str | None = None  # the repair that leads at the end
+    screens: int = 0
+    minutes: float = 0.0
+    calls: list = field(default_factory=list)  # (probability given to the leading group, whether it was true)
+    case: Case | None = None
+    about: dict = field(default_factory=dict)
+
+    @property
+    def right(self):
+        if not self.truth:
+            return self.verdict == "normal"
+        return self.truth <= {group for tie in self.named for group in tie}
+
+    @property
+    def ranked_first(self):
+        return self.first in (self.truth or {None})
+
+    @property
+    def condemned(self):
+        return any(not self.truth & set(tie) for tie in self.named)
+
+
+def wrong(entry, random):
+    """Another answer than the true one, such as some other car might have given."""
+    place = random.integers(len(entry.observations))
+    scale, true = entry.observations[place].scale, entry.answers[place]
+    if isinstance(true, frozenset):
+        others = [frozenset() if true else frozenset({"P0118"})]
+    else:
+        others = [a for a in scale.answers if (scale.fit(true, a) < 0.03 if isinstance(true, float) else a != true)]
+    return entry.answered(*entry.answers[:place], others[random.integers(len(others))], *entry.answers[place + 1 :])
+
+
+def interview(car, case, choose=Planner.next_step, lie_at=None, repairs=0, sealed=(), watch=lambda diagnosis: None):
+    """The owner skips any step that would take out a `sealed` part."""
+    run, last = Run({fault.group for fault in car.faults}), None
+    while True:
+        diagnosis = Diagnosis(case, choose=choose)
+        watch(diagnosis)
+        step, belief = diagnosis.next, diagnosis.belief
+        run.verdict, run.case, run.first = diagnosis.verdict, case, next(iter(belief.ranking))
+        run.calls.append((belief.presence[belief.leader], belief.leader in run.truth))
+        if run.verdict == "fault":
+            run.named += [diagnosis.named, *((group,) for group in diagnosis.also_named)]
+            if len(run.named) > repairs:
+                return run
+            car.repair(diagnosis.repair.repaired)
+            case = case.with_entry(diagnosis.repair)
+            continue
+        if step is None or run.screens == MOST_SCREENS * (1 + repairs):
+            return run
+        if set(sealed) & set(costs.units_handled(case.system, step)):
+            case = replace(case, skipped=(*case.skipped, step))
+        else:
+            entry = car.answer(step)
+            case = case.with_entry(wrong(entry, car.random) if run.screens == lie_at else entry)
+            run.minutes += costs.minutes(case.system, step, last)
+            last = step
+        run.screens += 1
+
+
+def changes_a_speed(car, sound):
+    """By a tenth, in some stage, at rest or with the A/C; or it starts a fan that should stand."""
+    setups = {Setup(key="off"), Setup(), Setup(ac=True), Setup(coolant="hot"), *operating_modes(car.system).values()}
+    for setup in setups:
+        step = Entry(setup, looks(car.system))
+        faulty, proper = (np.ravel(c.fleet.show(step, c.past.history, EXACT).predicted) for c in (car, sound))
+        if (abs(faulty - proper) >= np.maximum(0.1 * proper, 0.04)).any():
+            return True
+    return False
+
+
+def complaining(system, tools, faults, seed, really=None, there=1.0):
+    """A hidden car and the case that it starts, or None if its faults are in the circuit and change no fan's speed.
+
+    The case is about `system`, whatever the car `really` is.
+    """
+    built = really or system
+    car = HiddenCar(built, faults, np.random.default_rng(seed), WIDTH, there)
+    sound = HiddenCar(built, faults, np.random.default_rng(seed), WIDTH)
+    sound.repair([fault.group for fault in faults])
+    if faults and all(fault.is_in_the_circuit for fault in faults) and not changes_a_speed(car, sound):
+        return None
+    said = [(faults and car.complaint()) or car.worry()]
+    if car.random.random() < SAYS_HOW_HOT:
+        said.append(car.peak())
+    if there < 1 and car.random.random() < SAYS_SOMETIMES:
+        said.append(Entry(Setup(), (Complaint(said[0].observations[0].at),), (SOMETIMES,), recalled=True))
+    return car, Case(system, tools, seen=tuple(said))

@@ -1,0 +1,76 @@
+"""Cars that differ from all that we model. Any report fits them loosely, unless it is of a part by itself.
+
+So indirect evidence alone never makes a verdict sure.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from fanwright.arrays import Floats, Ints
+from fanwright.case.entry import Entry
+from fanwright.circuit.network import BENCH
+from fanwright.diagnosis import priors
+from fanwright.diagnosis.hypotheses.borrowing import Borrowing, scaled_to
+from fanwright.diagnosis.hypotheses.recipes import CARS_PER_FAULT
+from fanwright.diagnosis.hypotheses.single_faults import SingleFaults
+from fanwright.diagnosis.hypotheses.source import UNFORESEEN, Samples, Symptoms
+from fanwright.observations.observation import Observation
+from fanwright.parts.kind import CauseKind
+from fanwright.system.wording import SOMETHING_ELSE
+
+# Estimates: the share of indirect reports that such a car upsets, and how well an answer then fits.
+_UPSET_BY_A_DIFFERENCE, _UPSET_BY_SOMETHING_ELSE = 0.25, 0.6
+_COMMONPLACE, _UNCOMMON = 0.35, 0.05
+_ITS_SYMPTOMS = {"noticed": 1.0, "no_cooling": 0.4, "weak_cooling": 0.6, "drains": 0.05}
+
+
+@dataclass(frozen=True)
+class _SomethingElse:
+    name: str = SOMETHING_ELSE
+    group: str = SOMETHING_ELSE
+    sentence: str = "a cause that we cannot test, such as the cap, the head gasket or the computer's software"
+    cause: str = CauseKind.OTHER
+    comes_and_goes: bool = False
+    is_in_the_circuit: bool = False
+
+
+class NotAsDescribed(Borrowing):
+    """Each single-fault car again, and then a few whose fault is itself unforeseen."""
+
+    def __init__(self, singles: SingleFaults) -> None:
+        modelled = singles.samples
+        count, others = len(modelled), np.arange(CARS_PER_FAULT)
+        super().__init__(singles, np.concatenate([np.arange(count), others]))
+        self._is_other = is_other = np.arange(len(self.cars)) >= count
+        self._upset = np.where(is_other, _UPSET_BY_SOMETHING_ELSE, _UPSET_BY_A_DIFFERENCE)
+        present = modelled.present[self.cars]
+        present[is_other, 0] = len(modelled.defects)
+        prior = np.concatenate(
+            [priors.NOT_AS_DESCRIBED * modelled.prior, scaled_to(priors.SOMETHING_ELSE, np.ones(len(others)))]
+        )
+        by_name = modelled.symptoms.rows(self.cars)._asdict()
+        symptoms = Symptoms(**{name: np.where(is_other, _ITS_SYMPTOMS[name], each) for name, each in by_name.items()})
+        differing = self.differing() | {UNFORESEEN: np.ones(len(self.cars), bool)}
+        self.samples = Samples([*modelled.defects, _SomethingElse()], present, prior, symptoms, differing)
+
+    def work_out_fits(self, entries: tuple[Entry, ...]) -> Floats:
+        fits = self.singles.last_fits(entries)[:, self.cars]
+        for fit, (observation, answer) in zip(fits, entries[-1].results, strict=True):
+            if not _is_of_a_part_by_itself(entries[-1], observation):
+                loosely = _COMMONPLACE if observation.scale.is_commonplace(answer) else _UNCOMMON
+                fit += self._upset * (loosely - fit)
+        return fits
+
+    def acting_as(self, entries: Sequence[Entry]) -> Ints:
+        return np.concatenate([self.singles.acting_as(entries), np.flatnonzero(self._is_other)])
+
+
+not_as_described = lru_cache(maxsize=8)(NotAsDescribed)
+
+
+def _is_of_a_part_by_itself(entry: Entry, observation: Observation) -> bool:
+    reached = (*observation.points, *(end for jumper in entry.setup.jumper for end in jumper))
+    return observation.by_eye or any(point.startswith(BENCH) for point in reached)

@@ -1,0 +1,1 @@
+"""What the belief comes to: which entries count, whether to drive, and whether a repair has worked."""

@@ -1,0 +1,42 @@
+"""Which repair groups a case condemns: those that are 99 % sure, and have themselves been shown to be bad."""
+
+from collections.abc import Iterator, Sequence
+
+from fanwright.diagnosis.planning.planner import Planner
+from fanwright.observations.inspection import Plug
+
+SURE = 0.99
+_WORTH_ASKING = 0.15  # a leader with less is in no set that is named
+
+
+def each_condemned(planner: Planner) -> list[str]:
+    """Those that are sure by themselves, the surest first."""
+    sure = [group for group, chance in planner.belief.ranking.items() if group and chance >= SURE]
+    return [group for group in sure if planner.proof.condemns(group)]
+
+
+def one_of_these(planner: Planner) -> tuple[str, ...]:
+    """The wires of one damaged plug, or groups that no test can split, if the fault is surely among them."""
+    belief = planner.belief
+    for groups in _sets_with_the_leader(planner) if belief.presence[belief.leader] >= _WORTH_ASKING else ():
+        likeliest_first = sorted(groups, key=lambda group: -belief.presence.get(group, 0))
+        for count in range(2, len(groups) + 1):
+            if belief.chance_in_any(few := likeliest_first[:count]) >= SURE:
+                if any(map(planner.proof.condemns, few)):
+                    return tuple(few)
+                break
+    return ()
+
+
+def _sets_with_the_leader(planner: Planner) -> Iterator[Sequence[str]]:
+    yield from (sorted(plug.examines(planner.menu.system)) for plug in damaged_plugs(planner))
+    yield planner.tied_with(planner.belief.leader)
+
+
+def damaged_plugs(planner: Planner) -> list[Plug]:
+    """Those of the leader's that were seen to be."""
+    system, seen = (
+        planner.menu.system,
+        (each.observation for each in planner.proof.own_bad_tests(planner.belief.leader)),
+    )
+    return [plug for plug in seen if isinstance(plug, Plug) and len(plug.units(system)) == 1]

@@ -1,0 +1,72 @@
+"""Whether the car may be driven meanwhile, and on what terms."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from fanwright import units
+from fanwright.case.file import Case
+from fanwright.diagnosis.inference.belief import Belief
+from fanwright.diagnosis.judging.repair_check import RepairCheck, Status
+from fanwright.diagnosis.judging.weighing import overheat_in, unexplained_overheat
+
+_WORTH_A_WARNING = 0.1  # the chance of a symptom
+_DRAINS = " A fan may run with the key out: pull its fuse when you park, and refit it before you drive."
+
+
+class Drive(StrEnum):
+    YES = "yes"
+    WITH_CARE = "with-care"
+    NO = "no"
+    UNKNOWN = "unknown"
+
+
+class Driving(NamedTuple):
+    drive: Drive
+    terms: str
+
+
+class Doubts(NamedTuple):
+    """What else the diagnosis has found, that bears on driving."""
+
+    repair: RepairCheck | None
+    is_unexplained: bool
+    is_unsteady: bool
+
+
+def driving(case: Case, belief: Belief, doubts: Doubts) -> Driving:
+    if not any(entry.observations for entry in case.seen):
+        return Driving(Drive.UNKNOWN, "")
+    drive, terms = _forbidden(case, belief, doubts) or _allowed(case, belief, doubts)
+    drains = belief.chance(belief.pool.samples.symptoms.drains) > _WORTH_A_WARNING
+    return Driving(drive, terms + _DRAINS if drains else terms)
+
+
+def _watch(case: Case) -> str:
+    return (
+        f"keep the A/C off, watch the gauge, and stop the engine if it passes {units.TEMPERATURE.show(case.limit, 0)}"
+    )
+
+
+def _forbidden(case: Case, belief: Belief, doubts: Doubts) -> Driving | None:
+    if unexplained_overheat(case):
+        return Driving(Drive.NO, "Do not drive it: it has overheated, and that is yet to be explained and repaired.")
+    if overheat_in(case.system, case.seen) and not (doubts.repair and doubts.repair.status is Status.CONFIRMED):
+        return Driving(Drive.NO, "Do not drive it until the repair is confirmed: it has overheated.")
+    latest = {report.observation: report.answer for report in belief.reports}
+    for danger in filter(None, (observation.danger(answer) for observation, answer in latest.items())):
+        return Driving(Drive.NO, f"Do not drive it until this is put right. {danger}")
+    if belief.chance(belief.pool.samples.symptoms.no_cooling) > _WORTH_A_WARNING or doubts.is_unexplained:
+        return Driving(Drive.NO, f"Do not drive it yet: a hot engine may get no cooling. To move it, {_watch(case)}.")
+    return None
+
+
+def _allowed(case: Case, belief: Belief, doubts: Doubts) -> Driving:
+    terms = f"no queues or towing; {_watch(case)}."
+    if doubts.repair and doubts.repair.status is not Status.CONFIRMED:
+        return Driving(Drive.WITH_CARE, f"Drive with care, as the repair is not proven: {terms}")
+    if doubts.is_unsteady:
+        return Driving(Drive.WITH_CARE, f"Drive with care, as it may fail again: {terms}")
+    if belief.chance(belief.pool.samples.symptoms.weak_cooling) > _WORTH_A_WARNING:
+        return Driving(Drive.WITH_CARE, f"Drive with care, as cooling may be reduced: {terms}")
+    limit = units.TEMPERATURE.show(case.limit, 0)
+    return Driving(Drive.YES, f"Nothing seen says not to drive it. Watch the gauge, and stop if it passes {limit}.")

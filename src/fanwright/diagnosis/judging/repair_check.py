@@ -1,0 +1,62 @@
+"""Whether a repair has worked."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from fanwright.case.entry import Entry
+from fanwright.case.file import Case
+from fanwright.diagnosis.inference.belief import Belief
+from fanwright.diagnosis.planning.menu import Menu
+from fanwright.diagnosis.planning.repair import checks_after
+
+_PASSES = 0.3  # the fit of a check's result to a healthy car
+_HEALTHY = 0.5
+_HEALTHY_DESPITE_A_CHECK = 0.9
+
+
+class Status(StrEnum):
+    CHECKING = "checking"
+    CONFIRMED = "confirmed"
+    STILL_FAULTY = "still-faulty"
+    UNPROVEN = "unproven"  # a check was left out, or its result is in doubt
+
+
+@dataclass(frozen=True)
+class RepairCheck:
+    status: Status
+    count: int
+    to_do: list[Entry]
+    left_out: list[Entry]
+
+    @property
+    def due(self) -> list[Entry]:
+        """Once a check has failed, the search for the fault comes first."""
+        return self.to_do if self.status is Status.CHECKING else []
+
+    @property
+    def done(self) -> int:
+        return self.count - len(self.to_do) - len(self.left_out)
+
+
+def repair_check(case: Case, belief: Belief, menu: Menu) -> RepairCheck | None:
+    if case.last_repair is None:
+        return None
+    since = case.seen[case.last_repair :]
+    steps = checks_after(menu, since[0].repaired)
+    undone = [step for step in steps if step not in {entry.step for entry in since}]
+    is_refused = menu.like(case.skipped)
+    left_out = [step for step in undone if is_refused[menu.place[step]]]
+    to_do = [step for step in undone if step not in left_out]
+    fits = zip(belief.reports, belief.healthy_fits, strict=True)
+    has_failed = any(fit < _PASSES for report, fit in fits if report.entry in since and report.entry.step in steps)
+    status = _status(belief, has_failed or not belief.fits_a_healthy_car, bool(to_do), bool(left_out) or not steps)
+    return RepairCheck(status, len(steps), to_do, left_out)
+
+
+def _status(belief: Belief, has_failed: bool, has_more: bool, has_gaps: bool) -> Status:
+    if has_failed and belief.healthy < _HEALTHY:
+        return Status.STILL_FAULTY
+    if has_more:
+        return Status.CHECKING
+    least = _HEALTHY_DESPITE_A_CHECK if has_failed else _HEALTHY
+    return Status.CONFIRMED if belief.healthy >= least and not has_gaps else Status.UNPROVEN

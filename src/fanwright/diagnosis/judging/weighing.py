@@ -1,0 +1,88 @@
+"""Which entries a case is weighed by, and what an overheat or a repair does to that."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from fanwright.case.entry import Entry
+from fanwright.case.file import Case
+from fanwright.diagnosis import priors
+from fanwright.diagnosis.hypotheses.sources import sources_for
+from fanwright.diagnosis.inference.belief import Belief
+from fanwright.diagnosis.planning.proof import bearing
+from fanwright.observations.cooling import Level
+from fanwright.observations.observation import Observation
+from fanwright.observations.peak import Peak
+from fanwright.observations.scales import GAUGE_C
+from fanwright.observations.senses import Blown
+from fanwright.parts.kind import CauseKind
+from fanwright.system.model import System
+from fanwright.vehicle.setup import Setup
+
+_EXPLAINS, _SURELY = 0.5, 0.9
+_PUT_RIGHT_WITH_ANY_REPAIR = (Blown, Level)
+
+
+def belief_in(case: Case) -> Belief:
+    entries = (*_implied_peak(case), *_entries_that_count(case))
+    healthy = priors.HEALTHY if case.last_repair is None else priors.HEALTHY_AFTER_A_REPAIR
+    return Belief(sources_for(case.system, case.thermometer, entries), entries, case.new_parts, healthy)
+
+
+def _entries_that_count(case: Case) -> list[Entry]:
+    """What was seen before a repair may all have been the mended fault, but for tests of other parts by themselves."""
+    start = case.last_repair or 0
+    kept = (_of_other_parts(case, place) for place in range(start))
+    return [*(entry for entry in kept if entry.observations), *case.seen[start:]]
+
+
+def _of_other_parts(case: Case, place: int) -> Entry:
+    entry = case.seen[place]
+    repaired_since = {group for later in case.seen[place + 1 :] for group in later.repaired}
+
+    def still_holds(observation: Observation) -> bool:
+        tested = bearing(case.system, entry.step, observation).tests
+        is_at_rest = (entry.setup.key, entry.setup.coolant) == ("off", "cold") or not observation.in_a_setup
+        is_lasting = not isinstance(observation, _PUT_RIGHT_WITH_ANY_REPAIR) and not entry.setup.swap
+        return bool(tested) and tested.isdisjoint(repaired_since) and is_at_rest and is_lasting
+
+    return replace(entry.only(still_holds), renew=(), repaired=(), clear_codes=False, recalled=True)
+
+
+def _implied_peak(case: Case) -> Iterator[Entry]:
+    """An overheat is evidence until it is explained, however it came to be told."""
+    since = case.seen[case.last_repair or 0 :]
+    is_stated = any(overheat_in(case.system, [entry.only(lambda seen: isinstance(seen, Peak))]) for entry in since)
+    if (celsius := unexplained_overheat(case)) and not (is_stated and any(entry.observes(Peak) for entry in since)):
+        yield Entry(Setup(), (Peak(),), (celsius,), recalled=True)
+
+
+def overheat_in(system: System, entries: Iterable[Entry]) -> float | None:
+    """The hottest that these say the engine has been, if that is well past where its fans should have held it."""
+    reached: list[float | None] = []
+    for entry in entries:
+        reached += [entry.setup.temperature(system), entry.setup.cooled_from]
+        reached += [observation.hottest(system, answer) for observation, answer in entry.results]
+    return max((celsius for celsius in reached if celsius and celsius > system.too_hot + GAUGE_C), default=None)
+
+
+@lru_cache(maxsize=128)
+def unexplained_overheat(case: Case) -> float | None:
+    """One that came after the last repair of something which would cause it."""
+    if case.last_repair is None:
+        return overheat_in(case.system, case.seen)
+    since = overheat_in(case.system, case.seen[case.last_repair :])
+    before = replace(case, seen=case.seen[: case.last_repair])
+    earlier = unexplained_overheat(before)
+    if earlier and not _explains(belief_in(before), case.seen[case.last_repair].repaired):
+        return max(earlier, since or earlier)
+    return since
+
+
+def _explains(belief: Belief, repaired: tuple[str, ...]) -> bool:
+    """The repaired part was likely the cause; or the fans surely were, and their checks will now show if they work."""
+    pool, symptoms = belief.pool, belief.pool.samples.symptoms
+    heats = (symptoms.no_cooling + symptoms.weak_cooling > 0) | pool.having(lambda each: each.cause == CauseKind.GAUGE)
+    if belief.chance(heats & belief.holding(repaired)) >= _EXPLAINS:
+        return True
+    return belief.chance(heats & pool.having(lambda defect: defect.is_in_the_circuit)) >= _SURELY

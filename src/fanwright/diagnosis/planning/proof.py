@@ -1,0 +1,124 @@
+"""Whether a part or a wire has itself been shown to be bad. No chance, however high, condemns it without that."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from fanwright.case.entry import Entry
+from fanwright.circuit.network import BENCH
+from fanwright.diagnosis.inference.belief import Belief, Report
+from fanwright.observations.observation import Observation
+from fanwright.observations.senses import Fans
+from fanwright.parts.roles import Switch
+from fanwright.system.faults import STORED_CODE
+from fanwright.system.model import PCM, System, Wire
+
+UNTESTED, HALF_PROVEN, PROVEN = 0.0, 0.5, 1.0
+_TELLING = 2.0  # a bad result fits the suspect this much better than a healthy car
+_GOOD = 0.2  # the fit of a good result to a healthy car
+
+
+class Bearing(NamedTuple):
+    """What one observation, in its setup, is a test of."""
+
+    tests: frozenset[str]  # the groups that it tests by themselves
+    read_at: frozenset[str]  # the points in the car
+    stands_in_for: frozenset[str]  # the groups whose work something else is doing
+
+
+class Finding(NamedTuple):
+    bearing: Bearing
+    is_bad: bool
+
+
+@lru_cache(maxsize=8192)
+def bearing(system: System, step: Entry, observation: Observation) -> Bearing:
+    read_at = frozenset(point for point in observation.read_at(system) if point in system.wire_at)
+    tests = {*observation.examines(system), *_on_the_bench(system, step, observation)}
+    tests |= {part for pair in step.setup.swap for part in pair}
+    tests |= {wire.key for point in read_at if _tests_alone(system, step, read_at, wire := system.wire_at[point])}
+    stands_in_for = frozenset(_stood_in_for(system, step) if isinstance(observation, Fans) or read_at else ())
+    return Bearing(frozenset(tests), read_at, stands_in_for)
+
+
+def _on_the_bench(system: System, step: Entry, observation: Observation) -> Iterator[str]:
+    for point in (*observation.points, *(end for jumper in step.setup.jumper for end in jumper)):
+        if point.startswith(BENCH):
+            yield system.part_at[point.removeprefix(BENCH)].unit
+
+
+def _tests_alone(system: System, step: Entry, read_at: frozenset[str], wire: Wire) -> bool:
+    """From end to end, or against the supply or ground that it should be joined to, or with all else off it."""
+    if not read_at <= set(wire.points):
+        return False
+    units = {system.part_at[point].unit for point in wire.points if point in system.part_at}
+    has_a_ground_stud = not units.isdisjoint(wire.points)
+    return len(read_at) > 1 or bool(wire.rail) or has_a_ground_stud or units <= set(step.setup.remove)
+
+
+def _stood_in_for(system: System, step: Entry) -> Iterator[str]:
+    setup = step.setup
+    if step.clear_codes:
+        yield STORED_CODE
+    for ends in setup.jumper:
+        units = {system.part_at[end].unit if end in system.part_at else "" for end in ends}
+        if len(units) == 1:
+            yield from units
+    yield from (part.name for part, _, trip in system.trips if trip.normally_closed and part.name in setup.remove)
+
+
+def strength(system: System, group: str, findings: Sequence[Finding]) -> float:
+    """By a bad result of its own test, by a stand-in that cures it, or by good going in and bad coming out."""
+    if any(finding.is_bad and group in finding.bearing.tests for finding in findings):
+        return PROVEN
+    is_cured = any(not finding.is_bad and group in finding.bearing.stands_in_for for finding in findings)
+    if is_cured and (group == STORED_CODE or group in system.parts_as(Switch)):
+        return PROVEN
+    points = _points_about(system, group)
+    bad = {point for finding in findings if finding.is_bad for point in finding.bearing.read_at & points}
+    good = {point for finding in findings if not finding.is_bad for point in finding.bearing.read_at & points}
+    if group in system.relays:
+        halves = (bool(bad), is_cured)
+    elif group in system.fans:
+        halves = (bool(good), len({system.wire_at[point] for point in good}) > 1)
+    else:
+        is_at_a_pin = group == PCM and any(system.part_at[point].unit == PCM for point in bad)
+        halves = (bool(bad), is_at_a_pin or bool(good - bad))
+    return PROVEN if all(halves) else HALF_PROVEN * any(halves)
+
+
+@lru_cache(maxsize=1024)
+def _points_about(system: System, group: str) -> frozenset[str]:
+    """Those of a wire, or of all the wires that reach a part."""
+    own = (point for point, part in system.part_at.items() if part.unit == group and point in system.wire_at)
+    wires = [wire for wire in system.wires.values() if wire.key == group] or [system.wire_at[point] for point in own]
+    return frozenset(point for wire in wires for point in wire.points)
+
+
+class Proof:
+    """What the reports of one case have shown."""
+
+    def __init__(self, system: System, belief: Belief) -> None:
+        self.system, self._belief = system, belief
+
+    @cached_property
+    def _bearings(self) -> list[Bearing]:
+        return [bearing(self.system, report.entry.step, report.observation) for report in self._belief.reports]
+
+    def _judged(self, group: str) -> Iterator[tuple[Report, Finding]]:
+        """A result that is neither plainly good nor just what this group would do is left out."""
+        belief = self._belief
+        fits = belief.mean_fits(belief.weight * belief.holding([group]) + 1e-300)
+        for report, on, fit, healthy in zip(belief.reports, self._bearings, fits, belief.healthy_fits, strict=True):
+            is_bad = bool(fit > _TELLING * healthy and fit > _GOOD / 2)
+            if is_bad or healthy > _GOOD:
+                yield report, Finding(on, is_bad)
+
+    def findings(self, group: str) -> list[Finding]:
+        return [finding for _, finding in self._judged(group)]
+
+    def condemns(self, group: str) -> bool:
+        return strength(self.system, group, self.findings(group)) == PROVEN
+
+    def own_bad_tests(self, group: str) -> list[Report]:
+        return [report for report, finding in self._judged(group) if finding.is_bad and group in finding.bearing.tests]

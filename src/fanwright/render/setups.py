@@ -1,0 +1,76 @@
+"""A setup, and what was seen in it, told back."""
+
+from collections.abc import Iterator, Sequence
+
+from fanwright import units
+from fanwright.case.entry import Entry
+from fanwright.case.file import Case
+from fanwright.observations.naming import brief
+from fanwright.render.blocks import Block, Items, Paragraph, Table, section, sentence
+from fanwright.system.model import System
+from fanwright.system.wording import group_words, the
+from fanwright.vehicle.setup import Setup
+
+KEYS = {"off": "Key off", "on": "Key on, engine off", "cranking": "Cranking", "running": "Engine running"}
+
+
+def seen_table(case: Case) -> Table:
+    rows = []
+    for number, entry in enumerate(case.seen, 1):
+        rows.append((str(number), setup_words(case.system, entry), "\n".join(results(case.system, entry))))
+    return Table(("#", "Setup", "Result"), rows)
+
+
+def understood_blocks(system: System, entries: Sequence[Entry], not_understood: Sequence[str]) -> list[Block]:
+    """What a complaint was taken to say."""
+    blocks = section("What we understood", Items([sentence(entry_words(system, entry)) for entry in entries]))
+    if not_understood:
+        left_out = "; ".join(f'"{clause}"' for clause in not_understood)
+        blocks.append(Paragraph(f"Not understood, and so left out: {left_out}.", "warning"))
+    return blocks
+
+
+def results(system: System, entry: Entry) -> list[str]:
+    return [observation.result_words(system, answer) for observation, answer in entry.results]
+
+
+def entry_words(system: System, entry: Entry) -> str:
+    """In one line."""
+    said = ", ".join(results(system, entry))
+    return f"{said} ({setup_words(system, entry)})" if entry.is_done_to_the_car else said
+
+
+def setup_words(system: System, entry: Entry) -> str:
+    phrases = [f"after repairing {group_words(system, group)}" for group in entry.repaired]
+    phrases += [f"{the(system.label(fuse))} renewed" for fuse in entry.renew]
+    if entry.clear_codes:
+        phrases.append("codes cleared")
+    if entry.is_done_to_the_car or entry.setup != Setup():
+        phrases += [*_condition_phrases(entry.setup), *_handiwork_phrases(system, entry.setup)]
+    return ", ".join(phrases) or "in ordinary use"
+
+
+def _condition_phrases(setup: Setup) -> Iterator[str]:
+    yield KEYS[setup.key].lower()
+    if not isinstance(setup.coolant, str):
+        yield f"coolant {units.TEMPERATURE.show(setup.coolant)}"
+    elif setup.coolant != "unknown" and (setup.coolant != "cold" or setup.key != "off"):
+        yield f"coolant {setup.coolant}"
+    if setup.ac:
+        yield "A/C on"
+    if setup.command:
+        yield f"'{setup.command}' commanded"
+    for word, value in setup.words().items():
+        if isinstance(value, str) and word not in ("key", "coolant", "command"):
+            yield f"{word.replace('_', ' ').replace('ac pressure', 'A/C pressure')} {value}"
+
+
+def _handiwork_phrases(system: System, setup: Setup) -> Iterator[str]:
+    for switch in setup.switch:
+        yield f"{the(system.label(switch))} on"
+    for unit in setup.remove:
+        yield f"{the(system.label(unit))} {'out' if system.is_socketed(unit) else 'unplugged'}"
+    for a, b in setup.swap:
+        yield f"{the(system.label(a))} and {the(system.label(b))} swapped"
+    for a, b in setup.jumper:
+        yield f"a jumper from {brief(system, a)} to {brief(system, b)}"

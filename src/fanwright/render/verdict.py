@@ -1,0 +1,140 @@
+"""The verdict in words: one headline, one figure, and one piece of advice."""
+
+from fanwright.diagnosis.judging.condemning import SURE
+from fanwright.diagnosis.judging.driving import Drive
+from fanwright.diagnosis.judging.repair_check import RepairCheck, Status
+from fanwright.diagnosis.judging.weighing import unexplained_overheat
+from fanwright.diagnosis.planning.repair import checks_after
+from fanwright.diagnosis.telling import grounds
+from fanwright.diagnosis.telling.cautions import cautions
+from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.observations.complaint import SOMETIMES
+from fanwright.render.blocks import Block, Items, Paragraph, Table, section, sentence
+from fanwright.render.outcomes import percent
+from fanwright.render.setups import setup_words
+from fanwright.system.wording import SOMETHING_ELSE, group_words
+from fanwright.text import listed
+
+_WORTH_SAYING = 0.05  # the chance of a healthy car
+_MOST_LIKELY = 0.5
+
+
+def verdict_blocks(diagnosis: Diagnosis) -> list[Block]:
+    tellers = {"normal": _normal, "fault": _fault, "undecided": _undecided, "no-match": _no_match}
+    headline, *details = tellers[diagnosis.verdict](diagnosis)
+    warnings = [Paragraph(sentence(caution), "warning") for caution in cautions(diagnosis)]
+    drive, terms = diagnosis.driving
+    advice = [Paragraph(terms, "plain" if drive is Drive.YES else "warning")] if terms else []
+    return [headline, *warnings, *advice, *details]
+
+
+def _normal(diagnosis: Diagnosis) -> list[Block]:
+    if check := diagnosis.repair_check:
+        return _confirmed(diagnosis, check)
+    normal = "Normal so far" if diagnosis.next else "Normal"
+    headline = f"{normal}: a healthy car would do this ({percent(diagnosis.chance_healthy)} that nothing is wrong)."
+    unchecked = [sentence(line) for line in grounds.unchecked(diagnosis)]
+    return [
+        Paragraph(f"{headline} Buy nothing.", "good"),
+        *_thresholds(diagnosis),
+        *section("Not checked", Items(unchecked)),
+    ]
+
+
+def _thresholds(diagnosis: Diagnosis) -> list[Block]:
+    return section("What a healthy car does", Items([sentence(line) for line in grounds.thresholds(diagnosis.system)]))
+
+
+def _confirmed(diagnosis: Diagnosis, check: RepairCheck) -> list[Block]:
+    blocks: list[Block] = [
+        Paragraph(f"Repair confirmed: all {check.count} checks are done, and the fans work.", "good")
+    ]
+    if any(answer == SOMETIMES for entry in diagnosis.case.seen for answer in entry.answers):
+        blocks.append(Paragraph("The fault came and went, so watch the gauge for a few weeks all the same.", "warning"))
+    return blocks
+
+
+def _fault(diagnosis: Diagnosis) -> list[Block]:
+    system = diagnosis.system
+    found = _named(diagnosis)
+    if diagnosis.also_named:
+        found += f" And another: {listed(group_words(system, group) for group in diagnosis.also_named)}."
+    rows = []
+    for number, check in enumerate(checks_after(diagnosis.menu, diagnosis.repair.repaired), 1):
+        looks = listed(observation.subject(system) for observation in check.observations)
+        rows.append((str(number), f"{setup_words(system, check)}: {looks}"))
+    then = "One fault can hide another. When it is repaired, go on with this case and say so."
+    return [
+        Paragraph(f"{_still_faulty(diagnosis)}Fault found, at least {SURE * 100:g} % sure: {found}", "error"),
+        *section("The checks that will prove the repair", Table(("#", "Check"), rows), Paragraph(then, "quiet")),
+    ]
+
+
+def _named(diagnosis: Diagnosis) -> str:
+    system, named = diagnosis.system, diagnosis.named
+    if plug := diagnosis.damaged_plug:
+        return f"{plug.subject(system)}, with the terminals in it."
+    if len(named) > 1:
+        return ", or ".join(group_words(system, group) for group in named) + "."
+    ways = grounds.ways_to_fail(diagnosis, named[0])
+    return (
+        f"{group_words(system, named[0])}. {sentence(', or '.join(ways))}"
+        if ways
+        else f"{group_words(system, named[0])}."
+    )
+
+
+def _still_faulty(diagnosis: Diagnosis) -> str:
+    check = diagnosis.repair_check
+    return "Still faulty. " if check and check.status is Status.STILL_FAULTY else ""
+
+
+def _undecided(diagnosis: Diagnosis) -> list[Block]:
+    check = diagnosis.repair_check
+    if check and check.status is not Status.STILL_FAULTY and not unexplained_overheat(diagnosis.case):
+        return [Paragraph(_not_proven(diagnosis, check), "warning")]
+    sentences = [f"{_still_faulty(diagnosis)}Undecided: buy nothing yet."]
+    details: list[Block] = []
+    if diagnosis.is_unsteady:
+        sentences.append("The fault comes and goes, so a test that passes clears nothing.")
+        details += section("When it next fails", Items(list(grounds.when_it_next_fails(diagnosis.case)), numbered=True))
+    elif _a_healthy_car_may(diagnosis):
+        sentences.append(f"A healthy car can do this too ({percent(diagnosis.chance_healthy)} that nothing is wrong).")
+        details += _thresholds(diagnosis)
+    if not diagnosis.next:
+        sentences.append(_dead_end(diagnosis))
+    if unexplained_overheat(diagnosis.case) and (not diagnosis.next or diagnosis.belief.leader == SOMETHING_ELSE):
+        details += _beyond_us()
+    return [Paragraph(" ".join(sentences), "warning"), *details]
+
+
+def _a_healthy_car_may(diagnosis: Diagnosis) -> bool:
+    belief = diagnosis.belief
+    is_plausible = belief.fits_a_healthy_car and belief.healthy >= _WORTH_SAYING
+    return bool(belief.reports) and is_plausible and not unexplained_overheat(diagnosis.case)
+
+
+def _dead_end(diagnosis: Diagnosis) -> str:
+    leader = diagnosis.belief.leader
+    if (chance := diagnosis.belief.presence[leader]) < _MOST_LIKELY or leader == SOMETHING_ELSE:
+        return "No safe test with these tools would settle it."
+    likeliest = f"{group_words(diagnosis.system, leader)} ({percent(chance)})"
+    return f"Most likely it is {likeliest}, but no safe test with these tools would prove that. A workshop can."
+
+
+def _not_proven(diagnosis: Diagnosis, check: RepairCheck) -> str:
+    if check.status is Status.CHECKING:
+        return f"The repair is not proven yet: {check.done} of {check.count} checks done."
+    if not check.left_out:
+        return "The repair is not proven: a check did not come out as it should, though a sound car can do that."
+    left_out = "; ".join(setup_words(diagnosis.system, step) for step in check.left_out)
+    return f"The repair is not proven: {check.done} of {check.count} checks done. Left out: {left_out}."
+
+
+def _no_match(diagnosis: Diagnosis) -> list[Block]:
+    headline = "No match: neither a healthy car nor one or two of the faults that we know would do all this."
+    return [Paragraph(f"{_still_faulty(diagnosis)}{headline} Buy nothing yet.", "error"), *_beyond_us()]
+
+
+def _beyond_us() -> list[Block]:
+    return section("What we cannot test", Items(grounds.BEYOND_US))

@@ -1,0 +1,77 @@
+"""Parts, wires and repairs in an owner's words, with none of the names that a description gives them."""
+
+from fanwright.parts.kind import BATTERY, GROUND, IGNITION, CauseKind
+from fanwright.system.faults import STORED_CODE
+from fanwright.system.model import System, Wire
+from fanwright.system.names import sentence_case
+from fanwright.system.outside import COOLING_LABELS
+from fanwright.text import capitalized, listed
+
+SOMETHING_ELSE = "other"  # the repair group of all that we do not model
+_RAILS = {BATTERY: "the battery", GROUND: "ground", IGNITION: "the ignition switch"}
+_TERMINALS = {"+": "power feed", "-": "ground side", "return": "signal ground", "ground": "ground side"}
+
+
+def the(label: str) -> str:
+    """Such as "the fan relay", but "the PCM"."""
+    first_word = label.split()[0]
+    return f"the {label if first_word[1:] != first_word[1:].lower() else label[0].lower() + label[1:]}"
+
+
+def terminal_role(system: System, point: str) -> str:
+    """What a terminal is for. One that has only a number is told by where its wire leads."""
+    part, terminal = system.part_at[point], point.partition(".")[2]
+    if part.is_pin:
+        return f"{sentence_case(terminal).lower()} line"
+    role = part.kind.terminal_notes.get(terminal) or _TERMINALS.get(terminal, terminal)
+    if not role.isdigit():
+        return role
+    wire = system.wire_at.get(point)
+    far_end = next((end for end in wire.points if end != point), point) if wire else point
+    return f"side toward {_unit_at(system, far_end)}"
+
+
+def _unit_at(system: System, point: str) -> str:
+    return _RAILS.get(point) or the(system.label(system.part_at[point].unit))
+
+
+def place_words(system: System, point: str) -> str:
+    """Such as "the fan relay (coil feed)"."""
+    role = "" if point in _RAILS else terminal_role(system, point)
+    return _unit_at(system, point) + (f" ({role})" if role else "")
+
+
+def wire_words(system: System, wire: Wire) -> str:
+    """Of its ends, only the first that needs it has its terminal named."""
+    ends = sorted(wire.points, key=lambda point: point == GROUND)
+    names = [_unit_at(system, point) for point in ends]
+    for place, point in enumerate(ends):
+        if point in system.part_at and _has_many_wires(system, point):
+            names[place] = place_words(system, point)
+            break
+    start, *others = dict.fromkeys(names)
+    return f"the wire from {start} to {listed(others)}" if others else f"the wire at {start}"
+
+
+def _has_many_wires(system: System, point: str) -> bool:
+    part = system.part_at[point]
+    return len(part.points) > 2 and not terminal_role(system, point).startswith("side")
+
+
+def group_words(system: System, group: str) -> str:
+    """What is to be repaired, for the middle of a sentence."""
+    sort, _, name = group.rpartition(":")
+    if group == STORED_CODE:
+        return "an old trouble code"
+    if sort == "wire":
+        return wire_words(system, system.wires[name])
+    if sort == "cooling":
+        return the(COOLING_LABELS[CauseKind(name)])
+    if sort:
+        return f"{the(system.label(name))}'s {sort}"
+    return the(system.label(group)) if group in system.units else "something else"
+
+
+def group_label(system: System, group: str) -> str:
+    """The same, to stand alone."""
+    return capitalized(group_words(system, group).removeprefix("the "))
