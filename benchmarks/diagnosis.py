@@ -16,7 +16,7 @@ from rich.progress import track
 
 import fanwright
 from fanwright.system.faults import distinct_faults
-from fanwright.system.outside import UNPLUGGED, outside_faults
+from fanwright.system.outside import LOSES_PRESSURE, UNPLUGGED, outside_faults
 
 SEALED = 1 / (len(LISTED) + 1)  # the share of differing cars that also have a relay which cannot be got at
 
@@ -73,7 +73,8 @@ class Garage:
         return self._run(*self._start(faults, there=0.5))
 
     def outside(self):
-        return self._run(*self._start([fault for fault in outside_faults(self.system) if fault.mode is not UNPLUGGED]))
+        faults = [fault for fault in outside_faults(self.system) if fault.mode not in (UNPLUGGED, LOSES_PRESSURE)]
+        return self._run(*self._start(faults))
 
     def healthy(self):
         return self._run(*self._start([], 0))

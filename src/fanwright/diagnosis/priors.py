@@ -19,6 +19,6 @@ HAS_RUN_HOT = 0.88  # that a car has been through all its stages since the fault
 SLIP, MISREADING = 0.011, 0.004
 WRONG_REPORT = SLIP + MISREADING
 
-COLD_C = 6.0  # the standard deviation of a cold engine, about 20 °C
+COLD_C = 8.0  # the standard deviation of a cold engine, about 20 °C
 AC_KPA = (850.0, 1950.0)  # the range of a running A/C whose pressure nobody has read
 LOW_CHARGE_KPA = 250.0

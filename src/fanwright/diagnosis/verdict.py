@@ -123,10 +123,11 @@ class Diagnosis:
     def _unexplained(self) -> list[Report]:
         """Reports that fit no car at all, and have not been checked again."""
         belief = self.belief
-        times_tried = Counter(report.look for report in belief.reports)
+        times_tried = Counter((report.entry.setup, report.observation) for report in belief.reports)
         best_fits = belief.fits[:, belief.pool.is_modelled].max(axis=1)
         reports = zip(belief.reports, best_fits, strict=True)
-        return [report for report, fit in reports if fit < MISFIT and times_tried[report.look] == 1]
+        misfits = (report for report, fit in reports if fit < MISFIT)
+        return [report for report in misfits if times_tried[report.entry.setup, report.observation] == 1]
 
     @cached_property
     def suspects(self) -> list[Suspect]:

@@ -22,6 +22,7 @@ OBSERVATIONS: dict[str, type[Observation]] = {
         cooling.Heater,
         cooling.UpperHose,
         cooling.LowerHose,
+        cooling.OutsideAir,
         cooling.RecentWork,
         instruments.Volts,
         instruments.Ohms,

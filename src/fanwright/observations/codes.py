@@ -12,7 +12,7 @@ import numpy as np
 from fanwright.arrays import Count, Flag, Floats, Ints, Number
 from fanwright.errors import FanwrightError
 from fanwright.observations import standard_codes as standard
-from fanwright.observations.scales import BINS, Answer, Between, Scale
+from fanwright.observations.scales import Answer, Between, Scale
 from fanwright.system.model import System
 from fanwright.system.rules import Output
 from fanwright.vehicle.computer import known_codes, sensor_codes
@@ -21,6 +21,7 @@ UNRELATED = 1  # the bit that stands for every code which this system cannot set
 _UNRELATED_CHANCE = 0.15  # that a car holds one; an estimate
 _AN_UNRELATED_CODE = "P0300"
 _ANY_OTHER, _ANOTHER_MIX = "any other code", "another mix of codes"
+_MOST_MIXES = 15
 _BITS = 24  # so that two masks fit exactly in a float
 
 
@@ -60,7 +61,7 @@ class CodeScale(Scale):
     def answers(self) -> Sequence[Answer]:
         sets = [(), (_ANY_OTHER,), *combinations(self.known, 1), self.of_outputs, *combinations(self.of_outputs, 2)]
         sets += combinations(self.known, 2)
-        commonest = list(dict.fromkeys(map(frozenset, sets)))[: BINS - 1]
+        commonest = list(dict.fromkeys(map(frozenset, sets)))[:_MOST_MIXES]
         return [*commonest, frozenset([_ANOTHER_MIX])]
 
     @property

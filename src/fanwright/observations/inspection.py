@@ -13,12 +13,12 @@ from fanwright.observations.scales import Answer, Tabled, row_of
 from fanwright.parts.kind import CauseKind, Sign
 from fanwright.system.faults import Fault, cause_kind
 from fanwright.system.model import System
-from fanwright.system.outside import COOLING_LABELS, every_fault
+from fanwright.system.outside import every_fault
 from fanwright.system.wording import the, wire_words
 from fanwright.text import listed
 from fanwright.vehicle.setup import Setup
 
-_BURNING = "Melted plastic means that something gets hot enough to start a fire."
+_BURNING = "something has melted, and may start a fire"
 
 
 @lru_cache(maxsize=32)
@@ -83,7 +83,7 @@ class Looks(_OfAnyPart):
             (0.15, 0, 0, 0.85),
         ),
     )
-    other_kinds = (CauseKind.WIRING, CauseKind.BLADE, *COOLING_LABELS)
+    other_kinds = (CauseKind.WIRING, CauseKind.BLADE, CauseKind.RADIATOR, CauseKind.THERMOSTAT, CauseKind.WATER_PUMP)
     minutes = 0.5
     in_a_setup = False
     by_eye = True
@@ -140,7 +140,7 @@ class Plug(_OfAnyPart):
         if self.name == CauseKind.WIRING:
             return "a plug in the wiring"
         if all(unit in system.fuses for unit in units):
-            return f"the holder of {self.thing(system)}"
+            return "the fuses' holders" if units[1:] else f"the holder of {self.thing(system)}"
         return f"the {'socket' if all(map(system.is_socketed, units)) else 'plug'} of {self.thing(system)}"
 
     @classmethod

@@ -63,8 +63,8 @@ class Volts(Probed):
     scale = Dial(
         units.VOLTAGE,
         relative(0.28, 0.025),
-        edges=(1.1, 2.1, 3.1, 4.2, 5.6, 8, 9.6, 11.2),
-        typical=(0, 1.6, 2.6, 3.6, 5, 6.8, 8.8, 10.4, 13),
+        edges=(0.55, 1.1, 2.1, 3.1, 4.2, 5.6, 8, 9.6, 11.2),
+        typical=(0, 0.8, 1.6, 2.6, 3.6, 5, 6.8, 8.8, 10.4, 13),
         ladder=tuple(half / 2 for half in range(31)),
     )
 

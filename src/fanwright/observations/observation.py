@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol, Self
 
 from fanwright.arrays import Count, Flag, Number
-from fanwright.circuit.network import Clip
+from fanwright.circuit.network import BENCH, Clip
 from fanwright.errors import FanwrightError, one_of
 from fanwright.observations.scales import Answer, Between, Scale
 from fanwright.parts.kind import Kind
@@ -47,6 +47,9 @@ class Scene(Protocol):
     def idling(self, coolant: float | str) -> Held:
         """The same cars with nothing pulled or clipped on, while their computers read this."""
 
+    def when_cold(self) -> Number:
+        """The coolant's true temperature."""
+
     def on_thermometer(self, celsius: float, held: Held) -> Number:
         """What the case's thermometer shows while the computers read this."""
 
@@ -79,7 +82,7 @@ class Observation(ABC):
     minds_warmth: ClassVar[bool] = True  # so that a test must say how warm the engine is to be
     in_a_setup: ClassVar[bool] = True  # or else it is a fact about the car, however that stands
     is_test: ClassVar[bool] = True  # or else only the owner can tell it, from memory
-    by_eye: ClassVar[bool] = False  # of a part itself, so it means the same however the car is wired
+    by_eye: ClassVar[bool] = False  # of a part itself, with no instrument
     provokes: ClassVar[bool] = False  # a fault that comes and goes. Its predictions are then its bins
     other_keys: ClassVar[tuple[str, ...]] = ()  # in an entry, that belong to it
 
@@ -137,6 +140,11 @@ class Observation(ABC):
     def points(self) -> tuple[str, ...]:
         """Where the person must reach."""
         return ()
+
+    def stands_alone(self, setup: Setup) -> bool:
+        """Whether it is of a part by itself, and so means the same however the car is wired."""
+        reached = (*self.points, *(end for jumper in setup.jumper for end in jumper))
+        return self.by_eye or any(point.startswith(BENCH) for point in reached)
 
     def read_at(self, system: System) -> tuple[str, ...]:
         """The points whose state it tells."""

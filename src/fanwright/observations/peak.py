@@ -16,7 +16,7 @@ from fanwright.vehicle.heat import BOILS_AT
 from fanwright.vehicle.setup import Setup
 
 _NEEDLE = {"usual": "No more than its usual reading", "high": "Higher than usual", "red": "Into the red, or it boiled"}
-_SOME_OTHER_CAUSE = 0.04  # the fit of more heat than the model allows
+_SOME_OTHER_CAUSE = 0.01  # the fit of more heat than the model allows
 _SPARED = 0.35  # the fit of a cool engine in a car that would overheat, but may never have been given the chance
 _MODEL_C = 5.0  # how far out the heat model may be
 _INTO_THE_RED_C = 122.0
@@ -37,6 +37,12 @@ class _Gauge(Gauge):
         if str(written).strip().isalpha():
             return one_of("word for the gauge", str(written), _NEEDLE)
         return super().read(written)
+
+    def agree(self, one: Answer, other: Answer) -> bool:
+        return one == other
+
+    def is_commonplace(self, answer: Answer) -> bool:
+        return True
 
     def write(self, answer: Answer) -> str:
         return answer if isinstance(answer, str) else super().write(answer)

@@ -19,7 +19,7 @@ from fanwright.vehicle.fans import STANDING
 from fanwright.vehicle.setup import yes_or_no
 
 Answer: TypeAlias = str | bool | float | frozenset[str]
-BINS = 16  # the most that one step may have
+BINS = 32  # the most that one step may have
 
 # Standard deviations, both estimates.
 GAUGE_C = 4.0  # a dash gauge's error, which is the same all through a case

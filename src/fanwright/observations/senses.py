@@ -161,9 +161,14 @@ class Clicks(OfPart):
         pulls = (relay.energized > 0) | circuit.chattering.get(self.name, False)
         return as_number(pulls & relay.can_move())
 
-    def instruction(self, system: System, setup: Setup) -> str:
-        relay = unit_words(system, system.parts[self.name].unit)
-        return f"Keep a finger on {relay} while a helper does the above, and feel for a click."
+    @classmethod
+    def instructions(cls, system: System, setup: Setup, together: Iterable[Self]) -> list[str]:
+        units = list(dict.fromkeys(system.parts[click.name].unit for click in together))
+        if set(units) <= set(setup.remove):
+            return ["Listen for a click as the last jumper touches."]
+        relays = listed(unit_words(system, unit) for unit in units)
+        in_turn = " in turn" if units[1:] else ""
+        return [f"Keep a finger on {relays}{in_turn}, and feel for a click while a helper does the above again."]
 
 
 class Blown(OfPart):

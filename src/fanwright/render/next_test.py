@@ -1,5 +1,7 @@
 """The next test: why, how, what is good, and what each answer would mean."""
 
+from math import ceil
+
 from fanwright.case.entry import Entry
 from fanwright.diagnosis.planning.costs import minutes
 from fanwright.diagnosis.planning.what_if import WhatIf, what_ifs
@@ -11,7 +13,9 @@ from fanwright.render.step import good_result, instructions, whereabouts
 from fanwright.system.model import System
 from fanwright.system.wording import group_words
 
+_WHATEVER = "Enter what you find, whether or not it is listed."
 _PROVES = 0.3  # of the way to a proof
+_MOST_ROWS = 6
 _WORTH_NAMING = 0.15
 
 
@@ -24,7 +28,7 @@ def next_blocks(diagnosis: Diagnosis) -> list[Block]:
     if last and _must_undo(last, step):
         to_do.insert(0, "With the key off, take off any jumper and put back what the last test moved.")
     blocks: list[Block] = [
-        Heading(f"{_title(diagnosis, step)} (about {minutes(case.system, step, last):.0f} min)"),
+        Heading(f"{_title(diagnosis, step)} (about {ceil(minutes(case.system, step, last))} min)"),
         Paragraph(_why(diagnosis, step, outcomes)),
         *(Paragraph(hazard.value, "warning") for hazard in hazards(case.system, step)),
         *(Paragraph(place, "quiet") for place in whereabouts(case, step)),
@@ -33,14 +37,17 @@ def next_blocks(diagnosis: Diagnosis) -> list[Block]:
     if good := good_result(case, step):
         blocks.append(Paragraph(good))
     rows = [(outcome_words(case.system, step, each.answers), _meaning(case.system, each)) for each in outcomes]
-    return [*blocks, Table(("If you find", "The likeliest is then"), rows)] if rows else blocks
+    table: list[Block] = [Table(("If you find", "The likeliest is then"), rows), Paragraph(_WHATEVER, "quiet")]
+    return [*blocks, *table] if rows else blocks
 
 
 def outcomes_of(diagnosis: Diagnosis, step: Entry) -> list[WhatIf]:
     """A first screen has too many answers to list, and a repair's check only one that matters."""
     if step not in diagnosis.menu.place or _is_a_check(diagnosis, step):
         return []
-    return what_ifs(diagnosis.belief, step, diagnosis.menu.scales(step))
+    found = what_ifs(diagnosis.belief, step, diagnosis.menu.scales(step))
+    likeliest = sorted(found, key=lambda outcome: -outcome.chance)[:_MOST_ROWS]
+    return [outcome for outcome in found if outcome in likeliest]
 
 
 def _is_a_check(diagnosis: Diagnosis, step: Entry) -> bool:

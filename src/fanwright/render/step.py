@@ -14,6 +14,7 @@ from fanwright.observations.naming import holder_word, marked, point_words, unit
 from fanwright.observations.observation import Observation
 from fanwright.observations.scales import Answer, Between, Dial, as_reading
 from fanwright.observations.scan_tool import Codes
+from fanwright.observations.senses import Fans
 from fanwright.parts.roles import Protector, Relay
 from fanwright.render.setups import KEYS
 from fanwright.system.model import System
@@ -27,7 +28,7 @@ def instructions(case: Case, step: Entry) -> list[str]:
     """A hot engine is warmed up whole, before anything is pulled."""
     system, setup = case.system, step.setup
     if isinstance(setup.coolant, float):
-        told = [*_warm_up(case, setup.coolant, setup.key), *_preparations(case, step), *_once_warm(step)]
+        told = [*_warm_up(case, step, setup.coolant), *_preparations(case, step), *_once_warm(step)]
     else:
         told = [*_preparations(case, step), *_while_cold(system, step)]
     told += _controls(system, step)
@@ -116,15 +117,17 @@ def _if_alike(system: System, cavities: Cavities) -> str:
     return f"If they read alike, {known[0] if known else 'follow the wires'}."
 
 
-def _warm_up(case: Case, celsius: float, key: str) -> Iterator[str]:
+def _warm_up(case: Case, step: Entry, celsius: float) -> Iterator[str]:
     thermometer = case.thermometer.replace("-", " ")
     target, limit = units.TEMPERATURE.show(celsius, 0), units.TEMPERATURE.show(case.limit, 0)
     yield (
         f"With everything connected and the A/C off, idle until the {thermometer} shows {target}. "
         f"Stay with it, and switch off at once at any steam, or rather than pass {limit}."
     )
-    if key != "running":
+    if step.setup.key != "running":
         yield "Stop the engine."
+    elif all(isinstance(observation, Fans) for observation in step.observations):
+        yield "If every fan runs at full speed sooner, there is no need to go on."
 
 
 def _once_warm(step: Entry) -> Iterator[str]:

@@ -60,7 +60,7 @@ def _fault(diagnosis: Diagnosis) -> list[Block]:
     if diagnosis.also_named:
         found += f" And another: {listed(group_words(system, group) for group in diagnosis.also_named)}."
     rows = []
-    for number, check in enumerate(checks_after(diagnosis.menu, diagnosis.repair.repaired), 1):
+    for number, check in enumerate(checks_after(diagnosis.menu, diagnosis.repair.repaired, diagnosis.case.seen), 1):
         looks = listed(observation.subject(system) for observation in check.observations)
         rows.append((str(number), f"{setup_words(system, check)}: {looks}"))
     then = "One fault can hide another. When it is repaired, go on with this case and say so."
@@ -103,7 +103,9 @@ def _undecided(diagnosis: Diagnosis) -> list[Block]:
         details += _thresholds(diagnosis)
     if not diagnosis.next:
         sentences.append(_dead_end(diagnosis))
-    if unexplained_overheat(diagnosis.case) and (not diagnosis.next or diagnosis.belief.leader == SOMETHING_ELSE):
+    if unexplained_overheat(diagnosis.case) and (
+        not diagnosis.next or diagnosis.belief.leader.endswith(SOMETHING_ELSE)
+    ):
         details += _beyond_us()
     return [Paragraph(" ".join(sentences), "warning"), *details]
 

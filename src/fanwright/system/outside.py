@@ -18,6 +18,7 @@ COOLING_LABELS = {
     CauseKind.WATER_PUMP: "Water pump",
     CauseKind.REFRIGERANT: "A/C refrigerant",
     CauseKind.GAUGE: "Temperature gauge",
+    CauseKind.OTHER: "Head gasket or radiator cap",
 }
 
 _FIND_THE_LEAK = (
@@ -33,12 +34,14 @@ WEAK_PUMP = Mode("flow", Span(0.03, 0.1), "it moves too little coolant", rate=0.
 LOW_CHARGE = Mode(
     "charged", 0, "it is low", rate=0.5, caution="Refrigerant is a workshop's job. It must not be vented."
 )
+LOSES_PRESSURE = Mode("flow", Span(0.03, 0.12), "it leaks, which only a workshop can test", rate=0.2)
 _GAUGE_ERROR = Span(15, 35)
 _IN_THE_COOLING = {
     CauseKind.THERMOSTAT: {"stuck-open": STUCK_OPEN, "stuck-shut": STUCK_SHUT},
     CauseKind.COOLANT: {"low": LOW_COOLANT},
     CauseKind.RADIATOR: {"fins-blocked": FINS_BLOCKED, "tubes-blocked": TUBES_BLOCKED},
     CauseKind.WATER_PUMP: {"weak": WEAK_PUMP},
+    CauseKind.OTHER: {"leaks": LOSES_PRESSURE},
     CauseKind.REFRIGERANT: {"low": LOW_CHARGE},
     CauseKind.GAUGE: {
         "reads-high": Mode("gauge_over", _GAUGE_ERROR, "it, or its sender, reads high", rate=0.2),
@@ -81,7 +84,8 @@ def every_fault(system: System) -> tuple[Fault, ...]:
 
 def heat_faults(system: System) -> list[Fault]:
     """Those outside the circuit that change how hot the engine runs."""
-    return [fault for fault in outside_faults(system) if fault.cause not in (CauseKind.REFRIGERANT, CauseKind.GAUGE)]
+    beyond_the_heat_model = (CauseKind.REFRIGERANT, CauseKind.GAUGE, CauseKind.OTHER)
+    return [fault for fault in outside_faults(system) if fault.cause not in beyond_the_heat_model]
 
 
 def _outside_faults(system: System) -> Iterator[Fault]:

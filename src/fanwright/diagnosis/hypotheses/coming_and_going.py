@@ -52,7 +52,7 @@ class ComingAndGoing(Borrowing):
         return _HalfOfThem(self.singles.forecast(steps, progress), steps, self.cars, self._twins)
 
 
-coming_and_going = lru_cache(maxsize=8)(ComingAndGoing)
+coming_and_going = lru_cache(maxsize=4)(ComingAndGoing)
 
 
 def intermittent(fault: Fault) -> Fault:

@@ -11,13 +11,11 @@ import numpy as np
 
 from fanwright.arrays import Floats, Ints
 from fanwright.case.entry import Entry
-from fanwright.circuit.network import BENCH
 from fanwright.diagnosis import priors
 from fanwright.diagnosis.hypotheses.borrowing import Borrowing, scaled_to
 from fanwright.diagnosis.hypotheses.recipes import CARS_PER_FAULT
 from fanwright.diagnosis.hypotheses.single_faults import SingleFaults
 from fanwright.diagnosis.hypotheses.source import UNFORESEEN, Samples, Symptoms
-from fanwright.observations.observation import Observation
 from fanwright.parts.kind import CauseKind
 from fanwright.system.wording import SOMETHING_ELSE
 
@@ -31,7 +29,7 @@ _ITS_SYMPTOMS = {"noticed": 1.0, "no_cooling": 0.4, "weak_cooling": 0.6, "drains
 class _SomethingElse:
     name: str = SOMETHING_ELSE
     group: str = SOMETHING_ELSE
-    sentence: str = "a cause that we cannot test, such as the cap, the head gasket or the computer's software"
+    sentence: str = "a cause that we cannot test, such as a missing shroud, or the computer's software"
     cause: str = CauseKind.OTHER
     comes_and_goes: bool = False
     is_in_the_circuit: bool = False
@@ -59,7 +57,7 @@ class NotAsDescribed(Borrowing):
     def work_out_fits(self, entries: tuple[Entry, ...]) -> Floats:
         fits = self.singles.last_fits(entries)[:, self.cars]
         for fit, (observation, answer) in zip(fits, entries[-1].results, strict=True):
-            if not _is_of_a_part_by_itself(entries[-1], observation):
+            if not observation.stands_alone(entries[-1].setup):
                 loosely = _COMMONPLACE if observation.scale.is_commonplace(answer) else _UNCOMMON
                 fit += self._upset * (loosely - fit)
         return fits
@@ -68,9 +66,4 @@ class NotAsDescribed(Borrowing):
         return np.concatenate([self.singles.acting_as(entries), np.flatnonzero(self._is_other)])
 
 
-not_as_described = lru_cache(maxsize=8)(NotAsDescribed)
-
-
-def _is_of_a_part_by_itself(entry: Entry, observation: Observation) -> bool:
-    reached = (*observation.points, *(end for jumper in entry.setup.jumper for end in jumper))
-    return observation.by_eye or any(point.startswith(BENCH) for point in reached)
+not_as_described = lru_cache(maxsize=4)(NotAsDescribed)

@@ -28,6 +28,7 @@ class Simulated(Source):
     def __init__(self, samples: Samples, fleet: Fleet, past: Past, thermometer: str) -> None:
         self.samples, self.fleet, self.past, self.thermometer = samples, fleet, past, thermometer
         self._after = lru_cache(maxsize=_KEPT_OUTCOMES)(self._outcome)
+        self._harmed_by = lru_cache(maxsize=1)(self._harms_of_the_last)  # the sources that borrow ask again
         self._harms_anew = lru_cache(maxsize=_KEPT_OUTCOMES)(self._harms_with_new_fuses)
 
     def predicted(self, entries: Sequence[Entry]) -> tuple[Number, ...]:
@@ -40,9 +41,11 @@ class Simulated(Source):
         return by_report(fits, self.fleet.size)
 
     def harms(self, entries: Sequence[Entry], step: Entry) -> Bools:
-        steps = tuple(entry.step for entry in (*entries, step))
+        return self._harmed_by(tuple(entry.step for entry in (*entries, step)))
+
+    def _harms_of_the_last(self, steps: tuple[Entry, ...]) -> Bools:
         harmed = np.full(self.fleet.size, self._after(steps).harmed)
-        harmed[self._fuse_blowers] |= self._harms_anew(step)
+        harmed[self._fuse_blowers] |= self._harms_anew(steps[-1])
         return self._whatever_the_tolerances(harmed)
 
     def _whatever_the_tolerances(self, harmed: Bools) -> Bools:

@@ -50,7 +50,7 @@ class SingleFaults(Simulated):
         return np.where(is_mended, self.healthy_twin, super().acting_as(entries))
 
 
-single_faults = lru_cache(maxsize=8)(SingleFaults)
+single_faults = lru_cache(maxsize=4)(SingleFaults)
 
 
 def _prior(system: System, cast: Cast, noticed: Floats) -> Floats:

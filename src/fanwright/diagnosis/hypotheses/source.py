@@ -30,7 +30,7 @@ def unwatched(share_done: float) -> None:
 
 def fewest_misfits(fits: Floats) -> int:
     """How many reports must be wrong, whichever sample is the real car."""
-    return int((fits < MISFIT).sum(axis=0).min())
+    return int((fits < MISFIT).sum(axis=0).min(initial=len(fits)))
 
 
 class Defect(Protocol):

@@ -9,7 +9,7 @@ import numpy as np
 from fanwright.arrays import Bools, Floats
 from fanwright.case.entry import Entry
 from fanwright.diagnosis import priors
-from fanwright.diagnosis.hypotheses.source import NONE, Source, fewest_misfits
+from fanwright.diagnosis.hypotheses.source import MISFIT, NONE, Source, fewest_misfits
 from fanwright.diagnosis.inference.pool import pool_of
 from fanwright.observations.observation import Observation
 from fanwright.observations.scales import Answer
@@ -28,8 +28,10 @@ class Report:
 
     @property
     def look(self) -> tuple[object, ...]:
-        """What was done. A fact about the car is the same in any setup."""
-        return (self.observation, self.entry.setup) if self.observation.in_a_setup else (self.observation,)
+        """What was done. A probe in the wrong place is so in any setup, and a fact about the car has none."""
+        observation = self.observation
+        minds_the_setup = observation.in_a_setup and not observation.instrument
+        return (observation, self.entry.setup) if minds_the_setup else (observation,)
 
     def agrees_with(self, other: "Report") -> bool:
         return self.observation.scale.agree(self.answer, other.answer)
@@ -77,12 +79,11 @@ class Belief:
         earlier = [other for other in self.same_looks(place) if self.reports[other].agrees_with(self.reports[place])]
         if not earlier:
             return afresh
-        so_far = self.fits[earlier].min(axis=0)
-        again = (np.minimum(so_far, fit) + _all_wrong(len(earlier) + 1)) / (so_far + _all_wrong(len(earlier)))
+        again = _as_one_look(self.fits[[*earlier, place]]) / _as_one_look(self.fits[earlier])
         return np.where(self.pool.comes_and_goes, afresh, again)
 
     def same_looks(self, place: int) -> list[int]:
-        """The earlier reports of the same thing in the same setup, back to the last new fuse or cleared code."""
+        """The earlier reports of the same look, back to the last new fuse or cleared code."""
         report, found = self.reports[place], []
         later = report.entry
         for other in reversed(range(place)):
@@ -175,6 +176,8 @@ def _odds(chance: float) -> float:
     return chance / (1 - chance)
 
 
-def _all_wrong(looks: int) -> float:
-    """The fit of so many looks that agree, when none of them should fit."""
-    return priors.MISREADING + priors.SLIP**looks
+def _as_one_look(fits: Floats) -> Floats:
+    """The likelihood of several that agree. Each one that misfits is a slip, or else all are one misreading."""
+    slips = np.maximum((fits < MISFIT).sum(axis=0), 1)
+    likelihood: Floats = fits.min(axis=0) + priors.MISREADING + priors.SLIP**slips
+    return likelihood

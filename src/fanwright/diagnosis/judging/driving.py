@@ -54,7 +54,7 @@ def _forbidden(case: Case, belief: Belief, doubts: Doubts) -> Driving | None:
         return Driving(Drive.NO, "Do not drive it until the repair is confirmed: it has overheated.")
     latest = {report.observation: report.answer for report in belief.reports}
     for danger in filter(None, (observation.danger(answer) for observation, answer in latest.items())):
-        return Driving(Drive.NO, f"Do not drive it until this is put right. {danger}")
+        return Driving(Drive.NO, f"Do not drive it yet: {danger}.")
     if belief.chance(belief.pool.samples.symptoms.no_cooling) > _WORTH_A_WARNING or doubts.is_unexplained:
         return Driving(Drive.NO, f"Do not drive it yet: a hot engine may get no cooling. To move it, {_watch(case)}.")
     return None

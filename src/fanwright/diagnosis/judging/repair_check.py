@@ -42,7 +42,7 @@ def repair_check(case: Case, belief: Belief, menu: Menu) -> RepairCheck | None:
     if case.last_repair is None:
         return None
     since = case.seen[case.last_repair :]
-    steps = checks_after(menu, since[0].repaired)
+    steps = checks_after(menu, since[0].repaired, case.seen[: case.last_repair])
     undone = [step for step in steps if step not in {entry.step for entry in since}]
     is_refused = menu.like(case.skipped)
     left_out = [step for step in undone if is_refused[menu.place[step]]]

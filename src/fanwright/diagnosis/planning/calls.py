@@ -9,6 +9,7 @@ from fanwright.system.model import Part, System
 from fanwright.vehicle.modes import AC_ON, setup_for
 from fanwright.vehicle.setup import Setup
 
+SHORT_OF_THE_LIMIT_C = 2.0
 OFF, ON = Setup(key="off"), Setup(key="on")
 
 
@@ -36,7 +37,7 @@ class Calls:
         stand_ins = [setup for setup in _stand_ins(system) if "jumper" in tools or not setup.jumper]
         warm_ups = _warm_ups(system, limit)
         by_hand = [replace(ON, switch=(switch,)) for switch in system.manual_switches]
-        self.hottest = warm_ups[-1:]
+        self.coolest, self.hottest = warm_ups[:1], warm_ups[-1:]
         falls_short = system.rules.fail_safe and system.rules.fail_safe.level < system.rules.top
         while_cold = [*unplugged[:1], *stand_ins]
         without_a_tool = [*self.hottest, *while_cold] if falls_short or stand_ins else while_cold or self.hottest
@@ -63,7 +64,7 @@ def _warm_ups(system: System, limit: float) -> list[Setup]:
         return []
     between = [(low + high) / 2 for low, high in pairwise(starts)]
     wanted = [starts[0] - 3 * GAUGE_C, *between, starts[-1] + 2.5 * GAUGE_C]
-    allowed = {min(float(round(celsius)), limit) for celsius in wanted}
+    allowed = {min(float(round(celsius)), limit - SHORT_OF_THE_LIMIT_C) for celsius in wanted}
     return [Setup(coolant=celsius) for celsius in sorted(allowed)]
 
 

@@ -12,6 +12,7 @@ from fanwright.diagnosis.planning.by_hand import steps_by_hand
 from fanwright.diagnosis.planning.calls import OFF, ON, Calls, bridged, stopped, without
 from fanwright.observations.instruments import Amps, Infrared, Light, Ohms, Volts
 from fanwright.observations.observation import Observation, clips_for
+from fanwright.observations.scales import BINS
 from fanwright.observations.scan_tool import Codes, ScanCoolant, ScanPressure
 from fanwright.observations.senses import Clicks, Fans, fed_directly, looks
 from fanwright.parts.kind import BATTERY, GROUND, RAILS, Role
@@ -45,6 +46,11 @@ def _step(setup: Setup, kind: type[Observation], *at: str) -> Entry:
     return Entry(setup, (kind(at),))
 
 
+def across_fan(setup: Setup, part: Part, fan: Fan) -> list[Entry]:
+    """The volts that reach it, which show a loss that no ear can."""
+    return [_step(setup, Volts, part.point(feed), part.point(back)) for feed, back in fan.power_pins()]
+
+
 class _Candidates:
     """The tests of the circuit."""
 
@@ -56,6 +62,8 @@ class _Candidates:
         yield from self._readings_of_the_computer()
         for setup in self.calls.all:
             yield from self._looks(setup)
+            if setup != OFF:
+                yield from self._looks_and_clicks(setup)
         if system.rules.stored_code_runs_fans:
             yield from self._looks(ON, clear_codes=True)
         for unit in sorted(system.units, key=lambda unit: unit not in system.relays):
@@ -66,8 +74,8 @@ class _Candidates:
 
     def _readings_of_the_computer(self) -> Steps:
         yield _step(ON, Codes)
-        yield from (_step(setup, ScanCoolant) for setup in (ON, *self.calls.hottest))
-        yield from (_step(setup, Infrared) for setup in self.calls.hottest)
+        yield from (_step(setup, ScanCoolant) for setup in (ON, *self.calls.coolest, *self.calls.hottest))
+        yield from (_step(setup, Infrared) for setup in self.calls.coolest)
         if reads_pressure(self.system):
             yield from (_step(setup, ScanPressure) for setup in (ON, AC_ON))
 
@@ -75,6 +83,14 @@ class _Candidates:
         fitted = tuple(look for look in looks(self.system) if look.name not in setup.remove)
         for first in range(0, len(fitted), _FANS_AT_A_GLANCE):
             yield Entry(setup, fitted[first : first + _FANS_AT_A_GLANCE], renew=renew, clear_codes=clear_codes)
+
+    def _looks_and_clicks(self, setup: Setup) -> Steps:
+        """As many relays at once as a forecast can tell apart, with the fans where there is room."""
+        clicks = [Clicks((relay,)) for relay in self.system.relays]
+        for fans in (looks(self.system)[:_FANS_AT_A_GLANCE], ()):
+            room = int(np.log2(BINS // Fans.scale.bin_count ** len(fans)))
+            for first in range(0, len(clicks), room):
+                yield Entry(setup, (*fans, *clicks[first : first + room]))
 
     def _at_unit(self, unit: str) -> Steps:
         points = [point for point, part in self.system.part_at.items() if part.unit == unit]
@@ -153,7 +169,9 @@ class _Candidates:
             yield from self._of_relay(part, kind)
         if isinstance(kind, Fan):
             yield from (_step(setup, Fans, part.name) for setup in fed_directly(self.system, part.name))
-            yield from (_step(setup, Amps, part.name) for setup in self.calls.for_fans)
+            for setup in self.calls.for_fans:
+                yield _step(setup, Amps, part.name)
+                yield from across_fan(setup, part, kind)
         if part.name in self.system.lasting_fuses:
             # An ohmmeter cannot tell a shorted motor from a sound one, but a new fuse can.
             for setup in self.calls.for_most:
@@ -179,11 +197,12 @@ class _Candidates:
 
     def _of_relay(self, part: Part, relay: Relay) -> Steps:
         feed, control, common = map(part.point, (relay.coil_feed, relay.coil_control, relay.common))
-        yield from (_step(setup, Clicks, part.name) for setup in self.calls.all if setup != OFF)
         on_bench = bridged(OFF, part.name, (BENCH + control, GROUND), (BENCH + feed, BATTERY))
         yield _step(on_bench, Clicks, part.name)
         for throw in map(part.point, relay.throws):
-            yield _step(on_bench, Ohms, BENCH + common, BENCH + throw)
+            contact = Ohms((BENCH + common, BENCH + throw))
+            yield Entry(on_bench, (contact,))
+            yield Entry(on_bench, (Clicks((part.name,)), contact))
             for setup in (ON, *self.calls.for_most):
                 yield from self._under_load(bridged(setup, part.name, (common, throw)), common, throw)
         relays = self.system.parts_as(Relay)
@@ -210,7 +229,7 @@ class _Candidates:
         start, *ends = wire.points
         for end in ends:
             yield _step(without(OFF, *self._plugs(start, end)), Ohms, start, end)
-            for setup in self.calls.for_most:
+            for setup in self.calls.for_fans:
                 if self._can_be_probed(setup, start) and self._can_be_probed(setup, end):
                     yield _step(setup, Volts, start, end)
         plugs = self._plugs(*wire.points)

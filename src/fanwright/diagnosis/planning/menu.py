@@ -20,6 +20,7 @@ from fanwright.observations.senses import Blown
 from fanwright.system.model import System
 
 Chances: TypeAlias = NDArray[np.float32]
+_NEAR_C = 5.0
 _OBSTACLE = 60.0  # minutes
 _LIKELY_SLIPS = 3  # of a step's wrong answers, however many it has
 
@@ -56,6 +57,14 @@ class Menu:
     @cached_property
     def is_a_warm_up(self) -> Bools:
         return np.array([step.setup.coolant != "cold" for step in self.steps])
+
+    @cached_property
+    def nears_overheating(self) -> Bools:
+        return np.array([step.setup.temperature(self.system) > self.system.stop_at - _NEAR_C for step in self.steps])
+
+    @cached_property
+    def is_of_mixed_kinds(self) -> Bools:
+        return np.array([len(set(map(type, step.observations))) > 1 for step in self.steps])
 
     @cached_property
     def sharing_a_scale(self) -> list[Ints]:

@@ -120,12 +120,17 @@ class Planner:
 
     @cached_property
     def _minutes(self) -> Floats:
-        unfanned = self.belief.chance(self.belief.pool.samples.symptoms.no_cooling) * self.menu.is_a_warm_up
+        unfanned = self._chance_of_no_cooling * self.menu.is_a_warm_up
         return self.menu.minutes(self.last) + OVERHEAD + self.menu.penalties(self._skipped) + _UNFANNED * unfanned
 
     @cached_property
     def _refused(self) -> Bools:
-        return self.menu.like(self._skipped)
+        """What was skipped; and, for an engine that likely gets no cooling, idling to the brink."""
+        return self.menu.like(self._skipped) | (self.menu.nears_overheating & (self._chance_of_no_cooling > 0.5))
+
+    @cached_property
+    def _chance_of_no_cooling(self) -> float:
+        return self.belief.chance(self.belief.pool.samples.symptoms.no_cooling)
 
     @cached_property
     def _worth(self) -> Floats:

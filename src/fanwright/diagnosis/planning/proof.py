@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from fanwright.case.entry import Entry
 from fanwright.circuit.network import BENCH
+from fanwright.diagnosis.hypotheses.source import fewest_misfits
 from fanwright.diagnosis.inference.belief import Belief, Report
 from fanwright.observations.observation import Observation
 from fanwright.observations.senses import Fans
@@ -118,6 +119,10 @@ class Proof:
         return [finding for _, finding in self._judged(group)]
 
     def condemns(self, group: str) -> bool:
+        """Where two reports fit no car with this fault, we have the wiring wrong: only the part by itself counts."""
+        belief = self._belief
+        if fewest_misfits(belief.fits[:, belief.holding([group]) & belief.pool.is_modelled]) > 1:
+            return any(report.observation.stands_alone(report.entry.setup) for report in self.own_bad_tests(group))
         return strength(self.system, group, self.findings(group)) == PROVEN
 
     def own_bad_tests(self, group: str) -> list[Report]:

@@ -1,31 +1,37 @@
 """The check of a repair: the fans at rest and at every speed."""
 
-from collections.abc import Collection
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 
 import numpy as np
 
 from fanwright.case.entry import Entry
+from fanwright.diagnosis.planning.calls import OFF, ON
+from fanwright.diagnosis.planning.candidates import across_fan
 from fanwright.diagnosis.planning.menu import Menu
+from fanwright.observations.cooling import Level
 from fanwright.observations.inspection import Tap
+from fanwright.observations.scan_tool import ScanPressure
 from fanwright.observations.senses import Fans
+from fanwright.parts.roles import Fan
 from fanwright.system.model import System
 from fanwright.system.outside import UNPLUGGED, outside_faults
-from fanwright.vehicle.modes import operating_modes, proper_speeds
+from fanwright.vehicle.modes import AC_ON, operating_modes, proper_speeds
 from fanwright.vehicle.setup import Setup
 
 _SOUNDS_ALIKE = 0.12  # of full speed
 _LAST_RESORT_MINUTES = 20
 
 
-def checks_after(menu: Menu, repaired: Collection[str]) -> list[Entry]:
+def checks_after(menu: Menu, repaired: Collection[str], before: Iterable[Entry]) -> list[Entry]:
     """The fans prove a repair of the circuit. One outside it must also pass its own tests, the cold ones first."""
-    checks = list(repair_checks(menu))
+    was_low = any(result == (Level(), "low") for entry in before for result in entry.results)
+    checks = [*[Entry(OFF, (Level(),))] * was_low, *repair_checks(menu)]
     outside = {fault.group for fault in outside_faults(menu.system) if fault.mode is not UNPLUGGED} & set(repaired)
     for step, bearings in zip(menu.steps, menu.bearings, strict=True):
         if any(outside & on.tests for on in bearings) and not step.observes(Tap):
             checks.append(step)
-    return sorted(checks, key=lambda check: check.setup.temperature(menu.system))
+    return sorted(dict.fromkeys(checks), key=lambda check: check.setup.temperature(menu.system))
 
 
 @lru_cache(maxsize=8)
@@ -42,9 +48,31 @@ def repair_checks(menu: Menu) -> list[Entry]:
     def warmth(step: Entry) -> float:
         return step.setup.temperature(system)
 
+    chosen += _losses(menu)
+    chosen += _of_the_ac(menu, looks)
     if warm_ups := [step for step in looks if step.setup.coolant != "cold"]:
         chosen.append(max(warm_ups, key=warmth))
     return sorted(dict.fromkeys(chosen), key=warmth)
+
+
+def _losses(menu: Menu) -> Iterator[Entry]:
+    """With a meter: the volts across each fan, while it runs its hardest."""
+    system = menu.system
+    setups = dict.fromkeys(step.setup for step in menu.steps if step.setup.coolant == "cold")
+    for name, fan in system.parts_as(Fan).items():
+        readings = [step for setup in setups for step in across_fan(setup, system.parts[name], fan)[-1:]]
+        if offered := [step for step in readings if step in menu.place and name not in step.setup.remove]:
+            yield max(offered, key=partial(_speed_in, system, name))
+
+
+def _speed_in(system: System, fan: str, step: Entry) -> float:
+    return proper_speeds(system, step.setup)[fan]
+
+
+def _of_the_ac(menu: Menu, looks: Sequence[Entry]) -> list[Entry]:
+    """Nobody can set its pressure, but a scan tool can read what the sensor makes of it."""
+    at_once = [step for step in looks if step.setup == AC_ON and not _proves_little(menu.system, AC_ON)]
+    return [*at_once[:1], *filter(menu.place.__contains__, [Entry(ON, (ScanPressure(),))])]
 
 
 def _plain_looks(menu: Menu) -> list[Entry]:
@@ -53,7 +81,12 @@ def _plain_looks(menu: Menu) -> list[Entry]:
 
     def is_plain(step: Entry) -> bool:
         is_whole = set(step.setup.remove) <= set(system.sensors) and not step.setup.swap
-        return step.observes(Fans) and is_whole and step.setup.key != "off" and not (step.clear_codes or step.renew)
+        return (
+            all(isinstance(each, Fans) for each in step.observations)
+            and is_whole
+            and step.setup.key != "off"
+            and not (step.clear_codes or step.renew)
+        )
 
     def cost(step: Entry) -> float:
         penalty = _LAST_RESORT_MINUTES if _proves_little(system, step.setup) else 0

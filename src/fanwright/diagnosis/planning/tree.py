@@ -70,6 +70,7 @@ def _best_step(node: Node, planner: Planner) -> int | None:
     done = [menu.place[step] for step in node.path]
     gain = information(node.view.joint(menu.spreads)) * allowed
     gain[[*done, *menu.premises]] = 0
+    gain[menu.is_of_mixed_kinds] = 0  # too many branches to print
     minutes = menu.minutes(node.path[-1] if node.path else None) + OVERHEAD
     for place in np.argsort(-gain / minutes, kind="stable").tolist():
         if gain[place] <= _LEAST_BITS:

@@ -19,11 +19,15 @@ class WhatIf(NamedTuple):
 
 
 def what_ifs(belief: Belief, step: Entry, scales: tuple[Scale, ...]) -> list[WhatIf]:
-    """Of the plausible answers. A range is of readings that all put the same repair first."""
-    if isinstance(dial := scales[0], Dial):
-        return list(_ranges([_what_if(belief, step.answered(reading)) for reading in dial.ladder]))
-    tried = (_what_if(belief, step.answered(*answers)) for answers in product(*(scale.answers for scale in scales)))
-    return [what_if for what_if in tried if what_if]
+    """Of the plausible answers. Only the last may be a reading, whose ranges each put one repair first."""
+    *worded, last = scales
+    found: list[WhatIf] = []
+    for others in product(*(scale.answers for scale in worded)):
+        if isinstance(last, Dial):
+            found += _ranges([_what_if(belief, step.answered(*others, reading)) for reading in last.ladder])
+        else:
+            found += filter(None, (_what_if(belief, step.answered(*others, answer)) for answer in last.answers))
+    return found
 
 
 def _what_if(belief: Belief, entry: Entry) -> WhatIf | None:
@@ -35,5 +39,7 @@ def _ranges(rungs: list[WhatIf | None]) -> Iterator[WhatIf]:
     for leader, run in groupby(rungs, lambda rung: [next(iter(rung.ranking))] if rung else []):
         if leader:
             alike = [rung for rung in run if rung]
-            low, high = (as_reading(rung.answers[0]) for rung in (alike[0], alike[-1]))
-            yield max(alike, key=lambda rung: rung.chance)._replace(answers=(Between(low, high),))
+            low, high = (as_reading(rung.answers[-1]) for rung in (alike[0], alike[-1]))
+            yield max(alike, key=lambda rung: rung.chance)._replace(
+                answers=(*alike[0].answers[:-1], Between(low, high))
+            )
