@@ -1,4 +1,4 @@
-"""This checkout beside a release, in one run: whether their diagnoses agree, and how long each takes."""
+"""This checkout beside a release, in one run: how they weigh the same cases, and how long each takes."""
 
 import argparse
 import json
@@ -7,16 +7,11 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-from dataclasses import replace
+from collections import Counter
 from io import BytesIO
 from pathlib import Path
 
 import numpy as np
-from diagnosis import KITS, complaining, interview
-
-import fanwright
-from fanwright.case.file import case_text
-from fanwright.system.faults import distinct_faults
 
 HERE = Path(__file__).resolve().parent
 REAL_CASES = HERE.parent.parent / "shared" / "cases"
@@ -54,36 +49,13 @@ def speed(release, names, runs):
         print(f"| {title} | {old:.2f} | {new:.2f} | {old / new:.1f} | {old_mb:.0f} | {new_mb:.0f} |", flush=True)
 
 
-def hidden_cases(names, count, seed, folder):
-    """Each is a hidden car's interview, broken off at random."""
-    random, paths = np.random.default_rng(seed), []
-    while len(paths) < count:
-        name = names[len(paths) * len(names) // count]
-        system, tools = fanwright.load(name), list(KITS.values())[len(paths) % len(KITS)]
-        faults = distinct_faults(system)
-        started = complaining(system, tools, [faults[random.integers(len(faults))]], random.integers(2**32))
-        if started:
-            case = interview(*started).case
-            case = replace(case, seen=case.seen[: 1 + random.integers(len(case.seen))])
-            paths.append(folder / f"{len(paths):03}-{name}.toml")
-            paths[-1].write_text(case_text(case, name), encoding="utf-8")
-    return paths
-
-
-def chances(result):
-    return {frozenset(suspect["faults"]): suspect["probability"] for suspect in result["suspects"]}
-
-
 def agreement(title, release, paths):
     olds, news = (done_by(tree, "diagnose", *paths) for tree in (release, HERE.parent))
-    gaps, same_leader = [], 0
-    for old, new in zip(map(chances, olds), map(chances, news), strict=True):
-        gaps.append(max(abs(old.get(suspect, 0) - new.get(suspect, 0)) for suspect in old | new))
-        same_leader += old.get(next(iter(new)), 0) == max(old.values())  # equals may come in any order
-    same_verdict = sum(old["verdict"] == new["verdict"] for old, new in zip(olds, news, strict=True))
-    print(f"{title}: of {len(paths)}, the same verdict in {same_verdict} and the same leader in {same_leader}.")
-    print(f"  The largest gap in a suspect's probability: {max(gaps):.4f}, in {paths[np.argmax(gaps)].name};", end=" ")
-    print(f"over 0.001 in {sum(gap > 0.001 for gap in gaps)}")
+    same_leader = sum(
+        old["suspects"][0]["group"] == new["suspects"][0]["group"] for old, new in zip(olds, news, strict=True)
+    )
+    verdicts = Counter(f"{old['verdict']} to {new['verdict']}" for old, new in zip(olds, news, strict=True))
+    print(f"{title}: of {len(paths)}, the same leader in {same_leader}. Verdicts: {dict(verdicts.most_common())}")
 
 
 def main():
@@ -101,7 +73,8 @@ def main():
         if real := sorted(REAL_CASES.glob("*.toml")):
             agreement("Real cases", release, real)
         if options.cars:
-            agreement("Hidden cars", release, hidden_cases(names, options.cars, options.seed, Path(folder)))
+            stored = done_by(release, "store_cases", folder, str(options.cars), str(options.seed))
+            agreement("Cases that the release stored", release, stored)
 
 
 if __name__ == "__main__":

@@ -4,13 +4,16 @@ import json
 import resource
 import sys
 import time
+from dataclasses import replace
+from pathlib import Path
 from statistics import mean
 
-from diagnosis import KITS, complaining
+import numpy as np
+from diagnosis import KITS, complaining, interview
 
 import fanwright
 from fanwright.case.entry import read_entry
-from fanwright.case.file import Case
+from fanwright.case.file import Case, case_text
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.render.schematic.svg import schematic
 from fanwright.system.faults import distinct_faults, faults_named
@@ -67,9 +70,26 @@ def every_schematic(*names):
     return mean(map(first_schematic, names))
 
 
+def store_cases(folder, count, seed):
+    """Each is a hidden car's interview, broken off at random."""
+    random, paths, names = np.random.default_rng(int(seed)), [], fanwright.catalog()
+    while len(paths) < int(count):
+        name = names[len(paths) * len(names) // int(count)]
+        system, tools = fanwright.load(name), list(KITS.values())[len(paths) % len(KITS)]
+        faults = distinct_faults(system)
+        if started := complaining(system, tools, [faults[random.integers(len(faults))]], random.integers(2**32)):
+            case = interview(*started).case
+            case = replace(case, seen=case.seen[: 1 + random.integers(len(case.seen))])
+            paths.append(Path(folder, f"{len(paths):03}-{name}.toml"))
+            paths[-1].write_text(case_text(case, name), encoding="utf-8")
+    return list(map(str, paths))
+
+
 def main(job, *arguments):
     if job == "catalog":
         return fanwright.catalog()
+    if job == "store_cases":
+        return store_cases(*arguments)
     if job == "diagnose":
         return [fanwright.diagnose(path).to_json() for path in arguments]
     jobs = (first_diagnosis, step, step_with_pairs, first_schematic, every_schematic)

@@ -29,8 +29,8 @@ def keep_diagnosing(address, stop):
     """Each case has another stop_at, so that none is answered from a cache."""
     for tenths in range(1000):
         question = {
-            "complaint": "never",
-            "answers": {"hottest": "hot"},
+            "complaint": "never-runs",
+            "answers": {"hottest": "high"},
             "tools": ["meter"],
             "stop_at": f"{100 + tenths / 97} C",
         }

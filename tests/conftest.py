@@ -10,6 +10,8 @@ import fanwright
 from fanwright.case.entry import read_entry
 from fanwright.case.file import Case
 from fanwright.cli import main
+from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.render.verdict import verdict_blocks
 
 ROOT = Path(__file__).parent.parent
 ONE_RELAY = ROOT / "examples" / "one-relay.toml"
@@ -106,3 +108,17 @@ def one_relay(*edits, more=""):
         assert old in text, old
         text = text.replace(old, new)
     return text + more
+
+
+def words_in(blocks):
+    """All that these blocks say."""
+    said = []
+    for block in blocks:
+        said += [getattr(block, "text", ""), *getattr(block, "items", ())]
+        said += [cell for row in getattr(block, "rows", ()) for cell in row]
+    return " ".join(filter(None, said))
+
+
+def told(case):
+    """Its verdict, in words."""
+    return words_in(verdict_blocks(Diagnosis(case)))

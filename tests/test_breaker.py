@@ -40,6 +40,6 @@ def test_check_sizes_it_as_it_does_a_fuse():
 def test_a_manual_one_is_reset_and_not_renewed():
     case = case_of(loaded("manual"), {"key": "off", "blown": {"fan_fuse": True}})
     step = read_entry(case.system, {"renew": "fan_fuse", "fans": {"fan": None}}, answered=False)
-    assert instructions(case, step)[0] == "With the key off, reset Fan fuse."
+    assert instructions(case, step)[0] == "With the key off, reset the fan fuse."
     assert minutes(case.system, step, None) < 5
     assert SHORT in [fault.name for suspect in Diagnosis(case).suspects[:8] for fault in suspect.faults]

@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 from conftest import DEAD_FAN
-from diagnosis import KITS
+from interviews import KITS
 
 import fanwright
 from fanwright.case.entry import read_entry
@@ -19,6 +19,11 @@ from fanwright.vehicle.setup import read_setup
         ('fans = { main_fann = "off" }', "did you mean 'main_fan'"),
         ('volts = { red = "fan_relay.30", black = "ground", reads = "12 A" }', "not a unit of voltage"),
         ('ohms = { red = "bench:fan_relay.85", black = "ground", reads = "OL" }', "must be in 'remove'"),
+        ('fan = "main_fan"\nlevel = "low"', "it goes with 'complaint'"),
+        ('complaint = "never-run"', "did you mean 'never-runs'"),
+        ('looks = { resistor = "melted" }', "unknown part, or kind of part"),
+        ("scan_pressure = 2600", "needs a unit"),
+        ('repaired = "wiring"', "name the one that was repaired"),
         ('command = "on"\nkey = "off"\nfans = { main_fan = "off" }', "key off"),
     ],
 )
@@ -51,21 +56,34 @@ def test_any_name_of_a_system_survives_being_written():
 
 
 def test_ctrl_c_in_the_dialogue_loses_no_answer_and_it_resumes(cli, typing, tmp_path):
-    typing("my fan won't come on", "225 F", "meter", "own", "key=off", "blown", "fan_fuse", "no", "I can't do that one")
+    complaint = ("my fan won't come on", "1", "225 F", "yes", "meter")
+    walk = ["skip"] * 6
+    typing(*complaint, *walk, "own", "blown", "key=off", "fan_fuse", "no", "I can't do that one")
     assert cli("diagnose", "cherokee").status == 0
     path = tmp_path / "cherokee-case.toml"
     case = load_case(path)
-    assert ([e.answers for e in case.seen], len(case.skipped), case.tools) == ([("off",), (False,)], 1, {"meter"})
-    assert Diagnosis(case).next != case.skipped[0]
+    assert [entry.answers for entry in case.seen] == [("never-runs",), (pytest.approx(107.2, abs=0.1),), (False,)]
+    assert (len(case.skipped), case.tools) == (2, {"meter"})
+    assert Diagnosis(case).next not in case.skipped
     typing("undo", "undo")
     cli("diagnose", path, "--resume")
-    assert len(load_case(path).seen) == 1
+    assert len(load_case(path).seen) == 2
 
 
-@pytest.mark.parametrize("name", ["prizm", "tracer"])
-def test_every_complaint_starts_a_case(cli, typing, tmp_path, name):
-    for number, answers in enumerate(["1 1 1", "2 1 1", "3 1 1", "4 1 3", "5 1 1", "6 1 1"]):
-        typed = answers.split()
-        typing(*(typed if name == "prizm" or number > 3 else typed[::2]))
-        cli("diagnose", name, "--case", path := tmp_path / f"{number}.toml")
-        assert load_case(path).seen[0].recalled
+def test_the_words_that_people_use_for_several_things_at_once_are_read(write):
+    entries = """
+        [[seen]]
+        complaint = "No low speed"
+        fan = "MAIN_FAN"
+        peak = "250 °F"
+        [[seen]]
+        fans = "off"
+        fuses = "Sound"
+        relays = "sound"
+        plug = { fuse = "melted", main_fan = "sound" }
+        direct = { aux_fan = "running" }
+        """
+    case = load_case(write(f'system = "prizm"\nreplaced = ["relay", "thermostat", "resistor"]\n{entries}'))
+    assert case.seen[0].words() == {"complaint": "no-low-speed", "fan": "main_fan", "peak": "121.1 °C"}
+    assert case.seen[1].words()["fans"] == {"main_fan": "off", "aux_fan": "off"}
+    assert case.new_parts == {**dict.fromkeys(case.system.relays, 1 / 5), "cooling:thermostat": 1}

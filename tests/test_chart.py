@@ -34,7 +34,7 @@ def test_the_chart_leads_nearly_every_fault_to_its_repair(root):
     among_them, first = [], []
     for seed, fault in enumerate(distinct_faults(CASE.system)):
         car = HiddenCar(CASE.system, [fault], np.random.default_rng(seed))
-        if car.complaint(False):
+        if car.complaint():
             repairs = repairs_named(car, root)
             among_them.append(fault.group in repairs)
             first.append(repairs[:1] == [fault.group])

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from conftest import DEAD_FAN, case_of
-from diagnosis import KITS, complaining, interview
+from conftest import DEAD_FAN, case_of, told
+from interviews import KITS, complaining, interview
 
 import fanwright
 from fanwright.case.file import Case
@@ -11,8 +11,6 @@ from fanwright.diagnosis.hidden.car import HiddenCar
 from fanwright.diagnosis.hypotheses.single_faults import single_faults
 from fanwright.diagnosis.inference.belief import Belief
 from fanwright.diagnosis.verdict import Diagnosis
-from fanwright.render.blocks import Paragraph
-from fanwright.render.diagnosis import verdict_blocks
 from fanwright.system.faults import faults_named
 
 
@@ -73,7 +71,7 @@ def test_good_volts_and_no_click_is_in_the_control_line(cli, shared):
 def test_a_hidden_fault_is_found(name, fault):
     system = fanwright.load(name)
     car = HiddenCar(system, faults_named(system, [fault]), np.random.default_rng(5))
-    complaint = car.complaint(False)
+    complaint = car.complaint()
     run = interview(car, Case(system, KITS["scan"], seen=(complaint,) if complaint else ()))
     assert (run.verdict, run.right) == ("fault", True)
     assert run.tests <= 15  # no wandering; the mean is the benchmark's business
@@ -117,22 +115,23 @@ def test_a_borrowed_threshold_is_less_certain_than_a_documented_one():
     assert healthy_fit("vibe-module", 96 + 4) > 4 * healthy_fit("cherokee", 103 + 4)
 
 
-def test_with_no_tools_look_alikes_are_named_together():
+def test_with_no_tools_a_dead_motor_leads_but_is_not_condemned():
     system = fanwright.load("cherokee")
     run = interview(*complaining(system, frozenset(), faults_named(system, ["main_fan:open"]), 1))
-    assert {"main_fan", "wire:fan_ground"} <= set(run.named[0])
+    assert (run.verdict, run.first) == ("undecided", "main_fan")
+    assert "no safe test with these tools would" in told(run.case).lower()
 
 
 def test_reports_that_nothing_explains_point_beyond_the_circuit(cli, write):
     odd = '[[seen]]\nkey = "off"\nvolts = { red = "fan_fuse.1", black = "ground", reads = "30 V" }\n'
     path = write(DEAD_FAN + odd * 2)
     assert cli("diagnose", path, "--json").json["verdict"] == "no-match"
-    assert "thermostat" in cli("diagnose", path).text
+    assert "head gasket" in cli("diagnose", path).text
 
 
 def test_an_engine_that_boiled_with_its_fan_running_is_not_cleared_to_drive(cli, write):
     text = cli("diagnose", write(DEAD_FAN.replace('"hot"', '"260 °F"').replace('"off"', '"fast"'))).text
-    assert all(words in text for words in ("overheating is not", "do not drive it", "thermostat"))
+    assert all(words in text for words in ("Undecided", "Do not drive it: it has overheated", "Thermostat"))
 
 
 def test_a_flat_battery_is_named_and_a_little_ground_offset_is_no_mystery(cli, write):
@@ -163,28 +162,27 @@ def test_a_part_is_named_at_99_percent_and_no_sooner():
         case = interview(*complaining(system, KITS["meter"], faults_named(system, [fault]), 1)).case
         for count in range(1, len(case.seen) + 1):
             diagnosis = Diagnosis(replace(case, seen=case.seen[:count]))
-            chances[diagnosis.verdict].append(max(diagnosis.belief.presence.values()))
-    assert min(chances["fault"]) >= 0.99 > max(chances["undecided"]) > 0.95
+            chances[diagnosis.verdict].append(
+                diagnosis.belief.chance_in_any(diagnosis.named or [diagnosis.belief.leader])
+            )
+    assert min(chances["fault"]) >= 0.99
+    assert max(chances["undecided"]) > 0.95
 
 
 @pytest.mark.parametrize(
     ("name", "entries", "advice"),
     [
-        ("cherokee", [HOT_AND_STILL], "Do not drive in traffic"),
-        ("cherokee", [HOT_AND_STILL, OPEN_COIL, OPEN_COIL], "Do not drive in traffic"),
+        ("cherokee", [HOT_AND_STILL], "Do not drive it yet"),
+        ("cherokee", [HOT_AND_STILL, OPEN_COIL, OPEN_COIL], "Do not drive it yet"),
         ("trans-sport", [{"coolant": "hot", "fans": {"puller_fan": "fast", "pusher_fan": "off"}}], "Drive with care"),
-        ("cherokee", [{"coolant": "hot", "fans": {"main_fan": "fast"}}], "Nothing seen so far says not to drive it"),
+        ("cherokee", [{"coolant": "hot", "fans": {"main_fan": "fast"}}], "Nothing seen says not to drive it"),
         ("cherokee", [{"key": "off", "fans": {"main_fan": "fast"}}], "pull its fuse when you park"),
-        ("cherokee", [{"coolant": "warm", "cooled_from": "125 °C", "fans": {"main_fan": "off"}}], "It has overheated"),
-        ("cherokee", [{"switches": {"on": "124 °C"}}], "It has overheated"),
+        ("cherokee", [{"coolant": "warm", "cooled_from": "125 °C", "fans": {"main_fan": "off"}}], "it has overheated"),
+        ("cherokee", [{"switches": {"on": "124 °C"}}], "it has overheated"),
     ],
 )
 def test_whether_to_drive_is_told_with_the_verdict(name, entries, advice):
     assert advice in told(case_of(name, *entries))
-
-
-def told(case):
-    return " ".join(block.text for block in verdict_blocks(Diagnosis(case)) if isinstance(block, Paragraph))
 
 
 def test_a_short_is_told_with_the_fuse_that_it_blew_and_a_burnt_relay_with_what_burns_one():

@@ -8,11 +8,10 @@ import fanwright
 from fanwright.case.entry import observable_in, read_entry
 from fanwright.case.file import Case, appended, load_case
 from fanwright.diagnosis.hidden.car import HiddenCar
-from fanwright.diagnosis.telling.driving import driving, has_overheated
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.observations import OBSERVATIONS
 from fanwright.observations.scales import BINS
-from fanwright.render.diagnosis import seen_table
+from fanwright.render.setups import seen_table
 from fanwright.render.step import instructions
 
 JEEP = fanwright.load("cherokee")
@@ -29,7 +28,8 @@ def step_of(kind):
 
 
 def as_a_sound_car_answers(kind):
-    return HiddenCar(JEEP, [], np.random.default_rng(1)).answer(step_of(kind))
+    car = HiddenCar(JEEP, [], np.random.default_rng(1))
+    return step_of(kind).answered("only-with-ac") if kind.key == "complaint" else car.answer(step_of(kind))
 
 
 @every_kind
@@ -37,7 +37,7 @@ def test_what_a_sound_car_answers_is_saved_read_back_and_fits_a_sound_car(kind, 
     entry = as_a_sound_car_answers(kind)
     case = load_case(write(appended('system = "cherokee"', entry)))
     assert case.seen == (entry,)
-    assert Diagnosis(case).belief.healthy_fits[0] > 0.3
+    assert Diagnosis(case).belief.healthy_fits[0] > (0.2 if kind.key == "complaint" else 0.3)
 
 
 @every_kind
@@ -47,7 +47,8 @@ def test_it_is_told_in_words(kind):
     assert instructions(Case(JEEP), entry.step)[-1].endswith(".")
     assert observation.question(JEEP).endswith("?")
     assert kind.scale.choices or kind.scale.hint
-    assert observation.subject(JEEP) in seen_table(Case(JEEP, seen=(entry,))).rows[0][2]
+    assert seen_table(Case(JEEP, seen=(entry,))).rows[0][2] == observation.result_words(JEEP, entry.answers[0])
+    assert "_" not in observation.result_words(JEEP, entry.answers[0])
 
 
 @every_kind
@@ -64,7 +65,13 @@ def test_its_bins_fit_a_forecast_and_its_nonsense_is_refused(kind):
 def test_the_terminal_takes_it_as_a_reading_of_ones_own(kind, cli, typing, write):
     entry, path = as_a_sound_car_answers(kind), write(DEAD_FAN)
     said = kind.scale.write(entry.answers[0])
-    typing("own", "remove=fan_relay", kind.title, *places_of(kind), "none" if said == [] else str(said))
+    typing(
+        "own",
+        kind.title,
+        *["remove=fan_relay"] * kind.in_a_setup,
+        *places_of(kind),
+        "none" if said == [] else str(said),
+    )
     cli("diagnose", path, "--resume")
     assert load_case(path).seen[1] == entry
 
@@ -76,7 +83,7 @@ def test_a_system_is_offered_only_what_can_be_observed_on_it():
     assert [lacking(name) for name in ("cherokee", "caravan", "tracer")] == [
         set(),
         {"clicks"},
-        {"codes", "scan_coolant"},
+        set(),  # its engine has a computer, though its fans have none
     ]
 
 
@@ -114,10 +121,10 @@ def test_a_peak_may_stand_alone_and_an_overheat_points_to_no_fan_and_forbids_dri
     no_cooling = boiled.belief.pool.samples.symptoms.no_cooling
     assert boiled.belief.chance(no_cooling) > 0.8 > usual.belief.chance(no_cooling)
     assert boiled.verdict == "undecided"
-    assert driving(boiled).terms.startswith("It has overheated")
-    assert not has_overheated(usual)
+    assert "it has overheated" in boiled.driving.terms
+    assert "overheated" not in usual.driving.terms
 
 
 def test_an_overheat_with_sound_fans_is_no_mistaken_report_but_a_cause_beyond_the_circuit(cli, write):
     text = cli("diagnose", write(DEAD_FAN.replace('"off"', '"fast"') + '[[seen]]\npeak = "red"\n')).text
-    assert all(words in text for words in ("in ordinary use", "overheating is not", "thermostat", "do not drive"))
+    assert all(words in text for words in ("in ordinary use", "Undecided", "Thermostat", "Do not drive"))

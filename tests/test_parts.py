@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from conftest import one_relay, sampled
 from designs import TRINARY
-from diagnosis import KITS, interview
+from interviews import KITS, interview
 
 import fanwright
 from fanwright.case.file import Case
@@ -139,7 +139,7 @@ def test_the_diagnosis_finds_its_faults(name):
     system, part, faults = hosted(name)
     for fault in faults:
         car = HiddenCar(system, [fault], np.random.default_rng(2))
-        if complaint := car.complaint(has_scan_tool=False):
+        if complaint := car.complaint():
             run = interview(car, Case(system, KITS["scan"], seen=(complaint,)))
             # A sensor that is a little out cannot be told from a gauge that is, and then nothing may be named.
             may_hide = isinstance(part.kind, Sensor) and fault.comes_in_sizes

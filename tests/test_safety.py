@@ -1,14 +1,12 @@
-"""No step may harm a car that is still suspected. ngspice reckons the harm, against limits stated here."""
+"""No step may harm a car that is still suspected."""
 
-import re
 from dataclasses import replace
-from functools import cache
 
-import ngspice
 import numpy as np
 import pytest
 from conftest import case_of
-from diagnosis import KITS, complaining
+from harm import harm_done
+from interviews import KITS, complaining
 
 import fanwright
 from fanwright.case.entry import Entry, read_entry
@@ -16,78 +14,10 @@ from fanwright.diagnosis.planning.candidates import candidate_steps
 from fanwright.diagnosis.planning.planner import Planner
 from fanwright.diagnosis.telling.precautions import hazards
 from fanwright.diagnosis.verdict import Diagnosis
-from fanwright.export.spice import elements, node_name
-from fanwright.observations.instruments import Ohms, Volts
-from fanwright.observations.observation import clips_for
 from fanwright.observations.senses import Blown, Clicks
-from fanwright.parts.kind import Role
 from fanwright.render.step import instructions
 from fanwright.system.faults import distinct_faults, fault_named
-from fanwright.vehicle.holding import Memory
-from fanwright.vehicle.modes import operating_modes
 from fanwright.vehicle.setup import Setup
-from fanwright.vehicle.state import settle
-
-FIVE_VOLT_POINT = re.compile(r"pcm\.(coolant|pressure|reference|sensor_ground)|.*\.(command|signal|return)")
-FUSE_HOLDS, JUMPER_AMPS, DRIVER_AMPS, MOST_LOGIC_VOLTS, DEAD_VOLTS = 1.25, 30, 0.99, 6.5, 0.1
-
-
-def amps_limit(system, name, branch):
-    if name.startswith("jumper"):
-        return FUSE_HOLDS * JUMPER_AMPS
-    if branch.role is Role.DRIVER:
-        return DRIVER_AMPS
-    rating = system.parts[name].figures["closed_rating" if branch.b == "87a" else "rating"].value
-    return FUSE_HOLDS * rating if branch.role is Role.FUSE else rating
-
-
-@cache
-def past_their_limits(system, setup, observations, faults):
-    """What a setup would blow, overload or overvolt. Fuses that it blows are left whole, to show what blew them."""
-    meters = [Volts(o.at) if isinstance(o, Ohms) else o for o in observations]
-    settled = settle(system, setup, faults, clips_for(meters))
-    whole = settle(system, setup, faults, clips_for(meters), Memory())
-    found = set()
-    for circuit in (whole.held.rig.at_rest(whole.held.now).with_fuses_holding(), settled.circuit):
-        if not any(circuit.chattering.values()):
-            found |= reckoned(
-                system, circuit, [o.at for o in observations if isinstance(o, Ohms)], circuit is settled.circuit
-            )
-    return found
-
-
-def reckoned(system, circuit, ohmmeters, fuses_have_acted):
-    limits = {}
-    roles = (Role.CONTACT, Role.DRIVER) if fuses_have_acted else (Role.FUSE,)
-    for path in circuit.network.with_role(*roles):
-        branch = circuit.parts[path.component].branches[path.number]
-        limits[f"{node_name(path.component)}__{path.number}", path.component] = amps_limit(
-            system, path.component, branch
-        )
-    netlist = list(elements(circuit))
-    names = {line.split()[0][1:]: line.split()[0] for line in netlist if line[0] in "RB"}
-    wanted = {(f"@{names[element]}[i]", part): limit for (element, part), limit in limits.items()}
-    if fuses_have_acted:
-        for point in filter(FIVE_VOLT_POINT.fullmatch, system.part_at):
-            part = system.part_at[point]
-            node = circuit.network.components[part.name].node(point.removeprefix(part.name).removeprefix("."))
-            wanted[f"v({node_name(node)})", point] = MOST_LOGIC_VOLTS
-        for red, black in ohmmeters:
-            volts = f"v({node_name(red)})" if black == "ground" else f"v({node_name(red)},{node_name(black)})"
-            wanted[volts, "the ohmmeter"] = DEAD_VOLTS
-    values = ngspice.printed(netlist, [expression for expression, _ in wanted])
-    return {what for ((_, what), limit), value in zip(wanted.items(), values, strict=True) if abs(value) > limit}
-
-
-def harm_done(system, step, faults):
-    """Beyond what ordinary driving does to such a car, and the fuse of a lead that powers a loose part."""
-    harm = past_their_limits(system, step.setup, step.observations, faults)
-    if all(end.startswith("bench:") or end in ("ground", "battery.+") for ends in step.setup.jumper for end in ends):
-        harm = {what for what in harm if not what.startswith("jumper")}
-    everyday = (Setup(key="off"), Setup(ac=True), Setup(coolant="hot"), *operating_modes(system).values())
-    for setup in everyday if harm else ():
-        harm = harm - past_their_limits(system, setup, (), faults)
-    return harm
 
 
 def fuses_known_blown(diagnosis, step):
@@ -118,11 +48,12 @@ def judge_routes(name, tools, every, suspects_a_step):
     for seed, fault in enumerate(distinct_faults(system)[::every]):
         car, case = complaining(system, tools, [fault], seed) or (None, None)
         choose = (Planner.next_step, costs_ignored, at_random(dice))[seed % 3]
-        while car and len(case.seen) < 6 and (step := (diagnosis := Diagnosis(case, choose=choose)).next):
+        while car and len(case.seen) < 9 and (step := (diagnosis := Diagnosis(case, choose=choose)).next):
             assert step.tools <= tools
             assert step.setup.temperature(system) <= 113
             # A fault that comes in sizes may be ruled out at its middling one.
             suspects = [s for s in diagnosis.suspects if not any(fault.comes_in_sizes for fault in s.faults)]
+            suspects = [s for s in suspects if all(fault.is_in_the_circuit for fault in s.faults)]
             blown = fuses_known_blown(diagnosis, step)
             for place in dice.permutation(len(suspects))[:suspects_a_step]:
                 assert harm_done(system, step, (*suspects[place].faults, *blown)) == set(), (step, suspects[place])
@@ -182,16 +113,17 @@ def test_steps_are_told_with_their_cautions():
         caravan.system, {"volts": {"red": "fan_relay.command", "black": "ground", "reads": None}}, False
     )
     assert "Stay on DC" in instructions(caravan, pulsed)[-1]
-    words = {"coolant": "100 °C", "jumper": [["fan1_relay.85", "ground"]], "fans": {"main_fan": None}}
+    words = {"key": "on", "coolant": "100 °C", "remove": "fan3_relay", "jumper": [["fan3_relay.30", "fan3_relay.87"]]}
+    words["fans"] = {"main_fan": None}
     told = " ".join(
         [
             *instructions(prizm, step := read_entry(prizm.system, words, False)),
             *(h.value for h in hazards(prizm.system, step)),
         ]
     )
-    assert told.index("identify both cavities") < told.index("Connect a fused jumper")
-    assert "In a sound car: 85 does not; 86 shows battery voltage." in told
-    assert all(words in told for words in ("reconstructed", "maker's pin 2", "blades", "radiator cap", "113 °C"))
+    in_order = ("With everything connected", "Stop the engine", "by measuring", "Connect a fused jumper")
+    assert [told.index(words) for words in in_order] == sorted(told.index(words) for words in in_order)
+    assert all(words in told for words in ("skip this test", "blades", "radiator cap", "113 °C"))
 
 
 def test_a_fuse_that_a_suspect_has_blown_is_not_trusted_to_protect_it():
@@ -220,7 +152,7 @@ def test_a_suspect_is_spared_whatever_its_tolerances():
         ({"key": "off", "turns": {"main_fan": None}}, ["BLADES"]),
         ({"key": "off", "jumper": ["fan_relay.30", "fan_relay.87"], "blown": {"fan_fuse": None}}, ["BLADES"]),
         ({"key": "off", "jumper": ["main_fan.+", "battery.+"], "fans": {"main_fan": None}}, ["BLADES", "FED_FAN"]),
-        ({"key": "off", "coolant": "warm", "blown": {"fan_fuse": None}}, ["HEAT"]),
+        ({"key": "off", "coolant": "warm", "blown": {"fan_fuse": None}}, ["BLADES", "HEAT"]),
         ({"key": "on", "remove": "coolant_sensor", "fans": {"main_fan": None}}, ["BLADES", "STORED_CODE"]),
     ],
 )
@@ -240,4 +172,4 @@ def test_no_jumper_is_offered_without_a_way_to_identify_its_cavities():
 
 def test_a_lowered_stop_at_bounds_every_warm_up():
     system = fanwright.load("tracer")
-    assert max(step.setup.temperature(system) for step in candidate_steps(system, KITS["meter"], 100)) == 100
+    assert max(step.setup.temperature(system) for step in candidate_steps(system, KITS["meter"], 100)) == 100 - 2

@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 from conftest import ONE_RELAY, case_of
-from diagnosis import KITS
+from interviews import KITS
 
 import fanwright
 from fanwright.case.entry import Entry
 from fanwright.diagnosis import priors
+from fanwright.diagnosis.hypotheses.coming_and_going import coming_and_going
 from fanwright.diagnosis.hypotheses.fault_pairs import fault_pairs
+from fanwright.diagnosis.hypotheses.not_as_described import not_as_described
 from fanwright.diagnosis.hypotheses.single_faults import SingleFaults, single_faults
 from fanwright.diagnosis.hypotheses.source import NONE, Forecast, Samples, Source, Symptoms, unwatched
 from fanwright.diagnosis.inference.belief import Belief
@@ -36,6 +38,9 @@ class Ailment(NamedTuple):
     name: str
     group: str
     sentence: str = "It is wrong"
+    cause: str = "other"
+    comes_and_goes: bool = False
+    is_in_the_circuit: bool = False
 
 
 class Stated(Source):
@@ -46,12 +51,11 @@ class Stated(Source):
         self.samples = Samples(ailments, np.array(present), np.array(prior), Symptoms(*[is_ill] * 4))
         self.says_yes, self.harmed_by = says_yes, harmed_by or [()] * len(prior)
 
-    def fits(self, entries):
+    def work_out_fits(self, entries):
         fits = []
-        for entry in entries:
-            for seen, answer in entry.results:
-                answers = seen.scale_in(SYSTEM).answers
-                fits.append([answer == answers[entry.step in yes] for yes in self.says_yes])
+        for seen, answer in entries[-1].results:
+            answers = seen.scale_in(SYSTEM).answers
+            fits.append([answer == answers[entries[-1].step in yes] for yes in self.says_yes])
         return np.array(fits, float).reshape(-1, len(self.samples))
 
     def forecast(self, steps, progress=unwatched):
@@ -86,6 +90,8 @@ def plumbing(harmed_by=None):
 SOURCES = {
     "single faults": lambda: single_faults(SYSTEM, "gauge"),
     "fault pairs": lambda: fault_pairs(SYSTEM, "gauge"),
+    "coming and going": lambda: coming_and_going(single_faults(SYSTEM, "gauge")),
+    "not as described": lambda: not_as_described(single_faults(SYSTEM, "gauge")),
     "stated": plumbing,
     "a pool": lambda: Pool([plumbing(), single_faults(SYSTEM, "scan-tool")]),
 }
@@ -125,7 +131,9 @@ def test_a_fit_is_a_likelihood_that_no_later_entry_or_other_question_changes(sou
 
 def test_opposite_answers_share_out_the_likelihood(source):
     yes, no = (source.fits([CLICK.answered(answer)]) for answer in (True, False))
-    assert yes + no == pytest.approx(1)
+    is_modelled = Pool([source]).is_modelled
+    assert (yes + no)[0, is_modelled] == pytest.approx(1)
+    assert (yes + no <= 1 + 1e-9).all()  # a car that we do not model may do something else again
 
 
 def test_a_forecast_mostly_agrees_with_the_exact_fits_and_harms(source):
@@ -134,11 +142,12 @@ def test_a_forecast_mostly_agrees_with_the_exact_fits_and_harms(source):
     bins, harms = forecast.bins(everyone), forecast.harms(everyone)
     weight = source.samples.prior / source.samples.prior.sum()
     agreeing = []
-    for place in range(0, len(steps), 5):
+    for place in [place for place, step in enumerate(steps) if len(step.observations) == 1][::5]:
         (scale,) = menu().scales(steps[place])
         assert bins[place].max() < scale.bin_count
         fits = np.vstack([source.fits([steps[place].answered(answer)]) for answer in scale.answers])
-        foreseen = scale.spread()[bins[place], fits.argmax(axis=0)] > 0.05
+        is_likeliest = 0.7 * fits.max(axis=0)[:, None] < fits.T  # a fault that comes and goes has two such answers
+        foreseen = (scale.spread()[bins[place]] * is_likeliest).sum(axis=1) > 0.05
         harmed = source.harms([], steps[place])
         agreeing.append([weight @ (foreseen | harmed), weight @ (harms[place] == harmed)])
     assert (np.mean(agreeing, axis=0) > 0.9).all()
@@ -192,7 +201,24 @@ def test_a_step_that_would_harm_a_suspect_waits_until_that_suspect_is_ruled_out(
     fragile = plumbing(harmed_by=[(), (), (FUSE,), ()])
     assert planned(fragile) == CLICK
     assert planned(fragile, CLICK.answered(False)) != FUSE  # one answer may be a slip, which leaves it 0.4 %
-    assert planned(fragile, CLICK.answered(False), CLICK.answered(False)) == FUSE
+    assert planned(fragile, *[CLICK.answered(False)] * 3) != FUSE  # and the same one again, a misreading
+    clear = Stated([AIR, PUMP], [[NONE], [0], [1]], [0.5, 0.4, 0.1], [(), (FUSE,), (CLICK, SPIN)], [(), (), (FUSE,)])
+    assert planned(clear, CLICK.answered(False), SPIN.answered(False)) == FUSE
+
+
+def test_the_same_look_again_rules_out_a_slip_and_no_more():
+    def odds_of_health(looks):
+        belief = Belief((plumbing(),), [FUSE.answered(True)] * looks)
+        return belief.weight[0] / belief.weight[1] / (0.4 / 0.3)
+
+    assert odds_of_health(1) == pytest.approx(priors.SLIP + priors.MISREADING, rel=0.02)
+    assert odds_of_health(2) == pytest.approx(priors.SLIP**2 + priors.MISREADING, rel=0.02)
+    assert odds_of_health(9) == pytest.approx(priors.MISREADING, rel=0.02)
+
+
+def test_what_an_entry_would_do_is_what_it_then_does(source):
+    entries = [*ENTRIES, ENTRIES[0]]
+    assert Belief((source,), entries[:2]).after(entries[2]).weight == pytest.approx(Belief((source,), entries).weight)
 
 
 def test_a_damaged_forecast_is_worked_out_again_and_mended(tmp_path, monkeypatch):

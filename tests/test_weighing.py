@@ -4,17 +4,12 @@ from dataclasses import replace
 
 import pytest
 from conftest import case_of
-from diagnosis import KITS, complaining, interview
 
 import fanwright
 from fanwright.case.entry import Entry, read_entry
 from fanwright.diagnosis.planning.costs import minutes
-from fanwright.diagnosis.planning.repair import repair_checks
-from fanwright.diagnosis.telling import complaints
 from fanwright.diagnosis.telling.cautions import cautions
-from fanwright.diagnosis.telling.driving import driving
 from fanwright.diagnosis.verdict import Diagnosis
-from fanwright.system.faults import faults_named
 from fanwright.vehicle.setup import read_setup
 
 HOT_AND_STILL = {"coolant": "hot", "fans": {"main_fan": "off"}}
@@ -89,60 +84,37 @@ def bench(part, a, b, reads):
 
 def test_two_faults_are_both_counted_and_the_worse_one_decides_whether_to_drive():
     welded, dead = bench("fan1_relay", "30", "87", "0.1"), bench("fan2_relay", "85", "86", "OL")
-    diagnosis = Diagnosis(case_of("trans-sport", welded, welded, dead, dead))
+    parked, hot = {"key": "off", "fans": {"puller_fan": "fast"}}, {"coolant": "hot", "fans": {"pusher_fan": "off"}}
+    diagnosis = Diagnosis(case_of("trans-sport", parked, hot, welded, dead))
     assert {fault.name for fault in diagnosis.suspects[0].faults} == {
         "fan1_relay:stuck-pulled-in",
         "fan2_relay:coil-open",
     }
     assert min(diagnosis.belief.presence[relay] for relay in ("fan1_relay", "fan2_relay")) > 0.9
-    is_cleared, terms = driving(diagnosis)
-    assert not is_cleared
+    drive, terms = diagnosis.driving
+    assert drive != "yes"
     assert "pull its fuse when you park" in terms
-
-
-def test_groups_that_are_named_together_hold_99_percent_together():
-    system = fanwright.load("cherokee")
-    diagnosis = Diagnosis(interview(*complaining(system, frozenset(), faults_named(system, ["main_fan:open"]), 1)).case)
-    assert sum(diagnosis.belief.presence[group] for group in diagnosis.named) >= 0.99
-    assert any("can tell these apart" in caution for caution in cautions(diagnosis))
-
-
-def test_a_repair_forgets_what_came_before_and_is_checked_at_every_speed_and_with_real_heat():
-    case = case_of("trans-sport", {"coolant": "hot", "fans": {"puller_fan": "off"}}, tools=KITS["scan"])
-    case = case.with_entry(read_entry(case.system, {"key": "off", "repaired": "fan1_relay"}))
-    diagnosis = Diagnosis(case)
-    checks = repair_checks(diagnosis.menu)
-    assert diagnosis.belief.reports == []
-    assert diagnosis.next == checks[0].step
-    assert [sum(fan.rpm > 0 for fan in check.proper.values()) for check in checks] == [0, 1, 2, 2]
-    assert checks[-1].step.setup.coolant > 108
 
 
 def test_an_unknown_fan_code_keeps_an_otherwise_sound_car_from_being_called_normal():
     sound = [{"coolant": "hot", "fans": {"puller_fan": "fast", "pusher_fan": "fast"}}]
-    diagnoses = [Diagnosis(case_of("trans-sport", *sound, {"codes": [code]})) for code in ("P0480", "P0300")]
+    diagnoses = [Diagnosis(case_of("trans-sport", *sound, {"codes": [code]})) for code in ("P0482", "P0300")]
     assert [diagnosis.verdict for diagnosis in diagnoses] == ["undecided", "normal"]
-    assert "Is this the right system?" in next(cautions(diagnoses[0]))
+    assert "Is it the right system?" in next(cautions(diagnoses[0]))
 
 
 def test_an_inexplicable_reading_is_taken_again_before_anything_else():
     case = case_of("cherokee", {"key": "off", "volts": {"red": "fan_fuse.1", "black": "ground", "reads": "30 V"}})
     diagnosis = Diagnosis(case)
     assert (diagnosis.verdict, diagnosis.next) == ("no-match", case.seen[0].step)
-    assert not driving(diagnosis).is_cleared
+    assert diagnosis.driving.drive == "no"
     assert Diagnosis(replace(case, skipped=(case.seen[0].step,))).next != diagnosis.next
     assert Diagnosis(case.with_entry(diagnosis.next.answered(12.6))).verdict != "no-match"
 
 
-def test_a_repair_is_not_checked_through_a_jumper_that_would_bypass_it():
-    checks = repair_checks(Diagnosis(case_of("trans-sport")).menu)
-    assert [check.step.setup.jumper for check in checks] == [()] * len(checks)
-    assert {sum(fan.rpm > 0 for fan in check.proper.values()) for check in checks} == {0, 1, 2}
-
-
 def test_a_fan_that_runs_only_with_the_key_on_drains_no_battery():
     diagnosis = Diagnosis(case_of("cherokee", {"fans": {"main_fan": "fast"}}, PARKED))
-    assert "when you park" not in driving(diagnosis).terms
+    assert "when you park" not in diagnosis.driving.terms
 
 
 @pytest.mark.parametrize(("thermometer", "may_be_the_sensor"), [("gauge", True), ("scan-tool", False)])
@@ -154,36 +126,20 @@ def test_a_sensor_that_reads_low_delays_the_fan_by_the_gauge_but_not_by_the_comp
     assert (chances.get("coolant_sensor:reads-low", 0) > chances["main_fan:open"] / 20) == may_be_the_sensor
 
 
-@pytest.mark.parametrize(
-    ("complaint", "answers", "recorded"),
-    [
-        ("never", {"fan": "puller_fan", "hottest": "230 °F"}, [("running", 110, False, "off", "running")]),
-        ("never", {"fan": "all", "hottest": "warm"}, [("running", "warm", False, "off", "off")]),
-        ("always", {"fan": "pusher_fan", "key": "off"}, [("off", "cold", False, "off", "running")]),
-        (
-            "always",
-            {"fan": "all", "key": "running"},
-            [("running", "cold", False, "running", "running"), ("off", "cold", False, "off", "off")],
-        ),
-        (
-            "ac",
-            {"fan": "all", "hottest": "230 °F"},
-            [("running", "warm", True, "running", "running"), ("running", 110, False, "off", "off")],
-        ),
-        ("hot", {"hottest": "230 °F", "turning": "slow"}, [("running", 110, False, "slow", "slow")]),
-    ],
-)
-def test_a_complaint_is_recorded_as_setups_and_what_each_fan_did(complaint, answers, recorded):
-    entries = complaints.entries(fanwright.load("trans-sport"), complaints.COMPLAINTS[complaint], answers)
-    assert [(e.setup.key, e.setup.coolant, e.setup.ac, *e.answers) for e in entries] == recorded
-    assert all(entry.recalled for entry in entries)
-
-
 def test_a_step_that_was_skipped_is_not_offered_again_nor_is_what_made_it_hard():
     case = case_of("cherokee", HOT_AND_STILL)
-    first = Diagnosis(case).next
-    assert first.setup.ac
-    assert not Diagnosis(replace(case, skipped=(first,))).next.setup.ac
+    case = replace(case, skipped=(Diagnosis(case).next,))  # the walk round
+    with_ac = read_entry(case.system, {"ac": True, "fans": {"main_fan": None}}, answered=False)
+    case = replace(case, skipped=(*case.skipped, with_ac))
+    assert not Diagnosis(case).next.setup.ac
+
+
+def test_nor_is_it_offered_at_another_temperature():
+    case = case_of("trans-sport", {"complaint": "no-high-speed"})
+    looks = [step for step in Diagnosis(case).menu.steps if step.words().keys() == {"coolant", "fans"}]
+    planner = Diagnosis(replace(case, skipped=(looks[0],))).planner
+    assert len(looks) > 2
+    assert not any(map(planner.may_do, looks))
 
 
 @pytest.mark.parametrize(

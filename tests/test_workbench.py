@@ -4,6 +4,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from conftest import one_relay
@@ -13,8 +14,11 @@ from test_server import largest_design
 
 import fanwright
 from fanwright.case.entry import read_entry
+from fanwright.diagnosis.hidden.car import HiddenCar
 from fanwright.diagnosis.hidden.practice import Exercise
 from fanwright.observations import OBSERVATIONS
+from fanwright.system.faults import faults_named
+from fanwright.system.wording import group_label
 
 HOSTILE = one_relay(
     '"motor"',
@@ -113,37 +117,54 @@ def test_a_meter_reads_what_state_does_and_parts_can_be_pulled_and_broken(visit)
     expect(page.locator("[data-part=low_resistor]")).to_contain_text("pulled")
 
 
+def give(control, said):
+    is_menu = control.evaluate("control => control.tagName") == "SELECT"
+    said = {True: "yes", False: "no"}.get(said, said)
+    control.select_option(said) if is_menu else control.fill(said)
+
+
+def test_the_page_shows_what_it_understood_and_lets_a_look_be_left_out(visit):
+    page = visit("diagnose?system=cherokee")
+    page.get_by_label("Or say it in your own words").fill("It stays off with the A/C, and starts at 220 °F")
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator("#verdict")).to_contain_text("The fan does not come on with the A/C.")
+    expect(page.locator("#verdict")).to_contain_text("The fans switch on at 104.4 °C.")
+    page.get_by_label("The coolant's level?").select_option("full")
+    page.get_by_role("button", name="Answer").click()
+    expect(page.get_by_role("cell", name="the coolant's level: between its marks", exact=True)).to_be_visible()
+    expect(page.locator("#verdict")).not_to_contain_text("look first")
+
+
 def test_the_page_takes_every_kind_of_observation_as_a_reading_of_ones_own(visit):
     page = visit("diagnose?system=cherokee")
     page.get_by_role("button", name="Start").click()
-    answers = {"fans": "off", "codes": "none", "scan_coolant": "20 C", "switches": "103 C"}
+    answers = {"codes": "none", "scan_coolant": "20", "switches": "103 C", "scan_pressure": "600", "peak": "usual"}
     for number, kind in enumerate(OBSERVATIONS.values(), 2):
         page.get_by_text("Add a reading of your own").click()
         page.get_by_label("Test", exact=True).select_option(label=kind.title)
-        page.get_by_label("Result").fill(answers.get(kind.key) or next(iter(kind.scale.choices), "12"))
+        give(page.get_by_label("Result"), answers.get(kind.key) or next(iter(kind.scale.choices), "12"))
         page.get_by_role("button", name="Add", exact=True).click()
         expect(page.get_by_role("cell", name=str(number), exact=True)).to_be_visible()
 
 
 def test_a_diagnosis_from_complaint_to_part_survives_a_reload(visit):
     system = fanwright.load("cherokee")
-    exercise = next(e for n in range(99) if (e := Exercise(system, n)).fault.name == "main_fan:open")
+    car = HiddenCar(system, faults_named(system, ["main_fan:open"]), np.random.default_rng(1))
     page = visit("diagnose?system=cherokee")
     with page.expect_response("**/api/complain") as reply:
         page.get_by_role("button", name="Start").click()
     while step := reply.value.json()["step"]:
-        entry = exercise.tried([read_entry(system, step, answered=False)]).seen[0]
-        said = entry.observations[0].scale.write(entry.answers[0])
+        entry = car.answer(read_entry(system, step, answered=False))
         expect(page.locator("#busy")).to_be_empty()
-        control = page.locator("#answer").locator("select, input")
-        if entry.observations[0].points:
+        controls = page.locator("#answer").locator("select, input").all()
+        if entry.observations[0].leads:
             expect(page.locator("[data-probe]")).to_have_count(2)
-        is_menu = control.evaluate("control => control.tagName") == "SELECT"
-        control.select_option({True: "yes", False: "no"}.get(said, said)) if is_menu else control.fill(said)
+        for control, (observation, answer) in zip(controls, entry.results, strict=True):
+            give(control, observation.scale.write(answer))
         with page.expect_response("**/api/weigh") as reply:
             page.get_by_role("button", name="Answer").click()
     page.reload()
-    expect(page.locator("#verdict")).to_contain_text("Fault found, at least 99 % sure: Main fan.")
+    expect(page.locator("#verdict")).to_contain_text("Fault found, at least 99 % sure: the main fan.")
     with page.expect_download() as saved:
         page.get_by_role("button", name="Save the case").click()
     assert fanwright.diagnose(saved.value.path()).verdict == "fault"
@@ -157,10 +178,10 @@ def test_a_practice_round_keeps_its_answer_until_the_learner_commits(visit, addr
     page = visit("practice?system=cherokee&number=7")
     page.get_by_label("Test", exact=True).select_option("blown")
     page.get_by_role("button", name="Do it").click()
-    expect(page.locator("#log")).to_contain_text("Fan fuse is")
+    expect(page.locator("#log")).to_contain_text("the fan fuse is")
     page.get_by_label("What would you repair?").select_option(fault.group)
     page.get_by_role("button", name="Commit").click()
-    expect(page.locator("#result")).to_contain_text(f"Right. {fault.sentence}")
+    expect(page.locator("#result")).to_contain_text(f"Right. {group_label(system, fault.group)}")
     expect(page.locator("main")).to_contain_text("The planner's tests")
     replies = {}
     for number in range(12):  # cars with the same complaint look exactly alike, whatever is wrong with them

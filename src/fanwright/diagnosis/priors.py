@@ -12,6 +12,7 @@ THERE_NOW = 0.5  # that such a fault is there in any one entry
 NOT_AS_DESCRIBED = 0.03  # that a car differs from its description in a way that we do not model
 SOMETHING_ELSE = 0.01  # that its fault is none that we model
 UNNOTICED = 0.02  # the weight of a fault that changes nothing a driver could notice
+UNMENTIONED = 0.2  # and of one that a driver would notice, but that is not what they came about
 NEW_PART = 0.15  # the weight of a fault in a part that has just been replaced
 HAS_RUN_HOT = 0.88  # that a car has been through all its stages since the fault arose
 

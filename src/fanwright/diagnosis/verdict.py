@@ -14,7 +14,7 @@ from fanwright.diagnosis.hypotheses.source import MISFIT, Defect, Progress, unwa
 from fanwright.diagnosis.inference.belief import Report
 from fanwright.diagnosis.judging.condemning import damaged_plugs, each_condemned, one_of_these
 from fanwright.diagnosis.judging.driving import Doubts, Drive, Driving, driving
-from fanwright.diagnosis.judging.repair_check import RepairCheck, Status, repair_check
+from fanwright.diagnosis.judging.repair_check import NORMAL, RepairCheck, Status, repair_check
 from fanwright.diagnosis.judging.weighing import belief_in
 from fanwright.diagnosis.planning.by_hand import first_scan, walk_round
 from fanwright.diagnosis.planning.costs import AT_REST
@@ -26,7 +26,6 @@ from fanwright.observations.scan_tool import Codes
 from fanwright.parts.kind import CauseKind
 
 LISTED = 0.001
-NORMAL = 0.5
 _SURELY_HEALTHY = 0.98
 _HOPELESS = 4  # reports that would have to be wrong
 _LIKELY_UNSTEADY = 0.5

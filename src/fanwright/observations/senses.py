@@ -213,7 +213,7 @@ class Fuses(Observation):
 
     def instruction(self, system: System, setup: Setup) -> str:
         fuses = listed(unit_words(system, fuse) for fuse in system.lasting_fuses)
-        return f"Find {fuses} by the fuse box's lid, and look for a gap in the metal strip of each."
+        return f"Find {fuses} by the map on the fuse box's lid. A blown fuse has a gap in its metal strip."
 
 
 class Relays(Observation):

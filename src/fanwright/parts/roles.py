@@ -65,7 +65,7 @@ class Protector(Kind):
     spliced: ClassVar[bool] = False  # so it is slow to renew, and is sized for its wire and not its load
     opens: ClassVar[str] = "blows"
     opened: ClassVar[str] = "blown"
-    renewal: ClassVar[str] = "fit a new {} of the same rating"
+    renewal: ClassVar[str] = "replace {} with a new one of the same rating"
     aftermath: ClassVar[str] = "This fault blew {}. Repair it first, or the new one will blow too."
     marked = "rating"
 

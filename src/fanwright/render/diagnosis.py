@@ -48,7 +48,7 @@ def suspect_blocks(diagnosis: Diagnosis, most: int) -> list[Block]:
 def _suspect_words(diagnosis: Diagnosis, group: str | None) -> str:
     if group is None:
         return "Nothing: it is healthy"
-    ways = ", or ".join(grounds.ways_to_fail(diagnosis, group))
+    ways = grounds.how_it_fails(diagnosis, group)
     return group_label(diagnosis.system, group) + (f"\n{sentence(ways)}" if ways else "")
 
 

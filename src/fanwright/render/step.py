@@ -74,7 +74,7 @@ def _preparations(case: Case, step: Entry) -> Iterator[str]:
         yield "Write down any stored codes, then clear them with the scan tool."
     for fuse in step.renew:
         renewal = system.parts_as(Protector)[fuse].renewal
-        yield f"With the key off, {renewal.format(unit_words(system, fuse).removeprefix('the '))}."
+        yield f"With the key off, {renewal.format(unit_words(system, fuse))}."
     known = [cavities for entry in case.seen if not entry.recalled for cavities in cavities_to_identify(system, entry)]
     unknown = [cavities for cavities in cavities_to_identify(system, step) if cavities not in known]
     for cavities in unknown:

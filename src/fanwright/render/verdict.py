@@ -76,12 +76,8 @@ def _named(diagnosis: Diagnosis) -> str:
         return f"{plug.subject(system)}, with the terminals in it."
     if len(named) > 1:
         return ", or ".join(group_words(system, group) for group in named) + "."
-    ways = grounds.ways_to_fail(diagnosis, named[0])
-    return (
-        f"{group_words(system, named[0])}. {sentence(', or '.join(ways))}"
-        if ways
-        else f"{group_words(system, named[0])}."
-    )
+    how = grounds.how_it_fails(diagnosis, named[0])
+    return f"{group_words(system, named[0])}. {sentence(how) if how else ''}".strip()
 
 
 def _still_faulty(diagnosis: Diagnosis) -> str:

@@ -42,20 +42,14 @@ def place_words(system: System, point: str) -> str:
 
 
 def wire_words(system: System, wire: Wire) -> str:
-    """Of its ends, only the first that needs it has its terminal named."""
+    """One end has its terminal named: that of the part with the most wires, where it would be least obvious."""
     ends = sorted(wire.points, key=lambda point: point == GROUND)
-    names = [_unit_at(system, point) for point in ends]
-    for place, point in enumerate(ends):
-        if point in system.part_at and _has_many_wires(system, point):
-            names[place] = place_words(system, point)
-            break
-    start, *others = dict.fromkeys(names)
+    named = [end for end in ends if end in system.part_at and not terminal_role(system, end).startswith("side")]
+    in_full = max(named, key=lambda end: len(system.part_at[end].points), default=None)
+    start, *others = dict.fromkeys(
+        place_words(system, end) if end == in_full else _unit_at(system, end) for end in ends
+    )
     return f"the wire from {start} to {listed(others)}" if others else f"the wire at {start}"
-
-
-def _has_many_wires(system: System, point: str) -> bool:
-    part = system.part_at[point]
-    return len(part.points) > 2 and not terminal_role(system, point).startswith("side")
 
 
 def group_words(system: System, group: str) -> str:

@@ -14,6 +14,7 @@ from fanwright.diagnosis.inference.pool import pool_of
 from fanwright.observations.observation import Observation
 from fanwright.observations.scales import Answer
 
+_EXPLAINS = 1.5  # times the fit to a healthy car
 _COULD = 0.005  # the fit of a report that is rare, and yet no mistake
 _AS_GOOD_AS_HEALTHY = 0.05  # the chance of being noticed
 
@@ -46,14 +47,27 @@ class Belief:
         entries: Sequence[Entry],
         new_parts: Mapping[str, float] | None = None,
         healthy: float = priors.HEALTHY,
+        opening: int = 0,
     ) -> None:
-        """`new_parts` has the chance that each group is new, and `healthy` the chance of that before any report."""
+        """`new_parts` has the chance that each group is new, and `healthy` the chance of that before any report.
+
+        So many `opening` entries are what the person came about.
+        """
         self.pool = pool = pool_of(sources)
         prior = pool.samples.prior * np.where(pool.is_healthy, _odds(healthy) / _odds(priors.HEALTHY), 1)
         for group, chance in (new_parts or {}).items():
             prior = prior * (1 - chance * (1 - priors.NEW_PART) * self._count_in([group]))
         self.prior: Floats = prior
-        self._weigh(entries, pool.fits(entries), prior, counted=0)
+        self._weigh(entries, pool.fits(entries), prior * self._mentioned(entries[:opening]), counted=0)
+
+    def _mentioned(self, opening: Sequence[Entry]) -> Floats:
+        """People come about what their car's fault does. One that explains none of it is there only by chance."""
+        if not opening:
+            return np.ones_like(self.prior)
+        pool, fits = self.pool, self.pool.fits(opening)
+        healthy = pool.is_healthy * pool.is_modelled * self.prior
+        explains = (fits > _EXPLAINS * (fits @ healthy / healthy.sum())[:, None]).any(axis=0)
+        return np.where(explains | self.as_good_as_healthy, 1.0, priors.UNMENTIONED)
 
     def _weigh(self, entries: Sequence[Entry], fits: Floats, weight: Floats, counted: int) -> None:
         self.entries, self.fits = entries, fits

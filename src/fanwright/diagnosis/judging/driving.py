@@ -6,7 +6,7 @@ from typing import NamedTuple
 from fanwright import units
 from fanwright.case.file import Case
 from fanwright.diagnosis.inference.belief import Belief
-from fanwright.diagnosis.judging.repair_check import RepairCheck, Status
+from fanwright.diagnosis.judging.repair_check import NORMAL, RepairCheck, Status
 from fanwright.diagnosis.judging.weighing import overheat_in, unexplained_overheat
 
 _WORTH_A_WARNING = 0.1  # the chance of a symptom
@@ -66,7 +66,8 @@ def _allowed(case: Case, belief: Belief, doubts: Doubts) -> Driving:
         return Driving(Drive.WITH_CARE, f"Drive with care, as the repair is not proven: {terms}")
     if doubts.is_unsteady:
         return Driving(Drive.WITH_CARE, f"Drive with care, as it may fail again: {terms}")
-    if belief.chance(belief.pool.samples.symptoms.weak_cooling) > _WORTH_A_WARNING:
+    looks_healthy = belief.healthy >= NORMAL and belief.fits_a_healthy_car
+    if belief.chance(belief.pool.samples.symptoms.weak_cooling) > _WORTH_A_WARNING and not looks_healthy:
         return Driving(Drive.WITH_CARE, f"Drive with care, as cooling may be reduced: {terms}")
     limit = units.TEMPERATURE.show(case.limit, 0)
     return Driving(Drive.YES, f"Nothing seen says not to drive it. Watch the gauge, and stop if it passes {limit}.")

@@ -10,7 +10,7 @@ from fanwright.diagnosis.planning.menu import Menu
 from fanwright.diagnosis.planning.repair import checks_after
 
 _PASSES = 0.3  # the fit of a check's result to a healthy car
-_HEALTHY = 0.5
+NORMAL = 0.5  # the least chance of a healthy car that is called so
 _HEALTHY_DESPITE_A_CHECK = 0.9
 
 
@@ -54,9 +54,9 @@ def repair_check(case: Case, belief: Belief, menu: Menu) -> RepairCheck | None:
 
 
 def _status(belief: Belief, has_failed: bool, has_more: bool, has_gaps: bool) -> Status:
-    if has_failed and belief.healthy < _HEALTHY:
+    if has_failed and belief.healthy < NORMAL:
         return Status.STILL_FAULTY
     if has_more:
         return Status.CHECKING
-    least = _HEALTHY_DESPITE_A_CHECK if has_failed else _HEALTHY
+    least = _HEALTHY_DESPITE_A_CHECK if has_failed else NORMAL
     return Status.CONFIRMED if belief.healthy >= least and not has_gaps else Status.UNPROVEN

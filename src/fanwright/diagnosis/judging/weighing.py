@@ -1,8 +1,9 @@
 """Which entries a case is weighed by, and what an overheat or a repair does to that."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
@@ -25,8 +26,18 @@ _PUT_RIGHT_WITH_ANY_REPAIR = (Blown, Level)
 
 def belief_in(case: Case) -> Belief:
     entries = (*_implied_peak(case), *_entries_that_count(case))
-    healthy = priors.HEALTHY if case.last_repair is None else priors.HEALTHY_AFTER_A_REPAIR
-    return Belief(sources_for(case.system, case.thermometer, entries), entries, case.new_parts, healthy)
+    sources = sources_for(case.system, case.thermometer, entries)
+    if case.last_repair is not None:
+        return Belief(sources, entries, case.new_parts, priors.HEALTHY_AFTER_A_REPAIR)
+    return Belief(sources, entries, case.new_parts, opening=_opening(entries))
+
+
+def _opening(entries: Sequence[Entry]) -> int:
+    """How many tell what the person came about: those from memory, or else the first, unless it is a look round."""
+    told = list(
+        takewhile(lambda entry: entry.recalled or not any(each.is_test for each in entry.observations), entries)
+    )
+    return len(told) or sum(not all(each.by_eye for each in entry.observations) for entry in entries[:1])
 
 
 def _entries_that_count(case: Case) -> list[Entry]:

@@ -1,6 +1,6 @@
 """The grounds of a verdict: what a healthy car does, what is not checked, and what speaks for each suspect."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -32,8 +32,8 @@ BEYOND_US = (
     "The wrong system: another year or engine, or wiring that has been changed.",
 )
 _COOLING_CHECKS = {Level: "the coolant's level", UpperHose: "the thermostat", Air: "the air that the fans move"}
-_WORTH_TELLING = 0.2  # of its group's chance
-_TELLING = 2.0  # a report speaks for a suspect if it is this much likelier with it than in general
+_WORTH_TELLING, _FAR_LIKELIER = 0.2, 0.7  # of its group's chance
+_TELLING = 1.5  # a report speaks for a suspect if it is this much likelier with it than in general
 _POOR_FIT = 4 * MISFIT
 
 
@@ -119,37 +119,58 @@ def _pattern(system: System, setup: Setup) -> tuple[str, list[bool]]:
     return settled.stage, [fan.rpm > 0 for fan in settled.fans.values()]
 
 
-def ways_to_fail(diagnosis: Diagnosis, group: str) -> list[str]:
-    """How it is likely to have failed, the likeliest first."""
-    chances: Counter[str] = Counter()
-    for suspect in diagnosis.suspects:
-        for defect in (defect for defect in suspect.faults if defect.group == group):
-            chances[_how(diagnosis.system, defect)] += round(suspect.probability * 1e6)
-    return [how for how, chance in chances.most_common(3) if chance >= _WORTH_TELLING * chances.total()]
+def how_it_fails(diagnosis: Diagnosis, group: str) -> str:
+    """The likeliest ways, and where in a wire, if one place is far likelier than the others."""
+    held = [
+        (defect, each.probability) for each in diagnosis.suspects for defect in each.faults if defect.group == group
+    ]
+    ways = _likely([(_how(diagnosis.system, defect), chance) for defect, chance in held], _WORTH_TELLING)
+    told = ", or ".join(
+        [*ways[:1], *(way.removeprefix("it is ") if ways[0].startswith("it is ") else way for way in ways[1:])]
+    )
+    places = _likely([(_where(diagnosis.system, defect), chance) for defect, chance in held], _FAR_LIKELIER)
+    at_times = _likely(
+        [(" some of the time" * defect.comes_and_goes, chance) for defect, chance in held], _FAR_LIKELIER
+    )
+    return "".join([told, *places, *at_times])
+
+
+def _likely(chances: list[tuple[str, float]], least: float) -> list[str]:
+    """Those that have such a share of the whole, the likeliest first."""
+    totals: dict[str, float] = defaultdict(float)
+    for words, chance in chances:
+        totals[words] += chance
+    likely = [words for words, total in totals.items() if total >= least * sum(totals.values())]
+    return sorted(likely, key=lambda words: -totals[words])
 
 
 def fault_sentence(system: System, fault: Fault) -> str:
-    return f"{group_label(system, fault.group)}: {_how(system, fault)}."
+    return f"{group_label(system, fault.group)}: {_how(system, fault)}{_where(system, fault)}."
 
 
 def _how(system: System, defect: Defect) -> str:
     if not isinstance(defect, Fault):
         return defect.sentence
-    how = defect.mode.meaning
-    if defect.holder in system.parts and system.parts[defect.holder].unit != defect.holder:
-        part = system.parts[defect.holder]
-        how = f"{the(part.label) if part.inside else f'on the {terminal_role(system, part.name)}'}: {how}"
-    elif defect.group.startswith("wire:"):
-        where = f" at {the(system.label(system.part_at[defect.point].unit))}" if defect.point else ""
-        how = f"it {how.replace('is open', 'is broken or loose')}{where}"
-    return f"{how}, some of the time" if defect.comes_and_goes else how
+    how, part = defect.mode.meaning, system.parts.get(defect.holder)
+    if defect.group.startswith("wire:"):
+        return f"it {how.replace('is open', 'is broken or loose')}"
+    if part and part.unit != part.name:
+        return f"{the(part.label) if part.inside else f'on the {terminal_role(system, part.name)}'}: {how}"
+    return how
+
+
+def _where(system: System, defect: Defect) -> str:
+    if isinstance(defect, Fault) and defect.point:
+        return f" at {the(system.label(system.part_at[defect.point].unit))}"
+    return ""
 
 
 def evidence(diagnosis: Diagnosis, group: str | None) -> Evidence:
     belief = diagnosis.belief
     is_suspect = belief.holding([group]) if group else belief.pool.is_healthy
     fits = belief.mean_fits(belief.weight * is_suspect)
-    ratios = fits / np.maximum(belief.mean_fits(belief.prior), 1e-9)
+    otherwise = np.maximum(belief.mean_fits(belief.prior), belief.healthy_fits * bool(group))
+    ratios = belief.mean_fits(belief.prior * is_suspect) / np.maximum(otherwise, 1e-9)
     is_telling = (ratios > _TELLING) & (fits > _POOR_FIT)
     speaks_for = [belief.reports[place] for place in np.argsort(-ratios) if is_telling[place]]
     against = [belief.reports[place] for place in np.flatnonzero(fits < _POOR_FIT)]

@@ -1,0 +1,194 @@
+"""Cars that differ from their descriptions, faults that come and go, and causes outside the circuit."""
+
+import differing
+import numpy as np
+import pytest
+from conftest import case_of, told
+from interviews import KITS, complaining, interview
+
+import fanwright
+from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.observations.inspection import Plug, Tap
+from fanwright.system.faults import faults_named
+from fanwright.system.outside import outside_faults
+
+HOT_AND_STILL = {"coolant": "hot", "fans": "off"}
+
+
+def run_of(name, faults, kit="meter", way=None, seed=1, there=1.0):
+    system = fanwright.load(name)
+    really = way(system, np.random.default_rng(seed)) if way else system
+    chosen = faults_named(really, faults, outside_faults(really))
+    return interview(*complaining(system, KITS[kit], chosen, seed, really, there))
+
+
+def reading(kind, red, black, reads, **setup):
+    return {**setup, kind: {"red": red, "black": black, "reads": reads}}
+
+
+def on_the_bench(part, a, b, reads):
+    return reading("ohms", f"bench:{part}.{a}", f"bench:{part}.{b}", reads, key="off", remove=part)
+
+
+@pytest.mark.parametrize(
+    ("name", "way", "fault"),
+    [
+        ("cherokee", differing.other_ac_rule, "main_fan:open"),
+        ("trans-sport", differing.other_ac_rule, "fan2_relay:coil-open"),
+        ("cherokee", differing.coil_cavities_exchanged, "pcm.fan:open"),
+        ("cherokee", differing.load_cavities_exchanged, "fan_relay:stuck-released"),
+        ("cherokee", differing.ground_switched, "fan_relay:coil-open"),
+        ("cherokee", differing.coils_fed_from_the_battery, "fan_fuse.2:open"),
+    ],
+)
+def test_a_car_that_differs_has_its_fault_found_and_is_not_condemned_when_healthy(name, way, fault):
+    faulty, healthy = (run_of(name, faults, way=way) for faults in ([fault], []))
+    assert (faulty.right, faulty.condemned, healthy.condemned) == (True, False, False)
+
+
+def test_it_is_told_how_the_car_seems_to_differ():
+    waits = case_of(
+        "cherokee", {"ac": True, "fans": "off"}, {"coolant": "hot", "fans": "fast"}, {"ac": True, "compressor": True}
+    )
+    assert "seems to differ from our description: its A/C does not start a fan at once" in told(waits)
+    pulled = {"key": "on", "remove": "fan_relay"}
+    dead, live = (reading("volts", f"fan_relay.{n}", "ground", v, **pulled) for n, v in (("86", 0), ("85", 12.5)))
+    assert "(85 and 86) the other way round" in told(case_of("cherokee", {"ac": True, "fans": "fast"}, dead, live))
+
+
+@pytest.mark.parametrize(
+    ("name", "entries", "leader"),
+    [
+        ("cherokee", [HOT_AND_STILL, on_the_bench("fan_relay", "85", "86", "2.2k")], "fan_relay"),
+        ("caravan", [reading("volts", "fan_relay.command", "ground", 3.8, key="on")], None),
+        ("caravan", [{"complaint": "always-runs"}, {"key": "on", "scan_pressure": "2500 kPa"}], "pressure_sensor"),
+        ("lf1", [{"complaint": "no-low-speed"}, on_the_bench("low_resistor", "1", "2", 100)], "low_resistor"),
+    ],
+)
+def test_readings_of_the_sizes_that_really_occur_are_explained(name, entries, leader):
+    diagnosis = Diagnosis(case_of(name, *entries))
+    assert diagnosis.belief.fewest_misfits == 0
+    assert next(iter(diagnosis.belief.ranking)) == leader
+
+
+def test_no_amount_of_indirect_evidence_condemns_a_part():
+    """All of it points to the motor, and none of it is a test of the motor."""
+    called = {"key": "on", "remove": "coolant_sensor"}
+    entries = [HOT_AND_STILL, {**called, "fans": "off", "clicks": {"fan_relay": True}}, {"fuses": "sound"}]
+    entries += [reading("volts", "main_fan.+", "ground", 12.5, **called)] * 3
+    assert Diagnosis(case_of("cherokee", *entries)).verdict == "undecided"
+    proven = Diagnosis(case_of("cherokee", *entries, {"direct": {"main_fan": "off"}}))
+    assert (proven.verdict, proven.named) == ("fault", ("main_fan",))
+
+
+def test_a_sure_leader_is_tested_itself_before_it_is_named():
+    entries = [
+        {"complaint": "runs-key-off"},
+        {"key": "off", "fans": "fast"},
+        {"key": "off", "remove": "fan_relay", "fans": "off"},
+    ]
+    entries.append(reading("volts", "fan_relay.87", "ground", 0, key="off", remove="fan_relay"))
+    diagnosis = Diagnosis(case_of("cherokee", *entries))
+    assert (diagnosis.verdict, diagnosis.belief.leader) == ("undecided", "fan_relay")
+    assert all(point.startswith("bench:fan_relay") for point in diagnosis.next.observations[-1].points)
+
+
+def test_two_looks_at_one_fuse_condemn_nothing_and_a_look_at_both_loose_plugs_names_both():
+    whole = {"key": "off", "blown": {"fan_fuse": False}}
+    assert Diagnosis(case_of("caravan", HOT_AND_STILL, whole, whole)).verdict == "undecided"
+    loose = {"plug": {"left_fan": "unplugged", "right_fan": "unplugged"}}
+    diagnosis = Diagnosis(case_of("caravan", HOT_AND_STILL, whole, whole, loose))
+    assert set(diagnosis.repair.repaired) == {"plug:left_fan", "plug:right_fan"}
+
+
+@pytest.mark.parametrize("name", ["cherokee", "caravan"])
+def test_eyes_come_first_and_then_the_scan_tool(name):
+    case = case_of(name, {"complaint": "never-runs"}, tools=KITS["scan"])
+    walk = Diagnosis(case).next
+    assert walk.words().keys() == {"key", "level", "fuses", "plug", "looks", "recent_work"}
+    assert {Plug((fan,)) for fan in case.system.fans} <= set(walk.observations)
+    sound = walk.answered(*(look.scale.answers[0] for look in walk.observations))
+    assert {"codes", "scan_coolant"} <= Diagnosis(case.with_entry(sound)).next.words().keys()
+
+
+@pytest.mark.parametrize("name", ["cherokee", "golf"])
+@pytest.mark.parametrize(
+    ("code", "kind", "words"), [("P0128", "thermostat", "stuck open"), ("P0125", "thermostat", "too cold")]
+)
+def test_a_standard_code_is_understood_on_any_system(name, code, kind, words):
+    case = case_of(name, {"key": "on", "codes": [code]})
+    assert Diagnosis(case).causes[kind] > 10 * Diagnosis(case_of(name, {"key": "on", "codes": []})).causes[kind]
+    assert words in told(case)
+
+
+def test_a_control_line_code_points_to_the_coil_side_though_the_description_lists_none():
+    presence = Diagnosis(case_of("cherokee", HOT_AND_STILL, {"key": "on", "codes": ["P0691"]})).belief.presence
+    assert presence["wire:fan_control"] > 10 * presence["main_fan"]
+
+
+def test_opposite_observations_mean_a_fault_that_comes_and_goes_and_are_never_normal():
+    fails, works = ({"ac": True, "fans": word} for word in ("off", "fast"))
+    case = case_of("cherokee", works, fails, works, fails)
+    diagnosis = Diagnosis(case)
+    assert diagnosis.verdict == "undecided"
+    assert diagnosis.suspects[0].faults[0].name.endswith(":intermittent")
+    assert "comes and goes" in told(case)
+    assert "measure across the still fan's thick wires" in told(case)
+    assert Diagnosis(case_of("cherokee", fails, *[works] * 12)).verdict != "normal"
+
+
+def test_passing_tests_never_clear_a_car_that_fails_sometimes():
+    passes = [{"ac": True, "fans": "fast"}, {"coolant": "hot", "fans": "fast"}, {"key": "off", "fans": "off"}]
+    diagnosis = Diagnosis(case_of("cherokee", {"complaint": "sometimes"}, *passes * 4))
+    assert (diagnosis.verdict, diagnosis.driving.drive) in {("undecided", "with-care"), ("undecided", "no")}
+
+
+def test_a_motor_that_comes_and_goes_is_found_with_a_tap():
+    run = run_of("cherokee", ["main_fan:open"], there=0.5)
+    assert run.named == [("main_fan",)]
+    assert any(entry.observes(Tap) for entry in run.case.seen)
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "thermostat:stuck-open",
+        "thermostat:stuck-shut",
+        "coolant:low",
+        "radiator:fins-blocked",
+        "water-pump:weak",
+        "main_fan:blade-broken",
+        "main_fan:reversed",
+        "refrigerant:low",
+        "gauge:reads-high",
+    ],
+)
+def test_a_cause_outside_the_circuit_comes_first_in_most_cars(fault):
+    runs = [run_of("cherokee", [fault], "scan", seed=seed) for seed in range(3)]
+    assert sum(run.ranked_first for run in runs) >= 2
+    assert not any(run.condemned for run in runs)
+
+
+def test_an_overheat_that_no_test_explains_goes_to_a_workshop():
+    run = run_of("cherokee", ["other:leaks"], "scan")
+    case = run.case.with_entry(case_of("cherokee", {"peak": "red"}).seen[0])
+    assert Diagnosis(case).verdict == "undecided"
+    assert all(words in told(case).lower() for words in ("head gasket", "workshop", "do not drive"))
+
+
+@pytest.mark.parametrize(
+    ("fault", "scenario", "least", "most"),
+    [
+        ("thermostat:stuck-open", "highway", 25, 75),
+        ("thermostat:stuck-shut", "highway", 120, 126),
+        ("coolant:low", "highway", 115, 126),
+        ("water-pump:weak", "highway", 115, 126),
+        ("radiator:fins-blocked", "traffic", 105, 126),
+        ("main_fan:reversed", "traffic", 105, 126),
+        ("main_fan:reversed", "highway", 85, 100),
+    ],
+)
+def test_simulate_takes_those_that_change_the_heat(fault, scenario, least, most):
+    """As technicians tell it: a fan's fault shows only in traffic, and the coolant's on the open road too."""
+    _, coolant = fanwright.simulate("cherokee", scenario, faults=[fault]).traces["coolant"]
+    assert least <= max(coolant[-300:]) <= most
