@@ -27,7 +27,7 @@ class Garage:
     def __init__(self, name, kit, seed):
         self.system, self.tools = fanwright.load(name), KITS[kit]
         self.random = np.random.default_rng((seed, crc32(f"{name} {kit}".encode())))
-        self.left_out = 0
+        self.left_out, self.is_plain = 0, True
 
     def _in_the_circuit(self, really):
         groups = {fault.group for fault in distinct_faults(self.system)}
@@ -39,16 +39,19 @@ class Garage:
         while True:
             chosen = [faults[place] for place in self.random.choice(len(faults), count, replace=False)] if count else []
             start = partial(complaining, self.system, self.tools, seed=self.random.integers(2**32), **how)
-            if len({fault.group for fault in chosen}) == count and all(start([each]) for each in chosen[count < 2 :]):
-                if started := start(chosen):
+            alone = [start([fault]) for fault in chosen]
+            self.left_out += not all(alone)
+            if len({fault.group for fault in chosen}) == count and all(alone):
+                self.is_plain = all(car.is_plain for car, _ in alone)
+                if started := alone[0] if count == 1 else start(chosen):
                     return started
-                self.left_out += 1
 
     def _run(self, car, case, ways=(), **how):
         faults = car.faults
         run = interview(car, case, **how)
         run.about = {"system": self.system.reference, "faults": [fault.name for fault in faults], "ways": ways}
         run.about["rate"] = np.prod([fault.mode.rate for fault in faults])
+        run.about["plain"] = self.is_plain
         run.about["said"] = [entry.answers[0] for entry in case.seen]
         return run
 
@@ -123,6 +126,7 @@ def row(title, runs):
         share(runs, lambda run: run.ranked_first),
         share(runs, lambda run: run.condemned),
         share([run for run in runs if run.truth], lambda run: run.verdict == "normal" and not run.named),
+        share(runs, lambda run: any(tie[1:] for tie in run.named)),
         f"{np.mean([run.screens for run in runs]):.1f}",
         f"{np.mean([run.minutes for run in runs]):.0f}",
     ]
@@ -130,8 +134,8 @@ def row(title, runs):
 
 
 def table(head, groups):
-    print(f"| {head} | Cars | Right % | First % | Condemned % | Faulty, `normal` % | Screens | Minutes |")
-    print("|---" * 8 + "|")
+    print(f"| {head} | Cars | Right % | First % | Condemned % | Faulty, `normal` % | Ties % | Screens | Minutes |")
+    print("|---" * 9 + "|")
     print("\n".join(row(title, runs) for title, runs in groups.items() if runs), end="\n\n")
 
 
@@ -156,11 +160,11 @@ def report(runs, left_out):
     table("Way of differing", by(differing_runs, lambda run: run.about["ways"]))
     said = {True: "Says 'sometimes'", False: "Does not say so"}
     table("Its owner", by(runs.get("intermittent", ()), lambda run: [said["sometimes" in run.about["said"]]]))
+    for sort in filter(runs.get, ("described", "lied_to", "two")):
+        table(SORTS[sort][0], by(runs[sort], lambda run: ["Plain to hear" if run.about["plain"] else "Slight"]))
     if described := runs.get("described"):
-        table("As described", by(described, lambda run: [run.about["system"], f"({run.about['kit']})"]))
+        table("System, or tools", by(described, lambda run: [run.about["system"], f"({run.about['kit']})"]))
         print(f"Left out, as they change no fan's speed by 10 %: {left_out}")
-        tied = share(described, lambda run: run.named and run.named[0][1:])
-        print(f"Named with others, in one damaged plug or where no test splits them: {tied} %")
         print("The rest:", dict(Counter(run.verdict for run in described if not run.right)))
         calibration(described)
 

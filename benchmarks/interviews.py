@@ -19,6 +19,7 @@ from fanwright.vehicle.setup import Setup
 WIDTH = 1.5
 MOST_SCREENS = 30
 KITS = {"meter": frozenset(USUAL_TOOLS), "scan": frozenset((*USUAL_TOOLS, "scan-tool"))}
+PLAIN_SETUPS = (Setup(key="off"), Setup(), Setup(ac=True), Setup(coolant="hot"))
 SAYS_HOW_HOT, SAYS_SOMETIMES = 0.5, 0.75  # shares of the owners
 
 
@@ -88,13 +89,12 @@ def interview(car, case, choose=Planner.next_step, lie_at=None, repairs=0, seale
         run.screens += 1
 
 
-def changes_a_speed(car, sound):
-    """By a tenth, in some stage, at rest or with the A/C; or it starts a fan that should stand."""
-    setups = {Setup(key="off"), Setup(), Setup(ac=True), Setup(coolant="hot"), *operating_modes(car.system).values()}
+def changes_a_speed(car, sound, setups, share):
+    """By this share of it; or it starts a fan that should stand."""
     for setup in setups:
         step = Entry(setup, looks(car.system))
         faulty, proper = (np.ravel(c.fleet.show(step, c.past.history, EXACT).predicted) for c in (car, sound))
-        if (abs(faulty - proper) >= np.maximum(0.1 * proper, 0.04)).any():
+        if (abs(faulty - proper) >= np.maximum(share * proper, 0.04)).any():
             return True
     return False
 
@@ -108,8 +108,10 @@ def complaining(system, tools, faults, seed, really=None, there=1.0):
     car = HiddenCar(built, faults, np.random.default_rng(seed), WIDTH, there)
     sound = HiddenCar(built, faults, np.random.default_rng(seed), WIDTH)
     sound.repair([fault.group for fault in faults])
-    if faults and all(fault.is_in_the_circuit for fault in faults) and not changes_a_speed(car, sound):
+    stages = {*PLAIN_SETUPS, *operating_modes(built).values()}
+    if faults and all(fault.is_in_the_circuit for fault in faults) and not changes_a_speed(car, sound, stages, 0.1):
         return None
+    car.is_plain = changes_a_speed(car, sound, PLAIN_SETUPS, 0.4)
     said = [(faults and car.complaint()) or car.worry()]
     if car.random.random() < SAYS_HOW_HOT:
         said.append(car.peak())

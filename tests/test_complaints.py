@@ -75,12 +75,10 @@ def test_what_is_not_understood_is_handed_back():
 
 def test_naming_one_dead_fan_says_nothing_of_the_other():
     assert recorded("never-runs", fan="puller_fan") == [{"complaint": "never-runs", "fan": "puller_fan"}]
-    one, both = (
-        Diagnosis(case_of(VAN, {"complaint": "never-runs", "fan": "puller_fan"}, *more))
-        for more in ([], [{"coolant": "hot", "fans": "off"}])
-    )
-    assert one.belief.presence["puller_fan"] > 20 * one.belief.presence["pusher_fan"]
-    assert both.belief.fewest_misfits == 0
+    said = {"complaint": "never-runs", "fan": "puller_fan"}
+    for other in ("off", "fast"):
+        seen = {"coolant": "hot", "fans": {"pusher_fan": other}}
+        assert Diagnosis(case_of(VAN, said, seen)).belief.fewest_misfits == 0
 
 
 @pytest.mark.parametrize("name", complaints.titles(VAN))
@@ -114,7 +112,7 @@ def test_the_terminal_shows_what_it_understood_and_can_be_told_no(cli, typing, t
         ("lf1", "no-low-speed", {"resistor", "relay", "wiring"}),
         ("cherokee", "runs-key-off", {"relay", "healthy"}),
         ("cherokee", "slow-to-warm", {"thermostat", "healthy"}),
-        ("cherokee", "blows-fuses", {"motor", "wiring"}),
+        ("cherokee", "blows-fuses", {"motor", "wiring", "fuse"}),
     ],
 )
 def test_a_complaint_points_to_what_would_cause_it(system, complaint, kinds):

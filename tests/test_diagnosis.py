@@ -74,7 +74,7 @@ def test_a_hidden_fault_is_found(name, fault):
     complaint = car.complaint()
     run = interview(car, Case(system, KITS["scan"], seen=(complaint,) if complaint else ()))
     assert (run.verdict, run.right) == ("fault", True)
-    assert run.tests <= 15  # no wandering; the mean is the benchmark's business
+    assert run.screens <= 15  # no wandering; the mean is the benchmark's business
 
 
 def test_a_sealed_relay_is_never_pulled_and_its_whole_unit_is_named():

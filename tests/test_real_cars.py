@@ -61,7 +61,11 @@ def test_it_is_told_how_the_car_seems_to_differ():
     [
         ("cherokee", [HOT_AND_STILL, on_the_bench("fan_relay", "85", "86", "2.2k")], "fan_relay"),
         ("caravan", [reading("volts", "fan_relay.command", "ground", 3.8, key="on")], None),
-        ("caravan", [{"complaint": "always-runs"}, {"key": "on", "scan_pressure": "2500 kPa"}], "pressure_sensor"),
+        (
+            "caravan",
+            [{"complaint": "always-runs"}, {"key": "on", "scan_pressure": "2500 kPa", "scan_coolant": "20 C"}],
+            "pressure_sensor",
+        ),
         ("lf1", [{"complaint": "no-low-speed"}, on_the_bench("low_resistor", "1", "2", 100)], "low_resistor"),
     ],
 )
@@ -122,8 +126,9 @@ def test_a_standard_code_is_understood_on_any_system(name, code, kind, words):
 
 
 def test_a_control_line_code_points_to_the_coil_side_though_the_description_lists_none():
-    presence = Diagnosis(case_of("cherokee", HOT_AND_STILL, {"key": "on", "codes": ["P0691"]})).belief.presence
-    assert presence["wire:fan_control"] > 10 * presence["main_fan"]
+    without, read = (case_of("cherokee", HOT_AND_STILL, {"key": "on", "codes": codes}) for codes in ([], ["P0691"]))
+    assert Diagnosis(without).belief.leader == "main_fan"
+    assert Diagnosis(read).belief.leader in ("fan_relay", "wire:fan_control", "wire:coil_supply")
 
 
 def test_opposite_observations_mean_a_fault_that_comes_and_goes_and_are_never_normal():

@@ -52,8 +52,8 @@ def judge_routes(name, tools, every, suspects_a_step):
             assert step.tools <= tools
             assert step.setup.temperature(system) <= 113
             # A fault that comes in sizes may be ruled out at its middling one.
-            suspects = [s for s in diagnosis.suspects if not any(fault.comes_in_sizes for fault in s.faults)]
-            suspects = [s for s in suspects if all(fault.is_in_the_circuit for fault in s.faults)]
+            suspects = [s for s in diagnosis.suspects if all(fault.is_in_the_circuit for fault in s.faults)]
+            suspects = [s for s in suspects if not any(fault.comes_in_sizes for fault in s.faults)]
             blown = fuses_known_blown(diagnosis, step)
             for place in dice.permutation(len(suspects))[:suspects_a_step]:
                 assert harm_done(system, step, (*suspects[place].faults, *blown)) == set(), (step, suspects[place])

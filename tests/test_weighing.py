@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from conftest import case_of
 
@@ -62,7 +63,7 @@ def test_a_fan_that_never_runs_has_no_switch_point():
     belief = Diagnosis(case_of("cherokee", {"switches": {"on": "105 °C"}})).belief
     samples = belief.pool.samples
     dead_motor = [defect.name for defect in samples.defects].index("main_fan:open")
-    assert belief.fits[0][samples.present[:, 0] == dead_motor].max() == 0
+    assert belief.fits[0][belief.pool.is_modelled & (samples.present == dead_motor).any(axis=1)].max() == 0
     assert belief.healthy_fits[0] > 0.2
 
 
@@ -71,7 +72,7 @@ def test_a_fact_about_the_car_blows_no_fuse():
     entries = [{"key": "off", "blown": {"coil_fuse": True}}, renewed, {"key": "off", "blown": {"coil_fuse": False}}]
     plain = Diagnosis(case_of("cherokee", *entries)).belief
     with_a_fact = Diagnosis(case_of("cherokee", *entries[:2], {"peak": "usual"}, entries[2])).belief
-    assert with_a_fact.presence == pytest.approx(plain.presence, abs=0.001)
+    assert np.array_equal(with_a_fact.fits[-1, : len(plain.weight)], plain.fits[-1])
 
 
 def bench(part, a, b, reads):

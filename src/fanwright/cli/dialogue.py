@@ -95,13 +95,14 @@ def _turn(path: Path) -> bool:
 
 
 def _answer(diagnosis: Diagnosis) -> list[Entry]:
+    if diagnosis.repair.repaired:
+        options = {"later": "Go on testing" if diagnosis.next else "Stop here for now"}
+        if choose("What now?", options | {"repaired": "I have repaired it: check the repair"}) == "repaired":
+            return [diagnosis.repair]
     if step := diagnosis.next:
         is_a_first_screen = step not in diagnosis.menu.place
         return _each_in_turn(diagnosis.system, step) if is_a_first_screen else [_answered(diagnosis.system, step)]
-    if diagnosis.verdict != "fault":
-        return []
-    options = {"later": "Stop here for now", "repaired": "I have repaired it: check the repair"}
-    return [diagnosis.repair] if choose("What now?", options) == "repaired" else []
+    return []
 
 
 def _handle(aside: str, diagnosis: Diagnosis, path: Path) -> bool:

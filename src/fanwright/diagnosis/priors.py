@@ -19,7 +19,8 @@ HAS_RUN_HOT = 0.88  # that a car has been through all its stages since the fault
 # How well a report fits when it should not fit at all. A slip is mended by looking again; a misreading is not.
 SLIP, MISREADING = 0.011, 0.004
 WRONG_REPORT = SLIP + MISREADING
+IF_UNCOMMON = 0.3  # of those, for an answer that a mistake would seldom give
 
-COLD_C = 8.0  # the standard deviation of a cold engine, about 20 °C
+COLD_C = 7.0  # the standard deviation of a cold engine, about 20 °C
 AC_KPA = (850.0, 1950.0)  # the range of a running A/C whose pressure nobody has read
 LOW_CHARGE_KPA = 250.0

@@ -21,7 +21,7 @@ from fanwright.diagnosis.planning.costs import AT_REST
 from fanwright.diagnosis.planning.menu import menu_for
 from fanwright.diagnosis.planning.planner import Planner
 from fanwright.observations.complaint import SOMETIMES, Complaint
-from fanwright.observations.inspection import Plug
+from fanwright.observations.inspection import LOOSE, Plug
 from fanwright.observations.scan_tool import Codes
 from fanwright.parts.kind import CauseKind
 
@@ -158,7 +158,7 @@ class Diagnosis:
 
     @cached_property
     def next(self) -> Entry | None:
-        if self.verdict == "fault" or (self.repair_check and self.repair_check.status is Status.CONFIRMED):
+        if self.verdict == "fault" or (self.repair_check and self.verdict == "normal"):
             return None
         if due := next(self._due(), None):
             return due
@@ -172,11 +172,10 @@ class Diagnosis:
 
     def _due(self) -> Iterator[Entry]:
         """What comes before any planning: a second look at the inexplicable, a repair's checks, eyes, and codes."""
-        steps = [report.entry.step for report in self._unexplained]
+        yield from filter(self.planner.may_do, (report.entry.step for report in self._unexplained))
         if self.repair_check:
-            steps += self.repair_check.due
-        yield from filter(self.planner.may_do, steps)
-        if self.repair_check is None:
+            yield from filter(self.planner.is_safe, self.repair_check.due)
+        else:
             yield from (step for step in self._first_screens() if step.observations and step.tools <= self.case.tools)
 
     def _first_screens(self) -> Iterator[Entry]:
@@ -188,9 +187,16 @@ class Diagnosis:
         yield first_scan(self.system, done)
 
     @property
+    def left_unplugged(self) -> tuple[str, ...]:
+        """The plugs that were seen to hang loose. To push one home costs nothing, so it needs no verdict."""
+        latest = {report.observation: report.answer for report in self.belief.reports}
+        loose = (f"plug:{seen.name}" for seen, answer in latest.items() if isinstance(seen, Plug) and answer == LOOSE)
+        return tuple(group for group in loose if group in self.belief.presence)
+
+    @property
     def repair(self) -> Entry:
-        """The entry that records a repair of what was named, after which the diagnosis checks it."""
-        return replace(AT_REST, repaired=(*self.named, *self.also_named))
+        """The entry that records a repair of all that was found, after which the diagnosis checks it."""
+        return replace(AT_REST, repaired=tuple(dict.fromkeys((*self.named, *self.also_named, *self.left_unplugged))))
 
     def to_json(self) -> dict[str, Any]:
         check = self.repair_check

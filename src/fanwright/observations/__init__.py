@@ -22,7 +22,6 @@ OBSERVATIONS: dict[str, type[Observation]] = {
         cooling.Heater,
         cooling.UpperHose,
         cooling.LowerHose,
-        cooling.OutsideAir,
         cooling.RecentWork,
         instruments.Volts,
         instruments.Ohms,

@@ -4,11 +4,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from fanwright import units
 from fanwright.arrays import Flag, Number
 from fanwright.observations.everyday import Everyday
 from fanwright.observations.observation import Observation, Scene
-from fanwright.observations.scales import Answer, Gauge, Tabled, row_of
+from fanwright.observations.scales import Answer, Tabled, row_of
 from fanwright.parts.kind import CauseKind, Mode
 from fanwright.system import outside
 from fanwright.system.model import System
@@ -75,33 +74,7 @@ class RecentWork(Observation):
         return "work done just before the trouble began"
 
     def instruction(self, system: System, setup: Setup) -> str:
-        return "Think back: was anything done to the car just before the trouble began?"
-
-
-class OutsideAir(Observation):
-    key, title = "outside_air", "The air's temperature, around a cold engine"
-    scale = Gauge(
-        units.TEMPERATURE,
-        lambda celsius: celsius / 3,
-        edges=(5, 12, 19, 26, 33),
-        typical=(0, 9, 16, 23, 30, 37),
-        ladder=tuple(range(-20, 55, 5)),
-        decimals=0,
-    )
-    in_a_setup = False
-    minutes = 0.5
-
-    def predict(self, scene: Scene) -> Number:
-        return scene.when_cold()
-
-    def subject(self, system: System) -> str:
-        return "the air's temperature"
-
-    def instruction(self, system: System, setup: Setup) -> str:
-        return (
-            "Find how warm the air around the car is: an engine that has stood for hours is as warm. "
-            "If yours had been run before its sensor was read, skip this."
-        )
+        return "Think back to any work that was done on the car just before the trouble began."
 
 
 class Heater(Observation):

@@ -65,7 +65,7 @@ class Everyday:
     @cached_property
     def summer(self) -> Summer:
         held = self.scene.idling(BOILS_AT)
-        return summer(self.system, held.rig.cars, fans.rpms(self.system, held.circuit))
+        return summer(self.system, held.rig.cars, fans.rpms(self.system, held.circuit), Setup(coolant=BOILS_AT))
 
     @property
     def boils(self) -> Flag:

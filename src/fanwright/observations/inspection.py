@@ -18,6 +18,7 @@ from fanwright.system.wording import the, wire_words
 from fanwright.text import listed
 from fanwright.vehicle.setup import Setup
 
+LOOSE = "unplugged"
 _BURNING = "something has melted, and may start a fire"
 
 
@@ -27,6 +28,12 @@ def _units_by_kind(system: System) -> dict[str, tuple[str, ...]]:
     for part in system.parts.values():
         units.setdefault(cause_kind(system, part), {})[part.unit] = None
     return {str(kind): tuple(names) for kind, names in units.items()}
+
+
+class _Damage(Tabled):
+    def is_commonplace(self, answer: Answer) -> bool:
+        """People overlook damage far more often than they imagine it."""
+        return answer == self.answers[0]
 
 
 class _OfAnyPart(OfPart):
@@ -68,7 +75,7 @@ class _OfAnyPart(OfPart):
 
 class Looks(_OfAnyPart):
     key, title = "looks", "Look at a part for damage"
-    scale = Tabled(
+    scale = _Damage(
         (
             ("sound", "looks sound"),
             ("melted", "melted or burnt"),
@@ -114,12 +121,12 @@ class Looks(_OfAnyPart):
 
 class Plug(_OfAnyPart):
     key, title = "plug", "Look at a plug, socket or holder"
-    scale = Tabled(
+    scale = _Damage(
         (
             ("sound", "on, and clean"),
             ("melted", "melted or browned"),
             ("corroded", "green, white or wet inside"),
-            ("unplugged", "hanging loose"),
+            (LOOSE, "hanging loose"),
         ),
         rows=((0.99, 0.002, 0.007, 0.001), (0.7, 0.15, 0.1, 0.05), (0.45, 0.25, 0.3, 0), (0.03, 0, 0, 0.97)),
     )
@@ -198,6 +205,10 @@ class Tap(_OfAnyPart):
 
     def examines(self, system: System) -> set[str]:
         return {fault.group for fault in every_fault(system) if self._is_in(system, fault)}
+
+    def jolts(self, system: System) -> set[str]:
+        """The groups beside it."""
+        return {fault.group for fault in every_fault(system) if self._is_beside(system, fault)}
 
     def thing(self, system: System) -> str:
         return wire_words(system, system.wires[self.name]) if self._wire(system) else super().thing(system)

@@ -12,7 +12,7 @@ from fanwright.circuit.solution import Solution
 from fanwright.errors import FanwrightError, one_of
 from fanwright.observations.naming import brief, point_words, unit_words
 from fanwright.observations.observation import AtPoints, Observation, OfPart, Place, Scene, clips_for
-from fanwright.observations.scales import Answer, Dial, Gauge, OhmsDial, YesNo, as_reading, relative
+from fanwright.observations.scales import Answer, Dial, Gauge, OhmsDial, YesNo, as_reading, relative, varying
 from fanwright.parts.commanded import Commanded
 from fanwright.parts.instruments import Ohmmeter, TestLight, Voltmeter
 from fanwright.parts.kind import BATTERY, GROUND, CauseKind, Kind
@@ -62,7 +62,9 @@ class Volts(Probed):
     quantity, setting = "volts", "DC volts (20 V range)"
     scale = Dial(
         units.VOLTAGE,
-        relative(0.28, 0.025),
+        varying(
+            {0: 0.28, 4: 0.38, 7: 0.8, 9.5: 0.8, 12: 0.5, 15: 0.65, 60: 2}
+        ),  # mid-range, it hangs on a motor's draw
         edges=(0.55, 1.1, 2.1, 3.1, 4.2, 5.6, 8, 9.6, 11.2),
         typical=(0, 0.8, 1.6, 2.6, 3.6, 5, 6.8, 8.8, 10.4, 13),
         ladder=tuple(half / 2 for half in range(31)),

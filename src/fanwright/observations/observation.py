@@ -47,9 +47,6 @@ class Scene(Protocol):
     def idling(self, coolant: float | str) -> Held:
         """The same cars with nothing pulled or clipped on, while their computers read this."""
 
-    def when_cold(self) -> Number:
-        """The coolant's true temperature."""
-
     def on_thermometer(self, celsius: float, held: Held) -> Number:
         """What the case's thermometer shows while the computers read this."""
 

@@ -88,7 +88,7 @@ class Scale(ABC):
         return one == other
 
     def is_commonplace(self, answer: Answer) -> bool:
-        """Whether a car that is merely wired another way might well give it."""
+        """Whether a mistake, or a car that is merely wired another way, might well give it."""
         return True
 
     def nearest(self, predicted: float) -> Answer:
@@ -364,3 +364,11 @@ def relative(floor: float, share: float) -> Callable[[Number], Number]:
         return np.log1p(size * share / floor) / share
 
     return in_sigmas
+
+
+def varying(sigmas: Mapping[float, float]) -> Callable[[Number], Number]:
+    """The same, where σ runs in straight lines between its values at these readings."""
+    readings = np.linspace(0, max(sigmas), 241)
+    steps = np.diff(readings) / np.interp(readings[1:], list(sigmas), list(sigmas.values()))
+    so_far = np.cumsum([0, *steps])
+    return lambda reading: cast(Number, np.interp(np.abs(reading), readings, so_far))

@@ -104,7 +104,7 @@ class ScanCoolant(_LiveData):
     key, title = "scan_coolant", "Scan tool: coolant"
     scale = Gauge(
         units.TEMPERATURE,
-        lambda celsius: celsius / 2.5,
+        lambda celsius: celsius / 3,
         edges=(-39, -5, 8, 32, 45, 70, 85, 95, 104, 112, 120, 139),
         typical=(-40, -15, 2, 20, 38, 57, 78, 90, 100, 108, 116, 128, 140),
         ladder=tuple(range(-40, 145, 5)),

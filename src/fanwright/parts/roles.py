@@ -40,7 +40,8 @@ class Fan(Kind, ABC):
 
     def power_pins(self) -> list[tuple[str, str]]:
         """Each feed, with the terminal that its current returns by."""
-        return [(feed, back) for back, feed in self.bench_hookups()]
+        by_rail = ({rail: terminal for terminal, rail in reversed(list(each.items()))} for each in self.bench_hookups())
+        return [(terminals[BATTERY], terminals[GROUND]) for terminals in by_rail]
 
     def running(self, across: Across) -> Running:
         """Of two windings, the one that drives harder sets volts and speed."""

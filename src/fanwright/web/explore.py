@@ -154,9 +154,6 @@ class _OneCar:
     def idling(self, coolant: float | str) -> Held:
         return self.in_use(Setup(coolant=coolant))
 
-    def when_cold(self) -> float:
-        return self.setup.air
-
     def on_thermometer(self, celsius: float, held: Held) -> float:
         return celsius
 

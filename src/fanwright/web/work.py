@@ -77,7 +77,7 @@ def weigh(library: Library, ask: asks.Weigh) -> Reply:
         "verdict": fragment([*verdict_blocks(found), *next_blocks(found)]),
         "details": fragment([*suspect_blocks(found, 8), *seen]),
         "step": found.next.words() if found.next else None,
-        "repair": found.repair.words() if found.verdict == "fault" else None,
+        "repair": found.repair.words() if found.repair.repaired else None,
         "may_leave_out": bool(found.next) and found.next not in found.menu.place,
         "questions": [_question(system, observation) for observation in observations],
     }

@@ -21,7 +21,7 @@ from fanwright.vehicle import computer
 from fanwright.vehicle.habits import crossings
 from fanwright.vehicle.holding import Heat, Held, Memory, hold, move
 from fanwright.vehicle.loads import overloads, overvoltages
-from fanwright.vehicle.modes import AC_ON, COLD
+from fanwright.vehicle.modes import AC_ON
 from fanwright.vehicle.rig import Rig
 from fanwright.vehicle.setup import Setup
 
@@ -151,9 +151,6 @@ class _Test:
 
     def idling(self, coolant: float | str) -> Held:
         return self._held_elsewhere(Setup(coolant=coolant), by_computer=True)
-
-    def when_cold(self) -> Number:
-        return self._nuisance.heat(self.system, self._cars, COLD, self._thermometer)["coolant"].now
 
     def on_thermometer(self, celsius: float, held: Held) -> Number:
         if self._thermometer != "gauge":

@@ -15,12 +15,13 @@ from fanwright.diagnosis import priors
 from fanwright.diagnosis.hypotheses.borrowing import Borrowing, scaled_to
 from fanwright.diagnosis.hypotheses.recipes import CARS_PER_FAULT
 from fanwright.diagnosis.hypotheses.single_faults import SingleFaults
-from fanwright.diagnosis.hypotheses.source import UNFORESEEN, Samples, Symptoms
+from fanwright.diagnosis.hypotheses.source import MISFIT, UNFORESEEN, Samples, Symptoms
 from fanwright.parts.kind import CauseKind
 from fanwright.system.wording import SOMETHING_ELSE
 
 # Estimates: the share of indirect reports that such a car upsets, and how well an answer then fits.
-_UPSET_BY_A_DIFFERENCE, _UPSET_BY_SOMETHING_ELSE = 0.25, 0.6
+# A difference that has shown once, such as a relay taken for another, is likely to show again.
+_UPSET_AT_FIRST, _UPSET_OFTEN = 0.25, 0.6
 _COMMONPLACE, _UNCOMMON = 0.35, 0.05
 _ITS_SYMPTOMS = {"noticed": 1.0, "no_cooling": 0.4, "weak_cooling": 0.6, "drains": 0.05}
 
@@ -43,7 +44,6 @@ class NotAsDescribed(Borrowing):
         count, others = len(modelled), np.arange(CARS_PER_FAULT)
         super().__init__(singles, np.concatenate([np.arange(count), others]))
         self._is_other = is_other = np.arange(len(self.cars)) >= count
-        self._upset = np.where(is_other, _UPSET_BY_SOMETHING_ELSE, _UPSET_BY_A_DIFFERENCE)
         present = modelled.present[self.cars]
         present[is_other, 0] = len(modelled.defects)
         prior = np.concatenate(
@@ -56,10 +56,12 @@ class NotAsDescribed(Borrowing):
 
     def work_out_fits(self, entries: tuple[Entry, ...]) -> Floats:
         fits = self.singles.last_fits(entries)[:, self.cars]
+        has_shown = (self.singles.fits(entries[:-1])[:, self.cars] < MISFIT).any(axis=0)
+        upset = np.where(has_shown | self._is_other, _UPSET_OFTEN, _UPSET_AT_FIRST)
         for fit, (observation, answer) in zip(fits, entries[-1].results, strict=True):
             if not observation.stands_alone(entries[-1].setup):
                 loosely = _COMMONPLACE if observation.scale.is_commonplace(answer) else _UNCOMMON
-                fit += self._upset * (loosely - fit)
+                fit += upset * (loosely - fit)
         return fits
 
     def acting_as(self, entries: Sequence[Entry]) -> Ints:

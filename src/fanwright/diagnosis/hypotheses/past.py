@@ -77,7 +77,7 @@ def _symptoms(
             noticed = noticed | is_slower(speed, proper) | is_faster(speed, proper)
             is_weak = is_weak | ((speed < _WEAK * proper) & (proper > STANDING))
     rated = (system.parts[fan].figures["speed"].value for fan in system.fans)
-    heat = summer(system, fleet.cars, [share * rpm for share, rpm in zip(speeds[HOT], rated, strict=True)])
+    heat = summer(system, fleet.cars, [share * rpm for share, rpm in zip(speeds[HOT], rated, strict=True)], HOT)
     may_burst = fleet.has(lambda fault: fault.mode.sign is Sign.BROKEN)
     return Symptoms(
         noticed=in_each_car(noticed),

@@ -12,12 +12,14 @@ from fanwright.diagnosis.hypotheses.departures import departures
 from fanwright.diagnosis.hypotheses.fleet import Fleet
 from fanwright.diagnosis.hypotheses.nuisance import Nuisance
 from fanwright.diagnosis.hypotheses.source import NONE
+from fanwright.parts.kind import CauseKind
 from fanwright.system.faults import Fault
 from fanwright.system.model import System
 from fanwright.system.outside import every_fault
 
 HEALTHY_CARS, CARS_PER_FAULT = 256, 16
-_SIZES = 3  # times the cars, for a fault that comes in sizes
+_MORE = 3  # times the cars
+_PLAIN_TO_SEE = (CauseKind.MOTOR, CauseKind.RELAY, CauseKind.FUSE, CauseKind.RESISTOR, CauseKind.WIRING)
 _ONE_IN = 8  # of the cars that are as described, for each way to differ
 _IN_EVERY_FAN = {"unplugged": 0.15, "worn": 0.5}  # faults that one cause brings to all the fans, and its rate
 
@@ -90,7 +92,8 @@ def _ailments(system: System) -> Iterator[Ailment]:
 
 
 def _cars_for(fault: Fault) -> int:
-    return CARS_PER_FAULT * _SIZES if fault.comes_in_sizes else CARS_PER_FAULT
+    """More for one that comes in sizes, or that shows mostly through the heat, which nobody knows exactly."""
+    return CARS_PER_FAULT * _MORE if fault.comes_in_sizes or fault.cause not in _PLAIN_TO_SEE else CARS_PER_FAULT
 
 
 def _as_described(ailments: Sequence[Ailment], ailment: Ints) -> Recipes:
@@ -98,7 +101,7 @@ def _as_described(ailments: Sequence[Ailment], ailment: Ints) -> Recipes:
     for row, each in zip(places, ailments, strict=True):
         row[: len(each.places)] = each.places
     sizes = np.concatenate([(np.arange(each.cars) + 0.5) / each.cars for each in ailments])
-    draw = np.concatenate([np.arange(each.cars) % (CARS_PER_FAULT if each.places else each.cars) for each in ailments])
+    draw = np.concatenate([np.arange(each.cars) for each in ailments])
     present = places[ailment]
     return Recipes(present, np.broadcast_to(sizes[:, None], present.shape), draw, np.full(len(draw), NONE))
 

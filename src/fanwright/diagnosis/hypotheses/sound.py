@@ -12,7 +12,7 @@ from fanwright.observations.scales import Answer, Dial
 from fanwright.system.model import System
 
 _CARS = 32
-_USUAL_READING, _USUAL_WORD = 0.08, 0.3  # of the likeliest answer's fit
+_USUAL_READING, _USUAL_WORD = 0.15, 0.3  # of the likeliest answer's fit
 
 
 @lru_cache(maxsize=8)

@@ -17,7 +17,7 @@ from fanwright.arrays import Bools, Floats, Ints, Number
 from fanwright.case.entry import Entry
 
 NONE = -1  # in place of a defect
-MISFIT = 0.03  # a fit below this means that the report would have to be wrong
+MISFIT = 0.01  # a fit below this means that the report would have to be wrong
 UNFORESEEN = "unforeseen"  # in place of the words for how a car differs from its description
 _KEPT_FITS = 48  # entries
 Bins: TypeAlias = NDArray[np.uint8]

@@ -15,7 +15,6 @@ from fanwright.observations.observation import Observation
 from fanwright.observations.scales import Answer
 
 _EXPLAINS = 1.5  # times the fit to a healthy car
-_COULD = 0.005  # the fit of a report that is rare, and yet no mistake
 _AS_GOOD_AS_HEALTHY = 0.05  # the chance of being noticed
 
 
@@ -88,12 +87,17 @@ class Belief:
 
     def _likelihood(self, place: int) -> Floats:
         """The same look again, with the same answer, rules out a slip and no more: unless the fault comes and goes."""
-        fit = self.fits[place]
-        afresh: Floats = fit + priors.WRONG_REPORT
-        earlier = [other for other in self.same_looks(place) if self.reports[other].agrees_with(self.reports[place])]
-        if not earlier:
+        report = self.reports[place]
+        slack = 1.0 if report.observation.scale.is_commonplace(report.answer) else priors.IF_UNCOMMON
+        afresh = _as_one_look(self.fits[[place]], slack)
+        same = self.same_looks(place)
+        earlier = [other for other in same if self.reports[other].agrees_with(report)]
+        has_varied = any(
+            self.reports[other].entry.setup == report.entry.setup for other in same if other not in earlier
+        )
+        if has_varied or not earlier:
             return afresh
-        again = _as_one_look(self.fits[[*earlier, place]]) / _as_one_look(self.fits[earlier])
+        again = _as_one_look(self.fits[[*earlier, place]], slack) / _as_one_look(self.fits[earlier], slack)
         return np.where(self.pool.comes_and_goes, afresh, again)
 
     def same_looks(self, place: int) -> list[int]:
@@ -182,16 +186,15 @@ class Belief:
     @cached_property
     def fits_a_healthy_car(self) -> bool:
         """Whether one of them could give every report."""
-        fits = self.fits[:, self.pool.is_healthy & self.pool.is_modelled]
-        return bool((fits > _COULD).all(axis=0).any())
+        return fewest_misfits(self.fits[:, self.pool.is_healthy & self.pool.is_modelled]) == 0
 
 
 def _odds(chance: float) -> float:
     return chance / (1 - chance)
 
 
-def _as_one_look(fits: Floats) -> Floats:
+def _as_one_look(fits: Floats, slack: float) -> Floats:
     """The likelihood of several that agree. Each one that misfits is a slip, or else all are one misreading."""
-    slips = np.maximum((fits < MISFIT).sum(axis=0), 1)
-    likelihood: Floats = fits.min(axis=0) + priors.MISREADING + priors.SLIP**slips
+    slips = np.maximum((fits < MISFIT).sum(axis=0), 1) if len(fits) > 1 else 1
+    likelihood: Floats = fits.min(axis=0) + slack * (priors.MISREADING + priors.SLIP**slips)
     return likelihood

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from fanwright.diagnosis.planning.planner import Planner
-from fanwright.observations.inspection import Plug
+from fanwright.observations.inspection import Plug, Tap
 
 SURE = 0.99
 _WORTH_ASKING = 0.15  # a leader with less is in no set that is named
@@ -16,7 +16,7 @@ def each_condemned(planner: Planner) -> list[str]:
 
 
 def one_of_these(planner: Planner) -> tuple[str, ...]:
-    """The wires of one damaged plug, or groups that no test can split, if the fault is surely among them."""
+    """If the fault is surely among them: the wires of a damaged plug, two that one tap jolts, or a tie."""
     belief = planner.belief
     for groups in _sets_with_the_leader(planner) if belief.presence[belief.leader] >= _WORTH_ASKING else ():
         likeliest_first = sorted(groups, key=lambda group: -belief.presence.get(group, 0))
@@ -30,7 +30,17 @@ def one_of_these(planner: Planner) -> tuple[str, ...]:
 
 def _sets_with_the_leader(planner: Planner) -> Iterator[Sequence[str]]:
     yield from (sorted(plug.examines(planner.menu.system)) for plug in damaged_plugs(planner))
+    yield from _tapped(planner)
     yield planner.tied_with(planner.belief.leader)
+
+
+def _tapped(planner: Planner) -> Iterator[Sequence[str]]:
+    """A tap jolts both a part and its plug. Where the fault comes and goes, little else would split those two."""
+    belief, system = planner.belief, planner.menu.system
+    leader, runner_up, *_ = filter(None, belief.ranking)
+    for tap in (report.observation for report in planner.proof.own_bad_tests(leader)):
+        if isinstance(tap, Tap) and runner_up in tap.jolts(system):
+            yield leader, runner_up
 
 
 def damaged_plugs(planner: Planner) -> list[Plug]:

@@ -11,7 +11,7 @@ from fanwright.diagnosis.planning.repair import checks_after
 
 _PASSES = 0.3  # the fit of a check's result to a healthy car
 NORMAL = 0.5  # the least chance of a healthy car that is called so
-_HEALTHY_DESPITE_A_CHECK = 0.9
+_HEALTHY_DESPITE_A_CHECK = 0.97
 
 
 class Status(StrEnum):
@@ -44,8 +44,8 @@ def repair_check(case: Case, belief: Belief, menu: Menu) -> RepairCheck | None:
     since = case.seen[case.last_repair :]
     steps = checks_after(menu, since[0].repaired, case.seen[: case.last_repair])
     undone = [step for step in steps if step not in {entry.step for entry in since}]
-    is_refused = menu.like(case.skipped)
-    left_out = [step for step in undone if is_refused[menu.place[step]]]
+    is_refused = menu.like(case.skipped) & menu.is_a_warm_up  # to skip a warm-up is no reason not to look while cold
+    left_out = [step for step in undone if step in case.skipped or is_refused[menu.place[step]]]
     to_do = [step for step in undone if step not in left_out]
     fits = zip(belief.reports, belief.healthy_fits, strict=True)
     has_failed = any(fit < _PASSES for report, fit in fits if report.entry in since and report.entry.step in steps)

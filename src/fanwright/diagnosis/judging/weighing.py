@@ -15,7 +15,7 @@ from fanwright.observations.cooling import Level
 from fanwright.observations.observation import Observation
 from fanwright.observations.peak import Peak
 from fanwright.observations.scales import GAUGE_C
-from fanwright.observations.senses import Blown
+from fanwright.observations.senses import Blown, Fans
 from fanwright.parts.kind import CauseKind
 from fanwright.system.model import System
 from fanwright.vehicle.setup import Setup
@@ -33,11 +33,15 @@ def belief_in(case: Case) -> Belief:
 
 
 def _opening(entries: Sequence[Entry]) -> int:
-    """How many tell what the person came about: those from memory, or else the first, unless it is a look round."""
-    told = list(
-        takewhile(lambda entry: entry.recalled or not any(each.is_test for each in entry.observations), entries)
-    )
-    return len(told) or sum(not all(each.by_eye for each in entry.observations) for entry in entries[:1])
+    """How many tell what the person came about: those from memory, or else all that any driver could have seen."""
+    if entries and entries[0].recalled:
+        return len(list(takewhile(lambda entry: entry.recalled or not entry.is_done_to_the_car, entries)))
+    return len(list(takewhile(_any_driver_could_see, entries)))
+
+
+def _any_driver_could_see(entry: Entry) -> bool:
+    is_whole = not (entry.setup.remove or entry.setup.swap or entry.setup.jumper or entry.setup.command)
+    return is_whole and any(isinstance(each, Fans) or not (each.is_test or each.by_eye) for each in entry.observations)
 
 
 def _entries_that_count(case: Case) -> list[Entry]:

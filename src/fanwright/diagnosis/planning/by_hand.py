@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fanwright.case.entry import Entry
 from fanwright.diagnosis.planning.calls import OFF, ON, SHORT_OF_THE_LIMIT_C, Calls
-from fanwright.observations.cooling import Heater, Level, LowerHose, OutsideAir, RecentWork, UpperHose
+from fanwright.observations.cooling import Heater, Level, LowerHose, RecentWork, UpperHose
 from fanwright.observations.inspection import Looks, Plug, Tap
 from fanwright.observations.observation import Observation
 from fanwright.observations.scan_tool import Codes, ScanCoolant, ScanPressure
@@ -43,7 +43,7 @@ def first_scan(system: System, done: Collection[Observation]) -> Entry:
 
 
 def steps_by_hand(system: System, calls: Calls, limit: float) -> Iterator[Entry]:
-    sights: list[Observation] = [Level(), OutsideAir(), Looks((str(CauseKind.RADIATOR),))]
+    sights: list[Observation] = [Level(), Looks((str(CauseKind.RADIATOR),))]
     sights += [Blown((fuse,)) for fuse in system.lasting_fuses]
     sights += [Turns((fan,)) for fan in system.fans]
     sights += [Plug((unit,)) for unit in system.plain_parts if unit not in system.part_at]

@@ -9,13 +9,14 @@ import numpy as np
 
 from fanwright.arrays import Bools, Floats, Ints, alike
 from fanwright.case.entry import Entry
-from fanwright.diagnosis.hypotheses.source import MISFIT, Progress, unwatched
+from fanwright.diagnosis.hypotheses.source import Progress, unwatched
 from fanwright.diagnosis.inference.belief import Belief
 from fanwright.diagnosis.planning.menu import Menu
 from fanwright.diagnosis.planning.proof import PROVEN, Finding, Proof, strength
 from fanwright.diagnosis.planning.view import entropy, information, view_of
 
 LIVE = 0.0005  # a suspect this likely must not be harmed by a test
+_RULED_OUT = 0.03  # of the likelihood of its hypothesis's best sample
 OVERHEAD = 6.0  # minutes added to every step, so that many weak tests lose to one good one
 _WORTH_DOING = 0.03  # of what is left to learn
 _LIKELY_HEALTHY, _WORTH_TROUBLING = 0.8, 0.03  # bits, to go on testing a car that is likely to be healthy
@@ -148,7 +149,7 @@ class Planner:
         best_of_hypothesis = np.zeros(len(belief.probability))
         np.maximum.at(best_of_hypothesis, hypothesis, likelihood)
         is_suspect = belief.probability[hypothesis] >= LIVE
-        return is_suspect & (likelihood >= MISFIT * best_of_hypothesis[hypothesis])
+        return is_suspect & (likelihood >= _RULED_OUT * best_of_hypothesis[hypothesis])
 
     @cached_property
     def _live_examples(self) -> Ints:

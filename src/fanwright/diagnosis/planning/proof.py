@@ -61,6 +61,7 @@ def _stood_in_for(system: System, step: Entry) -> Iterator[str]:
     setup = step.setup
     if step.clear_codes:
         yield STORED_CODE
+    yield from step.renew
     for ends in setup.jumper:
         units = {system.part_at[end].unit if end in system.part_at else "" for end in ends}
         if len(units) == 1:
@@ -73,7 +74,7 @@ def strength(system: System, group: str, findings: Sequence[Finding]) -> float:
     if any(finding.is_bad and group in finding.bearing.tests for finding in findings):
         return PROVEN
     is_cured = any(not finding.is_bad and group in finding.bearing.stands_in_for for finding in findings)
-    if is_cured and (group == STORED_CODE or group in system.parts_as(Switch)):
+    if is_cured and (group == STORED_CODE or group in system.fuses or group in system.parts_as(Switch)):
         return PROVEN
     points = _points_about(system, group)
     bad = {point for finding in findings if finding.is_bad for point in finding.bearing.read_at & points}

@@ -14,12 +14,13 @@ from fanwright.parts.roles import Protector
 from fanwright.system.faults import STORED_CODE, Fault
 from fanwright.system.model import PCM, System
 from fanwright.system.wording import group_words, the
+from fanwright.text import listed
 from fanwright.vehicle.modes import operating_modes
 from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
 
 _LEADING, _POSSIBLE = 0.05, 0.01  # a suspect's chance
-_SEEMS_TO_DIFFER = 0.7
+_SEEMS_TO_DIFFER = 0.5
 _MOTOR_AMPS = 1.5  # or more
 
 
@@ -28,8 +29,10 @@ def cautions(diagnosis: Diagnosis) -> Iterator[str]:
     leading = _groups_suspected(diagnosis, _LEADING)
     yield from dict.fromkeys(_doubts(diagnosis))
     yield from _differences(diagnosis)
+    if not named and (loose := [group_words(system, group) for group in diagnosis.left_unplugged]):
+        yield f"Push {listed(loose)} home, and say that you have repaired it, before any more tests."
     if len(named) > 1 and not diagnosis.damaged_plug:
-        yield "No test with these tools can tell these apart. Inspect the cheapest first, and check again after it."
+        yield "No quick test with these tools can tell these apart. Start with the cheapest, and check after it."
     if system.computer.replacement and PCM in leading:
         yield system.computer.replacement
     if STORED_CODE in _groups_suspected(diagnosis, _POSSIBLE):

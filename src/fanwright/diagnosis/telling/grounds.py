@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fanwright.case.file import Case
-from fanwright.diagnosis.hypotheses.source import MISFIT, Defect
+from fanwright.diagnosis.hypotheses.source import Defect
 from fanwright.diagnosis.inference.belief import Report
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.observations.cooling import Level, UpperHose
@@ -34,7 +34,7 @@ BEYOND_US = (
 _COOLING_CHECKS = {Level: "the coolant's level", UpperHose: "the thermostat", Air: "the air that the fans move"}
 _WORTH_TELLING, _FAR_LIKELIER = 0.2, 0.7  # of its group's chance
 _TELLING = 1.5  # a report speaks for a suspect if it is this much likelier with it than in general
-_POOR_FIT = 4 * MISFIT
+_POOR_FIT = 0.12
 
 
 class Evidence(NamedTuple):
