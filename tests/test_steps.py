@@ -64,7 +64,7 @@ def test_no_step_at_all_is_one_that_a_beginner_must_not_do(name):
         if setup.coolant != "cold":
             assert not in_the_coolant & {*probed, *setup.remove}, step
             assert setup.key != "running" or not (setup.remove or setup.swap or setup.jumper), step
-            assert setup.coolant < system.stop_at or setup.key_off_for, step
+            assert setup.coolant < system.stop_at, step
 
 
 @pytest.mark.parametrize("name", fanwright.catalog())

@@ -86,7 +86,7 @@ def bench(part, a, b, reads):
 def test_two_faults_are_both_counted_and_the_worse_one_decides_whether_to_drive():
     welded, dead = bench("fan1_relay", "30", "87", "0.1"), bench("fan2_relay", "85", "86", "OL")
     parked, hot = {"key": "off", "fans": {"puller_fan": "fast"}}, {"coolant": "hot", "fans": {"pusher_fan": "off"}}
-    diagnosis = Diagnosis(case_of("trans-sport", parked, hot, welded, dead))
+    diagnosis = Diagnosis(case_of("trans-sport", parked, hot, welded, welded, dead, dead))
     assert {fault.name for fault in diagnosis.suspects[0].faults} == {
         "fan1_relay:stuck-pulled-in",
         "fan2_relay:coil-open",

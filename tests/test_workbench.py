@@ -296,4 +296,4 @@ def test_thirty_clients_at_once_each_get_their_own_answers(address):
 def test_a_clamp_which_has_no_leads_is_a_test_like_any_other(address):
     step = {"key": "on", "amps": {"through": "main_fan", "reads": None}}
     reply = post(address, "practise", system={"name": "cherokee"}, number=7, steps=[step])
-    assert "current in main_fan" in reply["log"]
+    assert "current at the main fan" in reply["log"]

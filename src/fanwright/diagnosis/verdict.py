@@ -16,13 +16,14 @@ from fanwright.diagnosis.judging.condemning import damaged_plugs, each_condemned
 from fanwright.diagnosis.judging.driving import Doubts, Drive, Driving, driving
 from fanwright.diagnosis.judging.repair_check import NORMAL, RepairCheck, Status, repair_check
 from fanwright.diagnosis.judging.weighing import belief_in
-from fanwright.diagnosis.planning.by_hand import first_scan, walk_round
+from fanwright.diagnosis.planning.by_hand import first_scan, walk_round, which_fuse
 from fanwright.diagnosis.planning.costs import AT_REST
 from fanwright.diagnosis.planning.menu import menu_for
 from fanwright.diagnosis.planning.planner import Planner
 from fanwright.observations.complaint import SOMETIMES, Complaint
 from fanwright.observations.inspection import LOOSE, Plug
 from fanwright.observations.scan_tool import Codes
+from fanwright.observations.senses import Fuses
 from fanwright.parts.kind import CauseKind
 
 LISTED = 0.001
@@ -184,6 +185,8 @@ class Diagnosis:
         done = {observation for entry in entries for observation in entry.observations}
         if not any(observation.instrument for observation in done):
             yield walk_round(self.system, done)
+        if any(result == (Fuses(), "blown") for entry in self.case.seen for result in entry.results):
+            yield which_fuse(self.system, done)
         yield first_scan(self.system, done)
 
     @property

@@ -1,11 +1,13 @@
 """Parts and points, named so that a beginner can find them."""
 
+from collections.abc import Iterable, Iterator
+
 from fanwright.circuit.network import BENCH
 from fanwright.parts.kind import BATTERY, GROUND, IGNITION, CauseKind
 from fanwright.system.faults import cause_kind
 from fanwright.system.model import Part, System
 from fanwright.system.wording import place_words, terminal_role, the
-from fanwright.text import capitalized
+from fanwright.text import capitalized, listed
 from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
 
@@ -42,15 +44,19 @@ def unit_words(system: System, unit: str) -> str:
     return _with_notes(the(system.label(unit)), system.location(unit), marking and f"marked {marking}")
 
 
-def usual_place(system: System, unit: str) -> str:
-    """What it looks like and, unless its description says where it is, where most cars have it."""
-    part = next(part for part in system.parts.values() if part.unit == unit)
-    cause = cause_kind(system, part)
-    if cause not in _USUALLY or (cause is CauseKind.FUSE and not part.kind.socketed):
-        return ""
-    look, place = _USUALLY[cause]
-    where = "" if system.location(unit) else f", {place}"
-    return f"{capitalized(the(system.label(unit)))} is usually {look}{where}."
+def usual_places(system: System, units: Iterable[str]) -> Iterator[str]:
+    """For each kind among them: what it looks like and, unless the description says, where most cars have it."""
+    by_kind: dict[CauseKind, list[str]] = {}
+    for unit in units:
+        part = next(part for part in system.parts.values() if part.unit == unit)
+        cause = cause_kind(system, part)
+        if cause in _USUALLY and (part.kind.socketed or cause is not CauseKind.FUSE):
+            by_kind.setdefault(cause, []).append(unit)
+    for cause, alike in by_kind.items():
+        look, place = _USUALLY[cause]
+        where = "" if all(map(system.location, alike)) else f", {place}"
+        names = listed(the(system.label(unit)) for unit in alike)
+        yield f"{'Each of ' + names if alike[1:] else capitalized(names)} is usually {look}{where}."
 
 
 def point_words(system: System, setup: Setup, point: str) -> str:

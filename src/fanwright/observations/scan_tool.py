@@ -23,6 +23,7 @@ from fanwright.vehicle.setup import Setup
 
 _FAN_CODE = re.compile(r"P048[0-5]|P069[1-6]|P052[6-9]")
 _OUT_BY_C = 3.0
+_RUNS_COLD_BY_C = 10.0  # about how far under the expected reading a computer blames the thermostat
 
 
 class _Scanned(Observation):
@@ -77,7 +78,7 @@ def _standard_codes(scene: Scene) -> dict[str, Flag]:
         return fault.cause is not CauseKind.COOLANT_SENSOR
 
     found = {
-        standard.THERMOSTAT: scene.has(lambda fault: fault.mode is outside.STUCK_OPEN) | (reads_off_by < -_OUT_BY_C),
+        standard.THERMOSTAT: scene.has(lambda fault: fault.mode is outside.STUCK_OPEN) | (reads_off_by < -_RUNS_COLD_BY_C),
         standard.IMPLAUSIBLE: scene.has(lambda fault: fault.mode is outside.LOW_COOLANT)
         | (np.abs(reads_off_by) > _OUT_BY_C),
         standard.OVERHEAT: use.boils,

@@ -168,7 +168,9 @@ class Clicks(OfPart):
             return ["Listen for a click as the last jumper touches."]
         relays = listed(unit_words(system, unit) for unit in units)
         in_turn = " in turn" if units[1:] else ""
-        return [f"Keep a finger on {relays}{in_turn}, and feel for a click while a helper does the above again."]
+        is_warmed_up = setup.key == "running" and setup.coolant != "cold"
+        again = "stops the engine and starts it again" if is_warmed_up else "does the above again"
+        return [f"Keep a finger on {relays}{in_turn}, and feel for a click while a helper {again}."]
 
 
 class Blown(OfPart):

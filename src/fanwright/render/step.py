@@ -10,7 +10,7 @@ from fanwright.diagnosis.hypotheses.sound import good_answers
 from fanwright.diagnosis.planning.costs import reaches_into_the_heat, units_handled
 from fanwright.diagnosis.telling.precautions import Cavities, cavities_to_identify
 from fanwright.observations import OBSERVATIONS
-from fanwright.observations.naming import holder_word, marked, point_words, unit_words, usual_place
+from fanwright.observations.naming import holder_word, marked, point_words, unit_words, usual_places
 from fanwright.observations.observation import Observation
 from fanwright.observations.scales import Answer, Between, Dial, as_reading
 from fanwright.observations.scan_tool import Codes
@@ -20,7 +20,9 @@ from fanwright.render.setups import KEYS
 from fanwright.system.model import System
 from fanwright.system.wording import terminal_role, the
 from fanwright.text import listed
+from fanwright.vehicle.setup import Setup
 
+_SKIP_IF_UNSURE = "If you cannot tell which is which, skip this test."
 _COOL_FIRST = "If the engine has been running, let it cool until you can hold the upper radiator hose."
 
 
@@ -40,8 +42,7 @@ def instructions(case: Case, step: Entry) -> list[str]:
 def whereabouts(case: Case, step: Entry) -> list[str]:
     """What each part looks like and where it usually is, the first time that it comes up."""
     known = {unit for entry in case.seen if not entry.recalled for unit in _units_in(case.system, entry)}
-    places = (usual_place(case.system, unit) for unit in _units_in(case.system, step) if unit not in known)
-    return list(filter(None, places))
+    return list(usual_places(case.system, (unit for unit in _units_in(case.system, step) if unit not in known)))
 
 
 def _units_in(system: System, step: Entry) -> list[str]:
@@ -63,6 +64,8 @@ def _good_words(system: System, observation: Observation, answers: list[Answer])
     scale = observation.scale_in(system)
     if isinstance(scale, Dial):
         return scale.words(Between(as_reading(answers[0]), as_reading(answers[-1])))
+    if len(answers) == len(scale.answers):
+        return "any answer, as cars and gauges vary"
     return " or ".join(map(scale.words, answers))
 
 
@@ -77,16 +80,28 @@ def _preparations(case: Case, step: Entry) -> Iterator[str]:
         yield f"With the key off, {renewal.format(unit_words(system, fuse))}."
     known = [cavities for entry in case.seen if not entry.recalled for cavities in cavities_to_identify(system, entry)]
     unknown = [cavities for cavities in cavities_to_identify(system, step) if cavities not in known]
-    for cavities in unknown:
+    by_eye = [cavities for cavities in unknown if cavities.read_alike and not setup.jumper]
+    by_meter = [cavities for cavities in unknown if cavities not in by_eye]
+    for cavities in by_meter:
         yield _identification(system, cavities, bool(setup.jumper), is_alone=len(setup.remove) == 1)
-    if setup.remove and not (unknown and len(setup.remove) == 1):
+    if setup.remove and not (by_meter and len(setup.remove) == 1):
         verbs = {unit: "pull out" if system.is_socketed(unit) else "unplug" for unit in setup.remove}
         yield f"With the key off, {listed(f'{verb} {unit_words(system, unit)}' for unit, verb in verbs.items())}."
+    for cavities in by_eye:
+        holder = f"{the(system.label(cavities.part.unit))}'s {holder_word(system, cavities.part.unit)}"
+        to_tell = f"These cavities of {holder} read alike on a meter: {_by_eye(system, cavities)}."
+        yield " ".join([*_layout(system, cavities), to_tell])
     for a, b in setup.swap:
         yield f"With the key off, exchange {unit_words(system, a)} and {unit_words(system, b)}."
-    for jumper in setup.jumper:
-        start, end = (point_words(system, setup, point) for point in jumper)
-        yield f"Connect a fused jumper from {start} to {end}."
+    yield from (f"Connect a fused jumper {_between(system, setup, ends)}." for ends in setup.jumper)
+
+
+def _between(system: System, setup: Setup, ends: tuple[str, str]) -> str:
+    part = system.part_at.get(ends[0])
+    if part and set(part.points) == set(ends) and part.name in setup.remove:
+        return f"across the two cavities of {the(system.label(part.name))}'s {holder_word(system, part.name)}"
+    start, end = (point_words(system, setup, point) for point in ends)
+    return f"from {start} to {end}"
 
 
 def _identification(system: System, cavities: Cavities, for_a_jumper: bool, is_alone: bool) -> str:
@@ -98,7 +113,7 @@ def _identification(system: System, cavities: Cavities, for_a_jumper: bool, is_a
         f"Find the cavities of its {holder_word(system, part.unit)} by measuring to ground, as numbers vary.",
         *_layout(system, cavities),
         f"In a sound car {'; '.join(expected)}.",
-        "If you cannot tell which is which, skip this test." if for_a_jumper else _if_alike(system, cavities),
+        _SKIP_IF_UNSURE if for_a_jumper else f"If they read alike, {_by_eye(system, cavities)}.",
         "Turn the key off" + ("." if is_alone else ", and refit it."),
     ]
     return " ".join(sentences)
@@ -111,10 +126,10 @@ def _layout(system: System, cavities: Cavities) -> Iterator[str]:
         yield f"The drawing on the relay's case shows which pins are its {'coil' if is_the_coil else 'contacts'}."
 
 
-def _if_alike(system: System, cavities: Cavities) -> str:
+def _by_eye(system: System, cavities: Cavities) -> str:
     marks = {point: marked(cavities.part, point.partition(".")[2]) for point in cavities.shows}
     known = [f"the {terminal_role(system, point)} is {mark}" for point, mark in marks.items() if mark]
-    return f"If they read alike, {known[0] if known else 'follow the wires'}."
+    return known[0] if known else "follow the wires"
 
 
 def _warm_up(case: Case, step: Entry, celsius: float) -> Iterator[str]:

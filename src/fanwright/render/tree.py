@@ -7,7 +7,7 @@ from fanwright.case.file import Case
 from fanwright.diagnosis.planning.by_hand import walk_round
 from fanwright.diagnosis.planning.tree import Node
 from fanwright.diagnosis.telling.precautions import Hazard, hazards
-from fanwright.observations.naming import usual_place
+from fanwright.observations.naming import usual_places
 from fanwright.render.blocks import Block, Items, Paragraph, Table, section
 from fanwright.render.outcomes import outcome_words
 from fanwright.render.sheet import wiring_warning
@@ -49,7 +49,7 @@ def tree_blocks(case: Case, root: Node) -> list[Block]:
         Paragraph(_ON_TRUST, "quiet"),
         *section("First, look, and put right what you find", Items(instructions(case, walk))),
         *section(
-            "Where the parts are", Items(list(filter(None, (usual_place(system, unit) for unit in system.units))))
+            "Where the parts are", Items(list(usual_places(system, system.units)))
         ),
         *section("The tests", Table(("Step", "Do", "Then"), rows)),
     ]

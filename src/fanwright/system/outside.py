@@ -25,7 +25,7 @@ _FIND_THE_LEAK = (
     "Fill and bleed it cold, and find where it went. If it keeps falling with no leak to see, "
     "have a workshop test the cap and the head gasket."
 )
-STUCK_OPEN = Mode("thermostat", 1, "it is stuck open", rate=0.6)
+STUCK_OPEN = Mode("thermostat", 1, "it is stuck open", rate=1.2)
 STUCK_SHUT = Mode("thermostat", -1, "it is stuck shut", rate=0.5)
 LOW_COOLANT = Mode("flow", Span(0.03, 0.12), "it is low, or has air in it", rate=0.7, caution=_FIND_THE_LEAK)
 FINS_BLOCKED = Mode("fins", Span(0.25, 0.45), "its fins are blocked", rate=0.2, sign=Sign.BLOCKED)

@@ -1,4 +1,4 @@
-"""The tests that need only eyes and hands, and the two screens that come before any other."""
+"""The tests that need only eyes and hands, and the screens that come before any other."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -35,6 +35,13 @@ def walk_round(system: System, done: Collection[Observation]) -> Entry:
     sights += [Plug((part,)) for part in on_the_shroud]
     sights += [Looks((part,)) for part in on_the_shroud if part not in system.modules]
     return Entry(OFF, tuple(sight for sight in (*sights, RecentWork()) if sight not in done))
+
+
+def which_fuse(system: System, done: Collection[Observation]) -> Entry:
+    """For someone who has seen that one of several is blown, and has yet to say which."""
+    looks = tuple(Blown((fuse,)) for fuse in system.lasting_fuses)
+    is_known = len(looks) == 1 or any(look in done for look in looks)
+    return Entry(OFF, () if is_known else looks)
 
 
 def first_scan(system: System, done: Collection[Observation]) -> Entry:

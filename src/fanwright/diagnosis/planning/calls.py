@@ -101,4 +101,5 @@ def _after_runs(system: System, limit: float) -> list[Setup]:
     if not setup or isinstance(setup.coolant, str):
         return [setup] if setup and setup == Setup(key="off", key_off_for=setup.key_off_for) else []
     celsius = float(round(setup.coolant + 2 * GAUGE_C))
-    return [replace(setup, coolant=min(celsius, limit))] if setup.coolant + GAUGE_C <= limit else []
+    hottest = limit - SHORT_OF_THE_LIMIT_C
+    return [replace(setup, coolant=min(celsius, hottest))] if setup.coolant < hottest else []

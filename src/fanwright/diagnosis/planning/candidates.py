@@ -62,7 +62,7 @@ class _Candidates:
         yield from self._readings_of_the_computer()
         for setup in self.calls.all:
             yield from self._looks(setup)
-            if setup != OFF:
+            if setup.key != "off":
                 yield from self._looks_and_clicks(setup)
         if system.rules.stored_code_runs_fans:
             yield from self._looks(ON, clear_codes=True)

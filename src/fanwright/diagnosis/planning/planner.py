@@ -55,8 +55,21 @@ class Planner:
             alike = menu.sharing_a_scale[place]
             would_differ = (bins[alike] != bins[place]) @ self.view.weight
             times[alike[would_differ < _ANSWERS_ALIKE]] += 1
-        freshness: Floats = unsteady + (1 - unsteady) * _REPEAT_IS_WORTH**times
+        is_new = np.minimum(_REPEAT_IS_WORTH**times, self._share_not_yet_seen)
+        freshness: Floats = unsteady + (1 - unsteady) * is_new
         return freshness
+
+    @cached_property
+    def _share_not_yet_seen(self) -> Floats:
+        """Of each step's looks, where it has several."""
+        shares = np.ones(len(self.menu.steps))
+        seen = {replace(step, observations=(one,)) for step in self._done for one in step.observations}
+        setups = {step.setup for step in seen}
+        for place, step in enumerate(self.menu.steps):
+            if step.observations[1:] and step.setup in setups:
+                is_old = [replace(step, observations=(one,)) in seen for one in step.observations]
+                shares[place] = np.where(is_old, _REPEAT_IS_WORTH, 1).mean()
+        return shares
 
     @cached_property
     def _looks_taken(self) -> list[Entry]:
@@ -85,7 +98,7 @@ class Planner:
         """By step: that this group's answer is one which a healthy car would hardly give."""
         belief, spreads, steps = self.belief, self.menu.spreads, np.arange(len(self.menu.steps))[:, None]
         healthy = self.forecast.bins(np.flatnonzero(belief.pool.is_healthy)[:_HEALTHY_EXAMPLES])
-        healthy_answers = spreads[steps, healthy].mean(axis=1)
+        healthy_answers = spreads[steps, healthy].sum(axis=1) / (healthy.shape[1] or 1)
         weight = self.view.weight * belief.holding([group])[self.view.samples]
         heaviest = np.argsort(-weight)[:_HEALTHY_EXAMPLES]
         answers = np.average(spreads[steps, self.view.bins[:, heaviest]], axis=1, weights=weight[heaviest] + 1e-12)

@@ -61,6 +61,10 @@ class Cavities:
     part: Part
     shows: dict[str, Shows]  # by point: in a sound car, with the part out and the key on
 
+    @property
+    def read_alike(self) -> bool:
+        return len(set(self.shows.values())) == 1
+
 
 def cavities_to_identify(system: System, step: Entry) -> list[Cavities]:
     """Wherever a probe or a jumper goes in. Makers number them as they please, so they are told apart by measuring."""
