@@ -85,6 +85,9 @@ class Garage:
     def lied_to(self):
         return self._run(*self._start(self._in_the_circuit(self.system)), lie_at=self.random.integers(6))
 
+    def repaired(self):
+        return self._run(*self._start(self._in_the_circuit(self.system)), repairs=1)
+
     def two(self):
         return self._run(*self._start(self._in_the_circuit(self.system), 2), repairs=2)
 
@@ -99,6 +102,7 @@ SORTS = {
     "healthy": ("Healthy", 10),
     "lied_to": ("As described, with one wrong answer", 5),
     "two": ("Two faults", 3),
+    "repaired": ("As described, through to the end of its repair's checks", 3),
 }
 
 
@@ -162,6 +166,8 @@ def report(runs, left_out):
     table("Its owner", by(runs.get("intermittent", ()), lambda run: [said["sometimes" in run.about["said"]]]))
     for sort in filter(runs.get, ("described", "lied_to", "two")):
         table(SORTS[sort][0], by(runs[sort], lambda run: ["Plain to hear" if run.about["plain"] else "Slight"]))
+    if repaired := [run for run in runs.get("repaired", ()) if run.right]:
+        print("Repairs of the right part ended:", dict(Counter(run.repair for run in repaired)), end="\n\n")
     if described := runs.get("described"):
         table("System, or tools", by(described, lambda run: [run.about["system"], f"({run.about['kit']})"]))
         print(f"Left out, as they change no fan's speed by 10 %: {left_out}")

@@ -180,7 +180,12 @@ def fans_mixed_up(system, random):
     if len(system.fans) < 2:
         return None
     first, second = (system.parts[fan].points for fan in system.fans[:2])
-    return exchanged(system, list(zip(first, second, strict=False)))
+
+    def far_ends(point):
+        return set(system.wire_at[point].points) - {point}
+
+    # Two wires that run to the same place, as to ground, are no different for being exchanged.
+    return exchanged(system, [(a, b) for a, b in zip(first, second, strict=False) if far_ends(a) != far_ends(b)])
 
 
 def relays_mislabelled(system, random):

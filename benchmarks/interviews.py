@@ -29,6 +29,7 @@ class Run:
     named: list = field(default_factory=list)  # a tuple of groups for each fault found
     verdict: str = ""
     first: str | None = None  # the repair that leads at the end
+    repair: str = ""  # how the checks of the last one ended
     screens: int = 0
     minutes: float = 0.0
     calls: list = field(default_factory=list)  # (probability given to the leading group, whether it was true)
@@ -69,6 +70,7 @@ def interview(car, case, choose=Planner.next_step, lie_at=None, repairs=0, seale
         watch(diagnosis)
         step, belief = diagnosis.next, diagnosis.belief
         run.verdict, run.case, run.first = diagnosis.verdict, case, next(iter(belief.ranking))
+        run.repair = str(diagnosis.repair_check.status) if diagnosis.repair_check else ""
         run.calls.append((belief.presence[belief.leader], belief.leader in run.truth))
         if run.verdict == "fault":
             run.named += [diagnosis.named, *((group,) for group in diagnosis.also_named)]

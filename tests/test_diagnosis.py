@@ -115,9 +115,11 @@ def test_a_borrowed_threshold_is_less_certain_than_a_documented_one():
     assert healthy_fit("vibe-module", 96 + 4) > 4 * healthy_fit("cherokee", 103 + 4)
 
 
-def test_with_no_tools_a_dead_motor_leads_but_is_not_condemned():
+def test_with_no_test_of_its_own_a_dead_motor_leads_but_is_not_condemned():
     system = fanwright.load("cherokee")
-    run = interview(*complaining(system, frozenset(), faults_named(system, ["main_fan:open"]), 1))
+    car, case = complaining(system, frozenset(), faults_named(system, ["main_fan:open"]), 1)
+    taps = [step for step in Diagnosis(case).menu.steps if step.words().get("tap", {}).keys() == {"main_fan"}]
+    run = interview(car, replace(case, skipped=tuple(taps)))
     assert (run.verdict, run.first) == ("undecided", "main_fan")
     assert "no safe test with these tools would" in told(run.case).lower()
 

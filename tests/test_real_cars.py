@@ -121,7 +121,9 @@ def test_eyes_come_first_and_then_the_scan_tool(name):
 )
 def test_a_standard_code_is_understood_on_any_system(name, code, kind, words):
     case = case_of(name, {"key": "on", "codes": [code]})
-    assert Diagnosis(case).causes[kind] > 10 * Diagnosis(case_of(name, {"key": "on", "codes": []})).causes[kind]
+    read, clear = Diagnosis(case).causes, Diagnosis(case_of(name, {"key": "on", "codes": []})).causes
+    assert next(iter(read)) == kind
+    assert read[kind] / (1 - read[kind]) > 10 * clear[kind] / (1 - clear[kind])
     assert words in told(case)
 
 
@@ -197,3 +199,18 @@ def test_simulate_takes_those_that_change_the_heat(fault, scenario, least, most)
     """As technicians tell it: a fan's fault shows only in traffic, and the coolant's on the open road too."""
     _, coolant = fanwright.simulate("cherokee", scenario, faults=[fault]).traces["coolant"]
     assert least <= max(coolant[-300:]) <= most
+
+
+def test_a_winter_morning_is_not_taken_for_a_sensor_that_reads_low():
+    def chance(soak):
+        return Diagnosis(case_of("cherokee", {"key": "on", "scan_coolant": "2 °C", "cold_soak": soak})).causes
+
+    assert chance("agrees")["coolant-sensor"] < 0.05
+    assert chance("lower")["coolant-sensor"] + chance("lower")["wiring"] > 0.8
+
+
+def test_whoever_has_seen_a_blown_fuse_is_asked_which_before_any_test():
+    case = case_of("rx7", {"complaint": "never-runs"})
+    walk = Diagnosis(case).next
+    answers = ("blown" if look.key == "fuses" else look.scale.answers[0] for look in walk.observations)
+    assert Diagnosis(case.with_entry(walk.answered(*answers))).next.words()["blown"].keys() == set(case.system.fuses)

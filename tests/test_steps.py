@@ -72,3 +72,9 @@ def test_no_two_repairs_go_by_the_same_words(name):
     system = fanwright.load(name)
     groups = {fault.group for fault in every_fault(system)}
     assert len({group_label(system, group) for group in groups}) == len(groups)
+
+
+def test_cavities_that_a_meter_cannot_tell_apart_are_not_measured_for_it():
+    text = " ".join(instructions(*step_of("lf1", "volts", "low_resistor.1", "ground", key="on", remove="low_resistor")))
+    assert "read alike on a meter: follow the wires" in text
+    assert "by measuring" not in text

@@ -126,3 +126,15 @@ def test_a_repair_is_checked_at_every_speed_with_real_heat_and_through_no_jumper
     assert turning == {0, 1, 2}
     assert not any(check.setup.jumper for check in checks)
     assert checks[-1].setup.coolant > 108
+
+
+def test_the_checks_repeat_a_test_that_showed_a_fault_which_the_fans_would_not():
+    """Only the A/C's pressure brings this sensor into play, and nobody can set that."""
+    stuck = {"ac": True, "volts": {"red": "pressure_sensor.signal", "black": "ground", "reads": "0 V"}}
+    case = case_of("caravan", stuck, {"key": "off", "repaired": "pressure_sensor"})
+    assert case.seen[0].step in Diagnosis(case).repair_check.due
+    assert Diagnosis(replace(case, seen=(*case.seen, *case.seen[:1] * 2))).repair_check.status == "still-faulty"
+
+
+def test_an_after_run_is_checked_too():
+    assert any(check.setup.key_off_for for check in repair_checks(Diagnosis(case_of("prelude")).menu))

@@ -121,12 +121,12 @@ class Diagnosis:
 
     @cached_property
     def _unexplained(self) -> list[Report]:
-        """Reports that fit no car at all, and have not been checked again."""
+        """Reports that fit no car at all, and have not been checked again. Any car may have some harmless damage."""
         belief = self.belief
         times_tried = Counter((report.entry.setup, report.observation) for report in belief.reports)
         best_fits = belief.fits[:, belief.pool.is_modelled].max(axis=1)
         reports = zip(belief.reports, best_fits, strict=True)
-        misfits = (report for report, fit in reports if fit < MISFIT)
+        misfits = (report for report, fit in reports if fit < MISFIT and not report.observation.by_eye)
         return [report for report in misfits if times_tried[report.entry.setup, report.observation] == 1]
 
     @cached_property

@@ -33,6 +33,7 @@ OBSERVATIONS: dict[str, type[Observation]] = {
         instruments.Infrared,
         scan_tool.Codes,
         scan_tool.ScanCoolant,
+        scan_tool.ColdSoak,
         scan_tool.ScanPressure,
         switch_points.Switches,
         peak.Peak,

@@ -128,7 +128,7 @@ class Plug(_OfAnyPart):
             ("corroded", "green, white or wet inside"),
             (LOOSE, "hanging loose"),
         ),
-        rows=((0.99, 0.002, 0.007, 0.001), (0.7, 0.15, 0.1, 0.05), (0.45, 0.25, 0.3, 0), (0.03, 0, 0, 0.97)),
+        rows=((0.985, 0.002, 0.012, 0.001), (0.7, 0.15, 0.1, 0.05), (0.45, 0.25, 0.3, 0), (0.03, 0, 0, 0.97)),
     )
     in_a_setup = False
     by_eye = True
@@ -154,6 +154,9 @@ class Plug(_OfAnyPart):
     def instructions(cls, system: System, setup: Setup, together: Iterable[Self]) -> list[str]:
         plugs = listed(look.subject(system) for look in together)
         return [f"Look at {plugs}. See that nothing hangs loose, then pull apart, look at the metal inside, and refit."]
+
+    def caution(self, system: System, answer: Answer) -> str:
+        return f"Clean and dry {self.subject(system)}, whether or not it is the cause." if answer == "corroded" else ""
 
     def danger(self, answer: Answer) -> str:
         return _BURNING if answer == "melted" else ""

@@ -10,7 +10,7 @@ from fanwright.observations import standard_codes as standard
 from fanwright.observations.codes import CodeScale, code_scale, fan_outputs
 from fanwright.observations.everyday import Everyday
 from fanwright.observations.observation import Observation, Scene
-from fanwright.observations.scales import Answer, Gauge, Scale, relative
+from fanwright.observations.scales import Answer, Gauge, Scale, Tabled, relative, row_of
 from fanwright.parts.kind import CauseKind
 from fanwright.system import outside
 from fanwright.system.faults import Fault
@@ -23,6 +23,8 @@ from fanwright.vehicle.setup import Setup
 
 _FAN_CODE = re.compile(r"P048[0-5]|P069[1-6]|P052[6-9]")
 _OUT_BY_C = 3.0
+_APART_C = 5.0
+_WARMER_THAN_ANY_DAY_C = 50.0
 _RUNS_COLD_BY_C = 10.0  # about how far under the expected reading a computer blames the thermostat
 
 
@@ -78,7 +80,8 @@ def _standard_codes(scene: Scene) -> dict[str, Flag]:
         return fault.cause is not CauseKind.COOLANT_SENSOR
 
     found = {
-        standard.THERMOSTAT: scene.has(lambda fault: fault.mode is outside.STUCK_OPEN) | (reads_off_by < -_RUNS_COLD_BY_C),
+        standard.THERMOSTAT: scene.has(lambda fault: fault.mode is outside.STUCK_OPEN)
+        | (reads_off_by < -_RUNS_COLD_BY_C),
         standard.IMPLAUSIBLE: scene.has(lambda fault: fault.mode is outside.LOW_COOLANT)
         | (np.abs(reads_off_by) > _OUT_BY_C),
         standard.OVERHEAT: use.boils,
@@ -126,6 +129,39 @@ class ScanCoolant(_LiveData):
 
     def instruction(self, system: System, setup: Setup) -> str:
         return "In the scan tool's live data, read the coolant temperature (ECT)."
+
+
+class ColdSoak(_LiveData):
+    """Two sensors that have stood in the same air, so that neither the weather nor the gauge comes into it."""
+
+    key, title = "cold_soak", "Scan tool: coolant against intake air, after a night's rest"
+    # Rows: the coolant sensor is true; it reads a little low; far too low; a little high; far too high.
+    scale = Tabled(
+        (("agrees", "about the same"), ("lower", "the coolant's is lower"), ("higher", "the coolant's is higher")),
+        rows=((0.96, 0.005, 0.035), (0.3, 0.7, 0), (0.02, 0.98, 0), (0.3, 0, 0.7), (0.02, 0, 0.98)),
+    )
+
+    @classmethod
+    def why_not(cls, system: System, setup: Setup) -> str:
+        is_warm = setup.coolant != "cold" and setup.temperature(system) > _WARMER_THAN_ANY_DAY_C
+        return super().why_not(system, setup) or ("a cold soak needs a cold engine" if is_warm else "")
+
+    def predict(self, scene: Scene) -> Number:
+        over = scene.held.read["coolant"] - scene.held.now.coolant
+        return row_of(over < -_APART_C, over < -2 * _APART_C, over > _APART_C, over > 2 * _APART_C)
+
+    def read_at(self, system: System) -> tuple[str, ...]:
+        return (COOLANT_PIN,)
+
+    def subject(self, system: System) -> str:
+        return "the coolant's reading against the intake air's"
+
+    def instruction(self, system: System, setup: Setup) -> str:
+        apart = units.TEMPERATURE.show_difference(_APART_C)
+        return (
+            "If the car has stood overnight, compare the coolant's reading with the intake air's (IAT). "
+            f"Up to {apart} apart is about the same. If it has not, skip this one."
+        )
 
 
 class ScanPressure(_LiveData):

@@ -210,6 +210,9 @@ class Fuses(Observation):
         is_open = scene.held.circuit.blown()
         return as_number(any_of(is_open[fuse] for fuse in scene.system.lasting_fuses))
 
+    def examines(self, system: System) -> set[str]:
+        return set() if system.lasting_fuses[1:] else set(system.lasting_fuses)
+
     def subject(self, system: System) -> str:
         return "the fuses"
 

@@ -60,7 +60,7 @@ def _fault(diagnosis: Diagnosis) -> list[Block]:
     if diagnosis.also_named:
         found += f" And another: {listed(group_words(system, group) for group in diagnosis.also_named)}."
     rows = []
-    for number, check in enumerate(checks_after(diagnosis.menu, diagnosis.repair.repaired, diagnosis.case.seen), 1):
+    for number, check in enumerate(checks_after(diagnosis.menu, diagnosis.repair.repaired, diagnosis.case), 1):
         looks = listed(observation.subject(system) for observation in check.observations)
         rows.append((str(number), f"{setup_words(system, check)}: {looks}"))
     then = "One fault can hide another. When it is repaired, go on with this case and say so."

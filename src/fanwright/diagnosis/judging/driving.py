@@ -55,9 +55,16 @@ def _forbidden(case: Case, belief: Belief, doubts: Doubts) -> Driving | None:
     latest = {report.observation: report.answer for report in belief.reports}
     for danger in filter(None, (observation.danger(answer) for observation, answer in latest.items())):
         return Driving(Drive.NO, f"Do not drive it yet: {danger}.")
-    if belief.chance(belief.pool.samples.symptoms.no_cooling) > _WORTH_A_WARNING or doubts.is_unexplained:
+    if _chance_of_no_cooling(belief) > _WORTH_A_WARNING or doubts.is_unexplained:
         return Driving(Drive.NO, f"Do not drive it yet: a hot engine may get no cooling. To move it, {_watch(case)}.")
     return None
+
+
+def _chance_of_no_cooling(belief: Belief) -> float:
+    """Of a car that is likely healthy, only a fault in the circuit counts. Any other would have boiled it by now."""
+    pool = belief.pool
+    counts = pool.having(lambda defect: defect.is_in_the_circuit) | (belief.healthy < NORMAL)
+    return belief.chance(pool.samples.symptoms.no_cooling * counts)
 
 
 def _allowed(case: Case, belief: Belief, doubts: Doubts) -> Driving:
@@ -67,7 +74,9 @@ def _allowed(case: Case, belief: Belief, doubts: Doubts) -> Driving:
     if doubts.is_unsteady:
         return Driving(Drive.WITH_CARE, f"Drive with care, as it may fail again: {terms}")
     looks_healthy = belief.healthy >= NORMAL and belief.fits_a_healthy_car
-    if belief.chance(belief.pool.samples.symptoms.weak_cooling) > _WORTH_A_WARNING and not looks_healthy:
+    symptoms = belief.pool.samples.symptoms
+    may_be_weak = belief.chance(symptoms.weak_cooling) > _WORTH_A_WARNING and not looks_healthy
+    if may_be_weak or belief.chance(symptoms.no_cooling) > _WORTH_A_WARNING:
         return Driving(Drive.WITH_CARE, f"Drive with care, as cooling may be reduced: {terms}")
     limit = units.TEMPERATURE.show(case.limit, 0)
     return Driving(Drive.YES, f"Nothing seen says not to drive it. Watch the gauge, and stop if it passes {limit}.")

@@ -1,6 +1,6 @@
 """Whether a repair has worked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from fanwright.case.entry import Entry
@@ -42,7 +42,7 @@ def repair_check(case: Case, belief: Belief, menu: Menu) -> RepairCheck | None:
     if case.last_repair is None:
         return None
     since = case.seen[case.last_repair :]
-    steps = checks_after(menu, since[0].repaired, case.seen[: case.last_repair])
+    steps = checks_after(menu, since[0].repaired, replace(case, seen=case.seen[: case.last_repair]))
     undone = [step for step in steps if step not in {entry.step for entry in since}]
     is_refused = menu.like(case.skipped) & menu.is_a_warm_up  # to skip a warm-up is no reason not to look while cold
     left_out = [step for step in undone if step in case.skipped or is_refused[menu.place[step]]]

@@ -8,7 +8,7 @@ from fanwright.diagnosis.planning.calls import OFF, ON, SHORT_OF_THE_LIMIT_C, Ca
 from fanwright.observations.cooling import Heater, Level, LowerHose, RecentWork, UpperHose
 from fanwright.observations.inspection import Looks, Plug, Tap
 from fanwright.observations.observation import Observation
-from fanwright.observations.scan_tool import Codes, ScanCoolant, ScanPressure
+from fanwright.observations.scan_tool import Codes, ColdSoak, ScanCoolant, ScanPressure
 from fanwright.observations.senses import Air, Blown, Compressor, Fuses, Turns
 from fanwright.parts.kind import CauseKind
 from fanwright.parts.roles import Switch
@@ -45,7 +45,7 @@ def which_fuse(system: System, done: Collection[Observation]) -> Entry:
 
 
 def first_scan(system: System, done: Collection[Observation]) -> Entry:
-    readings = [Codes(), ScanCoolant(), *([ScanPressure()] if reads_pressure(system) else [])]
+    readings = [Codes(), ScanCoolant(), ColdSoak(), *([ScanPressure()] if reads_pressure(system) else [])]
     return Entry(ON, tuple(reading for reading in readings if reading not in done))
 
 

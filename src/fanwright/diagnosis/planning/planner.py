@@ -20,6 +20,7 @@ _RULED_OUT = 0.03  # of the likelihood of its hypothesis's best sample
 OVERHEAD = 6.0  # minutes added to every step, so that many weak tests lose to one good one
 _WORTH_DOING = 0.03  # of what is left to learn
 _LIKELY_HEALTHY, _WORTH_TROUBLING = 0.8, 0.03  # bits, to go on testing a car that is likely to be healthy
+_NEARLY_SURE, _WORTH_FINISHING = 0.95, 0.0005  # bits, so as not to give up just short of a verdict
 _MOST_REPEATS = 4
 _REPEAT_IS_WORTH = 0.15  # of the first look
 _ANSWERS_ALIKE = 0.002  # the share of the belief that two steps may differ in
@@ -196,6 +197,8 @@ class Planner:
         least = _WORTH_DOING * max(float(entropy(self.view.shares)), 0.1)
         if self.belief.healthy >= _LIKELY_HEALTHY:
             least = max(least, _WORTH_TROUBLING)
+        elif self.belief.presence[self.belief.leader] >= _NEARLY_SURE:
+            least = min(least, _WORTH_FINISHING)
         return self.open_steps & (self._worth > least)
 
     def _clearing_the_way(self) -> list[int]:

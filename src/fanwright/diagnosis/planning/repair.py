@@ -1,11 +1,13 @@
 """The check of a repair: the fans at rest and at every speed."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache, partial
 
 import numpy as np
 
 from fanwright.case.entry import Entry
+from fanwright.case.file import Case
+from fanwright.diagnosis.hypotheses.sound import bad_results
 from fanwright.diagnosis.planning.calls import OFF, ON
 from fanwright.diagnosis.planning.candidates import across_fan
 from fanwright.diagnosis.planning.menu import Menu
@@ -23,10 +25,13 @@ _SOUNDS_ALIKE = 0.12  # of full speed
 _LAST_RESORT_MINUTES = 20
 
 
-def checks_after(menu: Menu, repaired: Collection[str], before: Iterable[Entry]) -> list[Entry]:
-    """The fans prove a repair of the circuit. One outside it must also pass its own tests, the cold ones first."""
-    was_low = any(result == (Level(), "low") for entry in before for result in entry.results)
+def checks_after(menu: Menu, repaired: Collection[str], before: Case) -> list[Entry]:
+    """The fans, a test that showed the fault, and the own tests of a cause outside the circuit: the cold ones first."""
+    was_low = any(result == (Level(), "low") for entry in before.seen for result in entry.results)
     checks = [*[Entry(OFF, (Level(),))] * was_low, *repair_checks(menu)]
+    failed = list(_failed_in_the_car(menu, repaired, before))
+    if failed and set(failed).isdisjoint(checks):
+        checks.append(min(failed, key=lambda step: menu.minutes(None)[menu.place[step]]))
     outside = {fault.group for fault in outside_faults(menu.system) if fault.mode is not UNPLUGGED} & set(repaired)
     for step, bearings in zip(menu.steps, menu.bearings, strict=True):
         if any(outside & on.tests for on in bearings) and not step.observes(Tap):
@@ -34,9 +39,22 @@ def checks_after(menu: Menu, repaired: Collection[str], before: Iterable[Entry])
     return sorted(dict.fromkeys(checks), key=lambda check: check.setup.temperature(menu.system))
 
 
+def _failed_in_the_car(menu: Menu, repaired: Collection[str], case: Case) -> Iterator[Entry]:
+    """The tests which showed that something was wrong, and which would go through the repaired part again."""
+    for entry in case.seen[case.last_repair or 0 :]:
+        setup = entry.setup
+        if setup.jumper or setup.swap or entry.renew or entry.clear_codes or not set(repaired).isdisjoint(setup.remove):
+            continue
+        for bad in bad_results(case.system, entry, case.thermometer) if entry.observations else ():
+            looks = tuple(seen for seen in entry.observations if isinstance(seen, Fans))
+            step = Entry(setup, looks if bad in looks else (bad,))
+            if step in menu.place and not bad.by_eye:
+                yield step
+
+
 @lru_cache(maxsize=8)
 def repair_checks(menu: Menu) -> list[Entry]:
-    """For each way that the fans run, the quickest look that shows it; then a warm-up, which proves the sensing."""
+    """For each way that the fans run, the quickest look that shows it; then a warm-up, and any after-run."""
     system, looks = menu.system, _plain_looks(menu)
     speeds = {step: _speeds(system, step.setup) for step in looks}
     chosen = []
@@ -52,6 +70,7 @@ def repair_checks(menu: Menu) -> list[Entry]:
     chosen += _of_the_ac(menu, looks)
     if warm_ups := [step for step in looks if step.setup.coolant != "cold"]:
         chosen.append(max(warm_ups, key=warmth))
+    chosen += (step for step in menu.steps if step.setup.key_off_for and _is_at_the_fans(step))
     return sorted(dict.fromkeys(chosen), key=warmth)
 
 
@@ -81,18 +100,17 @@ def _plain_looks(menu: Menu) -> list[Entry]:
 
     def is_plain(step: Entry) -> bool:
         is_whole = set(step.setup.remove) <= set(system.sensors) and not step.setup.swap
-        return (
-            all(isinstance(each, Fans) for each in step.observations)
-            and is_whole
-            and step.setup.key != "off"
-            and not (step.clear_codes or step.renew)
-        )
+        return _is_at_the_fans(step) and is_whole and step.setup.key != "off" and not (step.clear_codes or step.renew)
 
     def cost(step: Entry) -> float:
         penalty = _LAST_RESORT_MINUTES if _proves_little(system, step.setup) else 0
         return float(minutes[menu.place[step]]) + penalty
 
     return sorted(filter(is_plain, menu.steps), key=cost)
+
+
+def _is_at_the_fans(step: Entry) -> bool:
+    return all(isinstance(each, Fans) for each in step.observations)
 
 
 def _proves_little(system: System, setup: Setup) -> bool:
