@@ -9,7 +9,7 @@ from fanwright.case.entry import read_entry
 from fanwright.diagnosis.planning.candidates import candidate_steps
 from fanwright.render.step import good_result, instructions, whereabouts
 from fanwright.system.outside import every_fault
-from fanwright.system.wording import group_label
+from fanwright.system.wording import group_label, terminal_role
 
 
 def step_of(name, kind, red, black, **setup):
@@ -78,3 +78,11 @@ def test_cavities_that_a_meter_cannot_tell_apart_are_not_measured_for_it():
     text = " ".join(instructions(*step_of("lf1", "volts", "low_resistor.1", "ground", key="on", remove="low_resistor")))
     assert "read alike on a meter: follow the wires" in text
     assert "by measuring" not in text
+
+
+@pytest.mark.parametrize("name", fanwright.catalog())
+def test_no_two_terminals_of_a_part_go_by_the_same_words(name):
+    system = fanwright.load(name)
+    for part in system.parts.values():
+        roles = [terminal_role(system, point) for point in part.points if point in system.wire_at]
+        assert len(set(roles)) == len(roles), roles

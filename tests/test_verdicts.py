@@ -138,3 +138,11 @@ def test_the_checks_repeat_a_test_that_showed_a_fault_which_the_fans_would_not()
 
 def test_an_after_run_is_checked_too():
     assert any(check.setup.key_off_for for check in repair_checks(Diagnosis(case_of("prelude")).menu))
+
+
+def test_no_repair_is_confirmed_while_no_fan_has_started_by_heat():
+    car, found = diagnosed("fan_relay:coil-open")
+    car.repair(found.named)
+    *_, last = checks_after(car, found.case.with_entry(found.repair))
+    still = (entry if entry.setup.coolant == "cold" else entry.answered("off") for entry in last.case.seen)
+    assert Diagnosis(replace(last.case, seen=tuple(still))).repair_check.status != "confirmed"

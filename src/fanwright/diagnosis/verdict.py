@@ -84,7 +84,8 @@ class Diagnosis:
     @cached_property
     def damaged_plug(self) -> Plug | None:
         """The one place that holds all that was named, if damage was seen there."""
-        plugs = damaged_plugs(self.planner) if self.named else []
+        is_damaged = self.named and set(self.named).isdisjoint(self.left_unplugged)
+        plugs = damaged_plugs(self.planner) if is_damaged else []
         return next((plug for plug in plugs if set(self.named) <= plug.examines(self.system)), None)
 
     @cached_property

@@ -159,7 +159,7 @@ class Plug(_OfAnyPart):
         return f"Clean and dry {self.subject(system)}, whether or not it is the cause." if answer == "corroded" else ""
 
     def danger(self, answer: Answer) -> str:
-        return _BURNING if answer == "melted" else ""
+        return {"melted": _BURNING, LOOSE: "a plug hangs loose"}.get(str(answer), "")
 
 
 class Tap(_OfAnyPart):

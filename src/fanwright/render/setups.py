@@ -46,11 +46,11 @@ def setup_words(system: System, entry: Entry) -> str:
     if entry.clear_codes:
         phrases.append("codes cleared")
     if entry.is_done_to_the_car or entry.setup != Setup():
-        phrases += [*_condition_phrases(entry.setup), *_handiwork_phrases(system, entry.setup)]
+        phrases += [*_condition_phrases(system, entry.setup), *_handiwork_phrases(system, entry.setup)]
     return ", ".join(phrases) or "in ordinary use"
 
 
-def _condition_phrases(setup: Setup) -> Iterator[str]:
+def _condition_phrases(system: System, setup: Setup) -> Iterator[str]:
     yield KEYS[setup.key].lower()
     if not isinstance(setup.coolant, str):
         yield f"coolant {units.TEMPERATURE.show(setup.coolant)}"
@@ -59,7 +59,7 @@ def _condition_phrases(setup: Setup) -> Iterator[str]:
     if setup.ac:
         yield "A/C on"
     if setup.command:
-        yield f"'{setup.command}' commanded"
+        yield f"{system.rules.stages[system.rules.level(setup.command)].spoken} commanded"
     for word, value in setup.words().items():
         if isinstance(value, str) and word not in ("key", "coolant", "command"):
             yield f"{word.replace('_', ' ').replace('ac pressure', 'A/C pressure')} {value}"

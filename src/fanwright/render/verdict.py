@@ -123,6 +123,10 @@ def _dead_end(diagnosis: Diagnosis) -> str:
 def _not_proven(diagnosis: Diagnosis, check: RepairCheck) -> str:
     if check.status is Status.CHECKING:
         return f"The repair is not proven yet: {check.done} of {check.count} checks done."
+    if check.stays_still:
+        return (
+            "The repair is not proven: no fan has started by the engine's own heat. The gauge may read a little high."
+        )
     if not check.left_out:
         return "The repair is not proven: a check did not come out as it should, though a sound car can do that."
     left_out = "; ".join(setup_words(diagnosis.system, step) for step in check.left_out)

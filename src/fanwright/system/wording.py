@@ -13,9 +13,10 @@ _TERMINALS = {"+": "power feed", "-": "ground side", "return": "signal ground", 
 
 
 def the(label: str) -> str:
-    """Such as "the fan relay", but "the PCM"."""
-    first_word = label.split()[0]
-    return f"the {label if first_word[1:] != first_word[1:].lower() else label[0].lower() + label[1:]}"
+    """Such as "the fan relay", but "the PCM" and "the J293 module"."""
+    rest_of_word = label.split()[0][1:]
+    is_a_code = rest_of_word.isdigit() or rest_of_word != rest_of_word.lower()
+    return f"the {label if is_a_code else label[0].lower() + label[1:]}"
 
 
 def terminal_role(system: System, point: str) -> str:
@@ -26,9 +27,15 @@ def terminal_role(system: System, point: str) -> str:
     role = part.kind.terminal_notes.get(terminal) or _TERMINALS.get(terminal, terminal)
     if not role.isdigit():
         return role
+    of_the_others = {unit for other in part.points if other != point for unit in _reached_from(system, other)}
+    reached = _reached_from(system, point)
+    return f"side toward {min(reached, key=of_the_others.__contains__)}"
+
+
+def _reached_from(system: System, point: str) -> list[str]:
     wire = system.wire_at.get(point)
-    far_end = next((end for end in wire.points if end != point), point) if wire else point
-    return f"side toward {_unit_at(system, far_end)}"
+    far_ends = [end for end in wire.points if end != point] if wire else []
+    return [_unit_at(system, end) for end in far_ends or [point]]
 
 
 def _unit_at(system: System, point: str) -> str:

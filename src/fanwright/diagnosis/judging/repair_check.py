@@ -1,5 +1,6 @@
 """Whether a repair has worked."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -8,10 +9,11 @@ from fanwright.case.file import Case
 from fanwright.diagnosis.inference.belief import Belief
 from fanwright.diagnosis.planning.menu import Menu
 from fanwright.diagnosis.planning.repair import checks_after
+from fanwright.observations.senses import Fans
 
 _PASSES = 0.3  # the fit of a check's result to a healthy car
 NORMAL = 0.5  # the least chance of a healthy car that is called so
-_HEALTHY_DESPITE_A_CHECK = 0.97
+_HEALTHY_DESPITE_A_CHECK = 0.95
 
 
 class Status(StrEnum):
@@ -27,6 +29,7 @@ class RepairCheck:
     count: int
     to_do: list[Entry]
     left_out: list[Entry]
+    stays_still: bool  # every fan, however far the engine was warmed
 
     @property
     def due(self) -> list[Entry]:
@@ -49,8 +52,16 @@ def repair_check(case: Case, belief: Belief, menu: Menu) -> RepairCheck | None:
     to_do = [step for step in undone if step not in left_out]
     fits = zip(belief.reports, belief.healthy_fits, strict=True)
     has_failed = any(fit < _PASSES for report, fit in fits if report.entry in since and report.entry.step in steps)
-    status = _status(belief, has_failed or not belief.fits_a_healthy_car, bool(to_do), bool(left_out) or not steps)
-    return RepairCheck(status, len(steps), to_do, left_out)
+    stays_still = has_failed and _no_fan_starts_by_heat(since)
+    has_gaps = bool(left_out) or not steps or stays_still
+    status = _status(belief, has_failed or not belief.fits_a_healthy_car, bool(to_do), has_gaps)
+    return RepairCheck(status, len(steps), to_do, left_out, stays_still)
+
+
+def _no_fan_starts_by_heat(entries: Sequence[Entry]) -> bool:
+    warm_ups = (entry for entry in entries if entry.setup.coolant != "cold")
+    heard = {answer for entry in warm_ups for seen, answer in entry.results if isinstance(seen, Fans)}
+    return heard == {"off"}
 
 
 def _status(belief: Belief, has_failed: bool, has_more: bool, has_gaps: bool) -> Status:
