@@ -214,3 +214,8 @@ def test_whoever_has_seen_a_blown_fuse_is_asked_which_before_any_test():
     walk = Diagnosis(case).next
     answers = ("blown" if look.key == "fuses" else look.scale.answers[0] for look in walk.observations)
     assert Diagnosis(case.with_entry(walk.answered(*answers))).next.words()["blown"].keys() == set(case.system.fuses)
+
+
+def test_simulate_says_why_it_does_not_take_a_fault_that_changes_no_heat():
+    with pytest.raises(fanwright.FanwrightError, match="beyond the heat model"):
+        fanwright.simulate("cherokee", "idle", faults=["gauge:reads-high"])

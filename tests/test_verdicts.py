@@ -146,3 +146,9 @@ def test_no_repair_is_confirmed_while_no_fan_has_started_by_heat():
     *_, last = checks_after(car, found.case.with_entry(found.repair))
     still = (entry if entry.setup.coolant == "cold" else entry.answered("off") for entry in last.case.seen)
     assert Diagnosis(replace(last.case, seen=tuple(still))).repair_check.status != "confirmed"
+
+
+def test_a_complaint_speaks_for_a_part_that_would_cause_it_in_only_some_of_its_ways_to_fail():
+    blocks = diagnosis_blocks(Diagnosis(case_of(JEEP, {"complaint": "never-runs"})))
+    rows = next(block for block in blocks if isinstance(block, Table)).rows
+    assert [why for _, suspect, why in rows if suspect.startswith("Fan relay")] == ["For: the fan never comes on (#1)"]

@@ -297,3 +297,20 @@ def test_a_clamp_which_has_no_leads_is_a_test_like_any_other(address):
     step = {"key": "on", "amps": {"through": "main_fan", "reads": None}}
     reply = post(address, "practise", system={"name": "cherokee"}, number=7, steps=[step])
     assert "current at the main fan" in reply["log"]
+
+
+@pytest.mark.parametrize(
+    ("complaint", "answers", "recorded"),
+    [
+        ("never", {"fan": "all", "hottest": "warm"}, "never-runs"),
+        ("always", {"fan": "main_fan", "key": "running"}, "always-runs"),
+        ("always", {"fan": "all", "key": "off"}, "runs-key-off"),
+        ("ac", {"fan": "all", "hottest": "unknown"}, "only-with-ac"),
+        ("fast", {"fan": "all", "when": "hot"}, "no-low-speed"),
+        ("hot", {"hottest": "125 °C", "turning": "unseen"}, "hot-in-traffic"),
+        ("fuse", {"fuse": "rdi_fuse", "again": "no"}, "blows-fuses"),
+    ],
+)
+def test_a_complaint_in_the_released_pages_words_still_opens_a_case(address, complaint, answers, recorded):
+    reply = post(address, "complain", system={"name": "prizm"}, complaint=complaint, answers=answers, tools=["meter"])
+    assert f'complaint = "{recorded}"' in reply["text"]

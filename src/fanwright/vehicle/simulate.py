@@ -5,9 +5,10 @@ from math import ceil
 
 from fanwright import units
 from fanwright.circuit.variants import Variants
+from fanwright.errors import FanwrightError
 from fanwright.system.faults import Fault, faults_named
 from fanwright.system.model import System
-from fanwright.system.outside import heat_faults
+from fanwright.system.outside import heat_faults, outside_faults
 from fanwright.vehicle.car import Car, Moment
 from fanwright.vehicle.fans import air_from
 from fanwright.vehicle.heat import BOILS_AT, Engine
@@ -21,7 +22,11 @@ _TRACED = ("coolant", "ac_pressure", "speed")
 
 def faults_to_simulate(system: System, written: Iterable[str]) -> list[Fault]:
     """By name: the circuit's, and those outside it that change the heat."""
-    return faults_named(system, written, heat_faults(system))
+    faults = faults_named(system, written, outside_faults(system))
+    for fault in faults:
+        if not (fault.is_in_the_circuit or fault in heat_faults(system)):
+            raise FanwrightError(f"{fault.name} is beyond the heat model, so it cannot be simulated")
+    return faults
 
 
 def simulate(system: System, scenario: Scenario, faults: Sequence[Fault] = ()) -> Timeline:

@@ -38,9 +38,11 @@ from fanwright.vehicle.simulate import faults_to_simulate, simulate
 from fanwright.web import asks
 from fanwright.web.asks import Reply
 from fanwright.web.library import Library
+from fanwright.web.released import in_todays_words
 
 
 def complain(library: Library, ask: asks.Complain) -> Reply:
+    ask = in_todays_words(ask)
     system = library.system(ask.system)
     said, not_understood = complaints.understood(system, ask.complaint)
     asked = {question.key for question in complaints.questions(system, said)}

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fanwright.arrays import Floats
 from fanwright.case.file import Case
 from fanwright.diagnosis.hypotheses.source import Defect
-from fanwright.diagnosis.inference.belief import Report
+from fanwright.diagnosis.inference.belief import Belief, Report
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.observations.cooling import Level, UpperHose
 from fanwright.observations.instruments import Infrared
@@ -170,8 +171,15 @@ def evidence(diagnosis: Diagnosis, group: str | None) -> Evidence:
     is_suspect = belief.holding([group]) if group else belief.pool.is_healthy
     fits = belief.mean_fits(belief.weight * is_suspect)
     otherwise = np.maximum(belief.mean_fits(belief.prior), belief.healthy_fits * bool(group))
-    ratios = belief.mean_fits(belief.prior * is_suspect) / np.maximum(otherwise, 1e-9)
+    ratios = belief.mean_fits(_by_hypothesis(belief) * is_suspect) / np.maximum(otherwise, 1e-9)
     is_telling = (ratios > _TELLING) & (fits > _POOR_FIT)
     speaks_for = [belief.reports[place] for place in np.argsort(-ratios) if is_telling[place]]
     against = [belief.reports[place] for place in np.flatnonzero(fits < _POOR_FIT)]
     return Evidence(speaks_for, against)
+
+
+def _by_hypothesis(belief: Belief) -> Floats:
+    """Each has its chance now, but its cars only their priors: a gauge's error, once learnt, is evidence of nothing."""
+    hypothesis = belief.pool.hypothesis_of
+    weight: Floats = belief.prior * (belief.probability / np.bincount(hypothesis, belief.prior))[hypothesis]
+    return weight
