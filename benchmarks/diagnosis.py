@@ -178,7 +178,7 @@ def report(runs, left_out):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("systems", nargs="*", default=fanwright.catalog())
-    parser.add_argument("--seed", type=int, default=8462, help="tune on another")
+    parser.add_argument("--seed", type=int, default=5197, help="tune on another")
     parser.add_argument("--scale", type=float, default=1, help="times the usual number of cars")
     parser.add_argument("--sorts", nargs="+", choices=SORTS, default=list(SORTS))
     parser.add_argument("--keep", type=Path, help="a file in which to pickle every run")

@@ -102,7 +102,7 @@ def changes_a_speed(car, sound, setups, share):
 
 
 def complaining(system, tools, faults, seed, really=None, there=1.0):
-    """A hidden car and the case that it starts, or None if its faults are in the circuit and change no fan's speed.
+    """A hidden car and the case that it starts, or None if a fault in its circuit changes no fan's speed by itself.
 
     The case is about `system`, whatever the car `really` is.
     """
@@ -111,8 +111,11 @@ def complaining(system, tools, faults, seed, really=None, there=1.0):
     sound = HiddenCar(built, faults, np.random.default_rng(seed), WIDTH)
     sound.repair([fault.group for fault in faults])
     stages = {*PLAIN_SETUPS, *operating_modes(built).values()}
-    if faults and all(fault.is_in_the_circuit for fault in faults) and not changes_a_speed(car, sound, stages, 0.1):
-        return None
+    for fault in (fault for fault in faults if fault.is_in_the_circuit):
+        alone = HiddenCar(built, faults, np.random.default_rng(seed), WIDTH)
+        alone.repair([other.group for other in faults if other.group != fault.group])
+        if not changes_a_speed(alone, sound, stages, 0.1):
+            return None
     car.is_plain = changes_a_speed(car, sound, PLAIN_SETUPS, 0.4)
     said = [(faults and car.complaint()) or car.worry()]
     if car.random.random() < SAYS_HOW_HOT:

@@ -219,3 +219,10 @@ def test_whoever_has_seen_a_blown_fuse_is_asked_which_before_any_test():
 def test_simulate_says_why_it_does_not_take_a_fault_that_changes_no_heat():
     with pytest.raises(fanwright.FanwrightError, match="beyond the heat model"):
         fanwright.simulate("cherokee", "idle", faults=["gauge:reads-high"])
+
+
+@pytest.mark.parametrize("fault", ["coolant_sensor.signal:short-to-power", "fan_relay.command:short-to-power"])
+def test_a_suspect_that_is_already_sure_is_then_proven_and_not_measured_over_and_over(fault):
+    run = run_of("caravan-manual", [fault], "scan")
+    assert (run.verdict, run.right) == ("fault", True)
+    assert run.screens <= 10

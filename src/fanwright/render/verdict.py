@@ -1,9 +1,9 @@
 """The verdict in words: one headline, one figure, and one piece of advice."""
 
-from fanwright.diagnosis.judging.condemning import SURE
 from fanwright.diagnosis.judging.driving import Drive
 from fanwright.diagnosis.judging.repair_check import RepairCheck, Status
 from fanwright.diagnosis.judging.weighing import unexplained_overheat
+from fanwright.diagnosis.planning.planner import SURE
 from fanwright.diagnosis.planning.repair import checks_after
 from fanwright.diagnosis.telling import grounds
 from fanwright.diagnosis.telling.cautions import cautions

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from fanwright.diagnosis.planning.planner import Planner
+from fanwright.diagnosis.planning.planner import SURE, Planner
 from fanwright.observations.inspection import Plug, Tap
 
-SURE = 0.99
 _WORTH_ASKING = 0.15  # a leader with less is in no set that is named
 
 

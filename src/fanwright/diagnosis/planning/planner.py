@@ -15,6 +15,7 @@ from fanwright.diagnosis.planning.menu import Menu
 from fanwright.diagnosis.planning.proof import PROVEN, Finding, Proof, strength
 from fanwright.diagnosis.planning.view import entropy, information, view_of
 
+SURE = 0.99  # the chance at which a suspect may be condemned
 LIVE = 0.0005  # a suspect this likely must not be harmed by a test
 _RULED_OUT = 0.03  # of the likelihood of its hypothesis's best sample
 OVERHEAD = 6.0  # minutes added to every step, so that many weak tests lose to one good one
@@ -93,7 +94,15 @@ class Planner:
                 if chance > _LEAST_CHANCE:
                     more = [Finding(on, is_bad) for on in self.menu.bearings[place]]
                     worth[place] += chance * (strength(system, leader, [*findings, *more]) - so_far)
-        return worth * belief.presence[leader] * self._freshness
+        return worth * belief.presence[leader] * self._untried
+
+    @cached_property
+    def _untried(self) -> Floats:
+        """A proof is worth having though its answer is foreseen, unless that very step has failed to give it."""
+        untried = np.ones(len(self.menu.steps))
+        tried = [self.menu.place[step] for step in self._looks_taken if step in self.menu.place]
+        untried[tried] = self._freshness[tried]
+        return untried
 
     def _chance_of_a_bad_result(self, group: str) -> Floats:
         """By step: that this group's answer is one which a healthy car would hardly give."""
@@ -197,7 +206,7 @@ class Planner:
         least = _WORTH_DOING * max(float(entropy(self.view.shares)), 0.1)
         if self.belief.healthy >= _LIKELY_HEALTHY:
             least = max(least, _WORTH_TROUBLING)
-        elif self.belief.presence[self.belief.leader] >= _NEARLY_SURE:
+        elif _NEARLY_SURE <= self.belief.presence[self.belief.leader] < SURE:
             least = min(least, _WORTH_FINISHING)
         return self.open_steps & (self._worth > least)
 
