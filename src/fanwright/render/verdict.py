@@ -51,7 +51,7 @@ def _confirmed(diagnosis: Diagnosis, check: RepairCheck) -> list[Block]:
     ]
     if any(answer == SOMETIMES for entry in diagnosis.case.seen for answer in entry.answers):
         blocks.append(Paragraph("The fault came and went, so watch the gauge for a few weeks all the same.", "warning"))
-    return blocks
+    return [*blocks, Paragraph("A second, slighter fault can pass these checks. If trouble returns, say so.", "quiet")]
 
 
 def _fault(diagnosis: Diagnosis) -> list[Block]:

@@ -19,7 +19,7 @@ from fanwright.errors import FanwrightError
 from fanwright.system.faults import distinct_faults
 from fanwright.system.model import System
 
-MOST_FAULTS = 500  # three times the largest car in the catalog
+MOST_FAULTS = 560  # over three times the largest car in the catalog
 
 
 class SingleFaults(Simulated):

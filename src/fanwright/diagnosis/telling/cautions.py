@@ -35,6 +35,8 @@ def cautions(diagnosis: Diagnosis) -> Iterator[str]:
         yield "No quick test with these tools can tell these apart. Start with the cheapest, and check after it."
     if system.reconstructed and not diagnosis.damaged_plug and any(group.startswith("wire:") for group in named):
         yield "Follow the wire by eye before you cut it. Its test assumes that it runs where our description says."
+    if PCM in named:
+        yield f"Have a workshop confirm this before you buy: {the(system.label(PCM))} is dear, and seldom fails."
     if system.computer.replacement and PCM in leading:
         yield system.computer.replacement
     if STORED_CODE in _groups_suspected(diagnosis, _POSSIBLE):
