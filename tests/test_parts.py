@@ -16,6 +16,7 @@ import fanwright
 from fanwright.case.file import Case
 from fanwright.diagnosis.hidden.car import HiddenCar
 from fanwright.diagnosis.planning.candidates import candidate_steps
+from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.export.spice import netlist
 from fanwright.export.symbol import Symbol, spelt
 from fanwright.observations.senses import Fans
@@ -143,6 +144,9 @@ def test_the_diagnosis_finds_its_faults(name):
             run = interview(car, Case(system, KITS["scan"], seen=(complaint,)))
             # A sensor that is a little out cannot be told from a gauge that is, and then nothing may be named.
             may_hide = isinstance(part.kind, Sensor) and fault.comes_in_sizes
+            # Nobody can set the A/C's pressure, so a switch that never closes at it can lead, but not be proven.
+            if part.kind.senses == "ac_pressure" and fault.mode_name == "stuck-open" and not run.named:
+                may_hide = Diagnosis(run.case).belief.leader == part.name
             assert run.named == [(part.name,)] or (may_hide and not run.named), fault.name
 
 
