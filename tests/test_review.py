@@ -287,7 +287,7 @@ def test_designs_too_large_to_check_or_diagnose_are_refused():
     )
     with pytest.raises(fanwright.FanwrightError, match="the limit is 20000"):
         fanwright.check(load_text(many, "design"))
-    with pytest.raises(fanwright.FanwrightError, match="limit is 500"):
+    with pytest.raises(fanwright.FanwrightError, match="limit is 560"):
         single_faults(multiplied("lf1", 10), "gauge")
 
 
