@@ -230,8 +230,10 @@ def test_a_damaged_forecast_is_worked_out_again_and_mended(tmp_path, monkeypatch
         forecast, everyone = source.forecast(steps, progress), np.arange(len(source.samples))
         return np.array([forecast.bins(everyone), forecast.harms(everyone)])
 
+    SingleFaults(SYSTEM, "gauge")
+    others = set(tmp_path.glob("fanwright/*"))
     sound = tables()
-    (file,) = tmp_path.glob("fanwright/*")
+    (file,) = set(tmp_path.glob("fanwright/*")) - others
     whole = file.read_bytes()
     for at in np.linspace(0, len(whole) - 4, 16, dtype=int):
         file.write_bytes(whole[:at] + b"\xff" * 4 + whole[at + 4 :])

@@ -59,7 +59,7 @@ class Diagnosis:
     """`verdict` is normal, fault, undecided or no-match. `next` is the test to do, if one is worth doing."""
 
     def __init__(self, case: Case, progress: Progress = unwatched, choose: Chooser = Planner.next_step) -> None:
-        self.belief, self._choose = belief_in(case), choose
+        self.belief, self._choose = belief_in(case, progress), choose
         self.circuits = WhichCircuit(self.belief, may_fit=not has_too_many_fans(case.car_as_seen))
         self.case = self.circuits.leading(case)
         self.system = self.case.system

@@ -13,7 +13,7 @@ from fanwright.case.file import Case
 from fanwright.diagnosis import priors
 from fanwright.diagnosis.hypotheses.fault_pairs import fault_pairs
 from fanwright.diagnosis.hypotheses.in_circuit import Circuit, InCircuit
-from fanwright.diagnosis.hypotheses.source import Source, fewest_misfits
+from fanwright.diagnosis.hypotheses.source import Progress, Source, fewest_misfits
 from fanwright.diagnosis.hypotheses.sources import with_one_fault
 from fanwright.system.likely import likely_circuits
 from fanwright.system.model import System
@@ -29,9 +29,11 @@ Odds = Mapping[Circuit, float]
 _in_circuit = lru_cache(maxsize=256)(InCircuit)
 
 
-def sources_for_any_car(thermometer: str, entries: tuple[Entry, ...], before: Odds) -> dict[InCircuit, float]:
+def sources_for_any_car(
+    thermometer: str, entries: tuple[Entry, ...], before: Odds, progress: Progress
+) -> dict[InCircuit, float]:
     """Each with the share that scales its priors. Those of the likeliest circuit come first."""
-    after = _surviving(before, thermometer, entries)
+    after = _surviving(before, thermometer, entries, progress)
     of_generic = _by_generic(after)
     planned_for = [*_within(_PLANNED_FOR, of_generic)[:_MOST_PLANNED_FOR], *_within(_POSSIBLE, of_generic)[:2]]
     with_pairs = [] if _one_fault_fits(after, thermometer, entries) else _within(_WORTH_PAIRS, of_generic)[:2]
@@ -80,11 +82,13 @@ def _matters(numbering: Numbering, entries: Sequence[Entry]) -> bool:
     return False
 
 
-def _surviving(before: Odds, thermometer: str, entries: tuple[Entry, ...]) -> dict[Circuit, float]:
+def _surviving(before: Odds, thermometer: str, entries: tuple[Entry, ...], progress: Progress) -> dict[Circuit, float]:
     """Roughly their odds now, the likeliest first. One that an entry all but rules out is spared the later ones."""
     odds = dict(before)
     for count in range(1, len(entries) + 1):
-        odds = {circuit: before[circuit] * _evidence(circuit, thermometer, entries[:count]) for circuit in odds}
+        for place, circuit in enumerate(odds):
+            progress((count - 1 + place / len(odds)) / len(entries))
+            odds[circuit] = before[circuit] * _evidence(circuit, thermometer, entries[:count])
         possible = _within(_POSSIBLE, _by_generic(odds))
         least = _POSSIBLE * max(odds.values()) / 4
         odds = {circuit: each for circuit, each in odds.items() if circuit.generic in possible and each >= least}

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 
 from fanwright.circuit.variants import Changes, Variants
+from fanwright.diagnosis.hypotheses.disk_cache import kept
 from fanwright.parts.commanded import Commanded
 from fanwright.parts.kind import BATTERY, IGNITION, OPEN, SHORT
 from fanwright.system.faults import Fault
@@ -47,7 +49,8 @@ def departures(system: System) -> tuple[Departure, ...]:
     of_its_own = _within_a_family(system) if system.family else (*_of_the_thresholds(system), *_of_the_sockets(system))
     possible = (*_of_the_ac(system), *_of_the_fail_safe(system), *of_its_own, *_of_the_coils(system))
     possible += tuple(_of_the_modules(system))
-    return tuple(departure for departure in possible if _still_works(system, departure))
+    tried = kept(lambda: {"works": [_still_works(system, each) for each in possible]}, "departures", system.fingerprint)
+    return tuple(compress(possible, tried["works"]))
 
 
 def _habit(words: str, odds: float, habit: str, size: float = 1.0) -> Departure:

@@ -8,7 +8,7 @@ import numpy as np
 from fanwright.arrays import Bools, Count, Flag, Ints, alike
 from fanwright.case.entry import Entry
 from fanwright.circuit.solver import Solver
-from fanwright.diagnosis.hypotheses import forecast_cache
+from fanwright.diagnosis.hypotheses.disk_cache import Arrays, kept
 from fanwright.diagnosis.hypotheses.fleet import Fleet
 from fanwright.diagnosis.hypotheses.past import Past
 from fanwright.diagnosis.hypotheses.simulated import Simulated
@@ -37,12 +37,8 @@ class Tabulated(Forecast):
 
 def tabulated(source: Simulated, steps: Sequence[Entry], progress: Progress) -> Tabulated:
     """From the disk, if an earlier run has left it there."""
-    file = forecast_cache.file_for(type(source).__name__, source.fleet.system.fingerprint, source.thermometer, steps)
-    tables = forecast_cache.load(file, shape=(len(steps), source.fleet.size))
-    if tables is None:
-        tables = _worked_out(source, steps, progress)
-        forecast_cache.save(file, *tables)
-    return Tabulated(*tables)
+    key = (type(source).__name__, source.fleet.system.fingerprint, source.thermometer, steps)
+    return Tabulated(**kept(lambda: _worked_out(source, steps, progress), *key))
 
 
 @dataclass(frozen=True)
@@ -89,7 +85,7 @@ class _StandIns:
         return bins.take(self.of_car, axis=1), harms[self.of_car]
 
 
-def _worked_out(source: Simulated, steps: Sequence[Entry], progress: Progress) -> tuple[Bins, Bools]:
+def _worked_out(source: Simulated, steps: Sequence[Entry], progress: Progress) -> Arrays:
     bins = np.zeros((len(steps), source.fleet.size), np.uint8)
     harms = np.zeros(bins.shape, bool)
     few, all_cars = _StandIns.of(source, _CARS_PER_STAND_IN), _StandIns.of(source, 1)
@@ -100,7 +96,7 @@ def _worked_out(source: Simulated, steps: Sequence[Entry], progress: Progress) -
         cars = all_cars if _is_near_a_threshold(source.fleet.system, batch[0].setup) else few
         bins[places], harms[places] = cars.forecast(batch)
     progress(1)
-    return bins, harms
+    return {"bins": bins, "harms": harms}
 
 
 def _is_near_a_threshold(system: System, setup: Setup) -> bool:

@@ -9,6 +9,7 @@ from fanwright.arrays import Flag, Floats, Ints, Number, any_of, take
 from fanwright.case.entry import Entry
 from fanwright.circuit.solver import Solver
 from fanwright.diagnosis import priors
+from fanwright.diagnosis.hypotheses.disk_cache import Arrays
 from fanwright.diagnosis.hypotheses.fleet import Fleet, History, Shown
 from fanwright.diagnosis.hypotheses.nuisance import EXACT
 from fanwright.diagnosis.hypotheses.source import Symptoms
@@ -38,6 +39,21 @@ class Past:
     def harmed(self, shown: Shown) -> Flag:
         """The cars in which a test damages something that driving does not."""
         return any_of(cars & np.logical_not(self.damage.get(name, False)) for name, cars in shown.damage.items())
+
+    def as_arrays(self) -> Arrays:
+        by_name = {"blown": self.history.blown, "fully blown": self.fully_driven.blown, "damage": self.damage}
+        arrays = {f"{what}/{name}": cars for what, each in by_name.items() for name, cars in each.items()}
+        codes = {"stored": self.history.stored, "fully stored": self.fully_driven.stored}
+        return {**arrays, **codes, **self.symptoms._asdict()}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Past":
+        def by_name(what: str) -> dict[str, Flag]:
+            return {key.partition("/")[2]: cars for key, cars in arrays.items() if key.startswith(f"{what}/")}
+
+        history = History(by_name("blown"), arrays["stored"])
+        fully_driven = History(by_name("fully blown"), arrays["fully stored"], skips_warm_up=True)
+        return cls(history, fully_driven, by_name("damage"), Symptoms(*(arrays[name] for name in Symptoms._fields)))
 
 
 def driven(fleet: Fleet, healthy_twin: Ints | None = None) -> Past:

@@ -11,7 +11,7 @@ from fanwright.arrays import Bools, Flag, Floats, Ints, Number, alike, any_of
 from fanwright.case.entry import Entry
 from fanwright.case.file import MOST_ENTRIES
 from fanwright.circuit.packed import packed
-from fanwright.diagnosis.hypotheses.fleet import Fleet, History
+from fanwright.diagnosis.hypotheses.fleet import Fleet, History, Shown
 from fanwright.diagnosis.hypotheses.past import Past
 from fanwright.diagnosis.hypotheses.source import Samples, Source, by_report
 
@@ -38,6 +38,9 @@ class Simulated(Source):
     def predicted(self, entries: Sequence[Entry]) -> tuple[Number, ...]:
         """For each observation of the last entry."""
         return self._after(tuple(entry.step for entry in entries)).predicted
+
+    def show(self, step: Entry, history: History) -> Shown:
+        return self.fleet.show(step, history, self.thermometer)
 
     def work_out_fits(self, entries: tuple[Entry, ...]) -> Floats:
         results = zip(entries[-1].results, self.predicted(entries), strict=True)
@@ -84,5 +87,5 @@ class Simulated(Source):
     def _outcome(self, steps: tuple[Entry, ...]) -> _Outcome:
         """How the last of these steps turns out, when they are done in order."""
         history = self._after(steps[:-1]).history if len(steps) > 1 else self.past.history
-        shown = self.fleet.show(steps[-1], history, self.thermometer)
+        shown = self.show(steps[-1], history)
         return _Outcome(shown.predicted, self.past.harmed(shown), shown.history)

@@ -10,8 +10,10 @@ from fanwright.arrays import Floats, Ints
 from fanwright.case.entry import Entry
 from fanwright.diagnosis import priors
 from fanwright.diagnosis.hypotheses.departures import departures
+from fanwright.diagnosis.hypotheses.disk_cache import Arrays, kept
+from fanwright.diagnosis.hypotheses.fleet import History, Shown
 from fanwright.diagnosis.hypotheses.forecasts import tabulated
-from fanwright.diagnosis.hypotheses.past import driven
+from fanwright.diagnosis.hypotheses.past import Past, driven
 from fanwright.diagnosis.hypotheses.recipes import HEALTHY_CARS, Cast, cast_for
 from fanwright.diagnosis.hypotheses.simulated import Simulated
 from fanwright.diagnosis.hypotheses.source import NONE, Forecast, Progress, Samples, unwatched
@@ -30,7 +32,7 @@ class SingleFaults(Simulated):
         self.recipes = recipes = cast.recipes
         fleet = recipes.fleet(system)
         self.healthy_twin = _healthy_twins(system, cast)
-        past = driven(fleet, self.healthy_twin)
+        past = Past.from_arrays(kept(lambda: driven(fleet, self.healthy_twin).as_arrays(), "past", system.fingerprint))
         past = replace(past, symptoms=past.symptoms.rows(cast.original))  # to differ is no symptom
         differing = {each.words: recipes.departure == place for place, each in enumerate(departures(system))}
         prior = _prior(system, cast, past.symptoms.noticed)
@@ -51,6 +53,18 @@ class SingleFaults(Simulated):
         if self._last is None or self._last[0] != steps:
             self._last = steps, tabulated(self, steps, progress)
         return self._last[1]
+
+    def show(self, step: Entry, history: History) -> Shown:
+        """What an owner can say of ordinary driving opens nearly every case, and takes many solves."""
+        if history is not self.past.history or step.is_done_to_the_car or step.renew or step.clear_codes:
+            return super().show(step, history)
+
+        def predicted() -> Arrays:
+            shown = self.fleet.show(step, history, self.thermometer)
+            return {str(place): each for place, each in enumerate(shown.predicted)}
+
+        arrays = kept(predicted, "said", self.fleet.system.fingerprint, self.thermometer, step)
+        return Shown(tuple(arrays.values()), 0, {}, history)
 
     def acting_as(self, entries: Sequence[Entry]) -> Ints:
         """A car whose only fault was a blown fuse is a healthy one, once that fuse is renewed."""

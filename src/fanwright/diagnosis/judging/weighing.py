@@ -9,6 +9,7 @@ from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.diagnosis import priors
 from fanwright.diagnosis.hypotheses.circuits import Odds, odds_before, sources_for_any_car
+from fanwright.diagnosis.hypotheses.source import Progress, unwatched
 from fanwright.diagnosis.hypotheses.sources import sources_for
 from fanwright.diagnosis.inference.belief import Belief
 from fanwright.diagnosis.judging.which_circuit import WhichCircuit
@@ -28,14 +29,14 @@ _EXPLAINS, _SURELY = 0.5, 0.9
 _PUT_RIGHT_WITH_ANY_REPAIR = (Blown, Fuses, Level)
 
 
-def belief_in(case: Case) -> Belief:
+def belief_in(case: Case, progress: Progress = unwatched) -> Belief:
     entries = (*_implied_peak(case), *_entries_that_count(case))
     healthy, opening = priors.HEALTHY_AFTER_A_REPAIR, 0
     if case.last_repair is None:
         healthy, opening = priors.HEALTHY, _opening(entries)
     if not case.system.family:
         return Belief(sources_for(case.system, case.thermometer, entries), entries, case.new_parts, healthy, opening)
-    shares = sources_for_any_car(case.thermometer, entries, _odds_of_circuits(case, entries))
+    shares = sources_for_any_car(case.thermometer, entries, _odds_of_circuits(case, entries), progress)
     return Belief(tuple(shares), entries, case.new_parts, healthy, opening, list(shares.values()))
 
 
