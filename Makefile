@@ -3,13 +3,16 @@ BIN := .venv/bin
 # Each core has a worker of its own, so numpy's threads would only get in the way.
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist worksteal
 
-.PHONY: demo test sweep lint bench
+.PHONY: demo app test sweep lint bench
 
 demo: .venv/.ready
 	cd "$$(mktemp -d)" && "$(CURDIR)/$(BIN)/fanwright" diagnose < "$(CURDIR)/examples/owner.txt"
 	@echo
 	@echo "For your own car, run '$(BIN)/fanwright diagnose'."
 	@echo "For the workbench: run '$(BIN)/fanwright serve' and go to http://127.0.0.1:8390/"
+
+app: .venv/.ready node_modules/.ready
+	$(BIN)/python app/build.py
 
 test: .venv/.ready-dev
 	.ci/system-packages
@@ -23,9 +26,11 @@ lint: .venv/.ready-dev node_modules/.ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy app
 	$(BIN)/lint-imports
 	npx biome ci .
 	npx tsc
+	npx tsc --project app
 
 bench: .venv/.ready-dev
 	.ci/system-packages

@@ -1,12 +1,19 @@
-"""A workbench on a spare loopback port, and Debian's Chromium."""
+"""The page on a spare loopback port, from either back end, and Debian's Chromium."""
 
 import re
 import shutil
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).parent.parent
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 
 @contextmanager
@@ -23,6 +30,38 @@ def server_and_address(*files, python=sys.executable, **options):
 def workbench(*files, **options):
     with server_and_address(*files, **options) as (_, address):
         yield address
+
+
+def build_app(folder):
+    subprocess.run([sys.executable, ROOT / "app" / "build.py", folder], check=True, stdout=subprocess.DEVNULL)
+    return folder
+
+
+class StaticHost(ThreadingHTTPServer):
+    """Python's own file server, with the app under a sub-path. It notes each request."""
+
+    def __init__(self, app, port=0):
+        super().__init__(("127.0.0.1", port), partial(_Files, directory=app.parent))
+        self.address, self.requests = f"http://127.0.0.1:{self.server_port}/{app.name}/", []
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def stop(self):
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, *_):
+        """A browser that leaves in the middle of a file is no error."""
+
+
+class _Files(SimpleHTTPRequestHandler):
+    def log_request(self, code="-", size="-"):
+        self.server.requests.append((self.command, self.path, int(code)))
+
+    def log_error(self, *_):
+        pass
 
 
 @contextmanager

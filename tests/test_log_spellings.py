@@ -154,7 +154,7 @@ def test_a_mark_means_thousands_only_in_what_runs_into_thousands(write):
     ("text", "words", "unit"),
     [
         (timed("time", "14:05", "14:15", "14:25"), "14:25 on line 4 could be hours and minutes", "h:mm"),
-        (timed("timestamp", 0, 600_000, 1_200_000), "pass --unit time=s or time=ms", "ms"),
+        (timed("timestamp", 0, 600_000, 1_200_000), "--unit time=s or --unit time=ms", "ms"),
         (timed("time (s)", "1,500", "2,500", "3,500", separator="\t"), "1,500 on line 2 could be read two ways", None),
         (timed("timestamp", *["1.75E+09"] * 3), r"rounded.*1\.75E\+09", None),
         (table(HEAD, [*["1.75E+12"] * 9, "1.75001E+12"], range(10)), "rounded", None),

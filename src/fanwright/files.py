@@ -27,13 +27,15 @@ def naming(path: object) -> Iterator[None]:
         raise FileError(path, (error.strerror or str(error)).lower()) from None
 
 
-def read_text(path: Path, most_bytes: int) -> str:
-    with naming(path), path.open("rb") as file:
+def read_text(path: Path, most_bytes: int, name: object = None) -> str:
+    """`name` is what the user calls a file that we have only a copy of."""
+    name = name or path
+    with naming(name), path.open("rb") as file:
         data = file.read(most_bytes + 1)
     if len(data) > most_bytes:
-        raise FileError(path, f"the file is larger than the limit of {most_bytes // 1000} kB")
+        raise FileError(name, f"the file is larger than the limit of {most_bytes // 1000} kB")
     if (text := _decoded(data)) is None:
-        raise FileError(path, "this is not text in UTF-8, UTF-16 or Windows-1252; save it again as UTF-8")
+        raise FileError(name, "this is not text in UTF-8, UTF-16 or Windows-1252; save it again as UTF-8")
     return str(text)
 
 

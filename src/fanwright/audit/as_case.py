@@ -20,7 +20,7 @@ from fanwright.observations.scan_tool import Dropout, ScanCoolant, ScanFan
 from fanwright.observations.switch_points import Switches
 from fanwright.vehicle.setup import Setup
 
-_TOO_HOT = ("overheating", "past-the-top")
+_TOO_HOT = ("overheating", "runs-hot", "past-the-top")
 _ENDS_OF_THE_SCALE = (-40.0, 140.0)
 
 
@@ -53,6 +53,8 @@ def _switch_points(found: Audit) -> Iterator[Entry]:
 def _heat(found: Audit) -> Iterator[Entry]:
     if too_hot := _remarks(found, *_TOO_HOT):
         yield _logged(Peak(), max(_hottest(found.log, remark)[1] for remark in too_hot))
+    if _remarks(found, "fan-always-on"):
+        yield _logged(Complaint(), "always-runs")
     if _remarks(found, "never-warm"):
         yield _logged(Complaint(), "slow-to-warm")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from fanwright import units
-from fanwright.audit.health import Remark, health, on_scale
+from fanwright.audit.health import Remark, fan_never_rests, health, on_scale
 from fanwright.audit.switching import SwitchPoint, switch_points
 from fanwright.logs.clean import cleaned
 from fanwright.logs.model import Log
@@ -15,7 +15,7 @@ if TYPE_CHECKING:  # an audit with no system does not pay for loading the descri
     from fanwright.system.model import System
     from fanwright.system.ranges import Ranges
 
-_OVERHEATED_PAST_HOT_C = 10.0
+_HOT_BY_C = 10.0  # past the last switch-on point
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Audit:
     def advice(self) -> str:
         """How to record a log that would tell."""
         if not self.system:
-            return "Name the car with --system to have this judged."
+            return "Name the car, to have its switch points judged."
         bands, show = self.system.idle_bands, units.TEMPERATURE.show
         if not bands:
             return "This system switches on nothing that a log shows."
@@ -76,13 +76,13 @@ def audit(recorded: Log, system: "System | None" = None) -> Audit:
         return _by_range(recorded, None, {system: 1.0})
     log = cleaned(recorded)
     points = switch_points(log)
-    remarks = list(health(log, system.hot + _OVERHEATED_PAST_HOT_C if system else None))
-    agreed, differences = False, list[Remark]()
-    if system:
-        from fanwright.audit.compare import compared
+    if not system:
+        return Audit(log, None, points, [*fan_never_rests(log), *health(log)], "cannot-tell")
+    from fanwright.audit.compare import compared, rests_under
 
-        agreed, differences = compared(log, system, points)
-    return Audit(log, system, points, [*differences, *remarks], _verdict(agreed, differences))
+    agreed, differences = compared(log, system, points)
+    others = [*fan_never_rests(log, rests_under(system)), *health(log, system.hot + _HOT_BY_C, system.too_hot)]
+    return Audit(log, system, points, [*differences, *others], _verdict(log, agreed, differences, others))
 
 
 def audit_of_a_car(recorded: Log, car: "Car") -> Audit:
@@ -101,9 +101,14 @@ def _by_range(recorded: Log, car: "Car | None", circuits: Mapping["System", floa
     log, ranges = cleaned(recorded), ranges_for(car or Car(), circuits)
     points = switch_points(log)
     agreed, differences = compared_with_range(log, ranges, points)
-    remarks = [*differences, *health(log, None)]
-    return Audit(log, next(iter(circuits)), points, remarks, _verdict(agreed, differences), car, ranges)
+    others = [*fan_never_rests(log), *health(log)]
+    verdict = _verdict(log, agreed, differences, others)
+    return Audit(log, next(iter(circuits)), points, [*differences, *others], verdict, car, ranges)
 
 
-def _verdict(agreed: bool, differences: list[Remark]) -> str:
-    return "differs" if differences else "matches" if agreed else "cannot-tell"
+def _verdict(log: Log, agreed: bool, differences: list[Remark], others: list[Remark]) -> str:
+    """A fan that never rests may be the A/C's doing, unless the log shows that off."""
+    never_rests = any(remark.kind == "fan-always-on" for remark in others)
+    if differences or (never_rests and "ac" in log.channels):
+        return "differs"
+    return "matches" if agreed and not never_rests else "cannot-tell"

@@ -41,6 +41,12 @@ def compared(log: Log, system: System, points: list[SwitchPoint]) -> tuple[bool,
     return agreed or _holds_on_ramp(log, system), remarks
 
 
+def rests_under(system: System) -> float | None:
+    """The coolant at which the first stage has surely ended."""
+    bands = system.idle_bands
+    return bands[0].until.value - _slack(bands[0]) - _UNDERSHOOT_C if bands else None
+
+
 def _agrees(system: System, point: SwitchPoint, band: Band) -> bool:
     """Our doubt is about where a band lies. So it may move the start, and the stop only as far as the start has."""
     if point.on_c is None or point.off_c is None:

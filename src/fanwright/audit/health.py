@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from fanwright import units
-from fanwright.audit.switching import is_running
+from fanwright.audit.switching import fan_is_on, is_running
 from fanwright.logs.model import Log
 
 _OVERHEATED_C, _WARM_C, _OFF_SCALE_C = 118.0, 70.0, (-39.5, 139.5)
+_NO_FAN_NEEDED_C, _NEEDLESS_S = 75.0, 60  # under any thermostat's figure, and longer than a fan's self-test
 _WARM_UP_S, _STUCK_S, _STUCK_COLD_S = 1200, 1800, 420
 
 
@@ -39,12 +40,16 @@ def on_scale(celsius: Any) -> Any:
     return (celsius > _OFF_SCALE_C[0]) & (celsius < _OFF_SCALE_C[1])
 
 
-def health(log: Log, overheated_c: float | None) -> Iterator[Remark]:
+def health(log: Log, runs_hot_c: float = _OVERHEATED_C, too_hot_c: float = 0) -> Iterator[Remark]:
+    """An engine that is under `too_hot_c`, where we tell people to switch off, is never said to overheat."""
     coolant, show = log.channels["coolant"], units.TEMPERATURE.show
     time, celsius, sound = coolant.time, coolant.values, on_scale(coolant.values)
-    for start, end in stretches(time, sound & (celsius >= (overheated_c or _OVERHEATED_C)), 2)[:10]:
+    for start, end in stretches(time, sound & (celsius >= runs_hot_c), 2)[:10]:
         peak = celsius[sound & (time >= start) & (time <= end)].max()
-        yield Remark("overheating", start, end, f"The engine overheats, to {show(peak)}.")
+        if peak >= too_hot_c:
+            yield Remark("overheating", start, end, f"The engine overheats, to {show(peak)}.")
+        else:
+            yield Remark("runs-hot", start, end, f"The engine runs hot, to {show(peak)}, but does not overheat.")
     if dropouts := stretches(time, ~sound, 0):
         message = f"The sensor drops off its scale {len(dropouts)} time(s): look for an open or shorted connection."
         yield Remark("dropout", *dropouts[0], message)
@@ -60,6 +65,21 @@ def health(log: Log, overheated_c: float | None) -> Iterator[Remark]:
             time[-1],
             f"{message} A thermostat stuck open does this; so can a gentle winter drive.",
         )
+
+
+def fan_never_rests(log: Log, rests_under_c: float | None = None) -> Iterator[Remark]:
+    """A fan that is logged as on throughout, for long spells in which nothing that the log shows calls for it."""
+    fan, ac = log.channels.get("fan"), log.channels.get("ac")
+    if not (fan and fan_is_on(fan).all()):
+        return
+    celsius = log.channels["coolant"].at(fan.time)
+    is_needless = on_scale(celsius) & (celsius < (rests_under_c or _NO_FAN_NEEDED_C)) & is_running(log, fan.time)
+    if ac:
+        is_needless &= ac.at(fan.time) == 0
+    for start, end in stretches(fan.time, is_needless, _NEEDLESS_S)[:1]:
+        coolest = units.TEMPERATURE.show(celsius[is_needless].min())
+        why = "The A/C is off, so a sound car would rest it." if ac else "That is wrong, unless the A/C was on."
+        yield Remark("fan-always-on", start, end, f"The fan is on throughout, even at {coolest}. {why}")
 
 
 def _stuck(time: Any, celsius: Any, running: Any) -> Iterator[Remark]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import pairwise
@@ -41,6 +41,8 @@ THERMOMETERS = ("gauge", "scan-tool")
 MOST_ENTRIES = 100
 _Entries = Annotated[list[dict[str, Any]], Field(max_length=MOST_ENTRIES)]
 _ENTRY_HEADER = re.compile(r"^[ \t]*\[\[\s*(?:seen|skipped)\s*]]", re.M)
+_RECALLED = re.compile(r"^[ \t]*recalled\s*=\s*true", re.M)
+_WITH_THE_NEXT = "# left out of the next answer"
 
 
 class _CaseTable(TomlTable):
@@ -148,7 +150,11 @@ def read_case_beside(text: str, path: Path) -> Case:
 def is_case(reference: str) -> bool:
     """Whether this names a case, rather than a system."""
     path = locate(reference, Path())
-    return bool({"system", "car", "seen"} & Document(str(path), read_text(path, MOST_BYTES)).data.keys())
+    return holds_a_case(Document(str(path), read_text(path, MOST_BYTES)))
+
+
+def holds_a_case(document: Document) -> bool:
+    return not {"system", "car", "seen"}.isdisjoint(document.data)
 
 
 def new_case(about: System | Car, tools: list[str] | None, stop_at: str | None) -> Case:
@@ -253,14 +259,34 @@ def appended(text: str, entry: Entry) -> str:
     return f"{text.rstrip()}\n\n{entry_text(entry)}"
 
 
-def without_skipped(text: str) -> str:
+def with_answer(text: str, entries: Sequence[Entry]) -> str:
+    """One answer: what was seen and, before it, any looks that were left out. Undo takes them back together."""
+    *left_out, last = entries
+    for entry in left_out:
+        header, _, body = entry_text(entry).partition("\n")
+        text = f"{text.rstrip()}\n\n{header}  {_WITH_THE_NEXT}\n{body}"
+    return appended(text, last)
+
+
+def _pieces(text: str) -> list[str]:
+    """The head, and then each entry."""
     starts = [0, *(header.start() for header in _ENTRY_HEADER.finditer(text))]
-    pieces = (text[start:end] for start, end in pairwise([*starts, len(text)]))
-    return "".join(piece for piece in pieces if not re.match(r"\s*\[\[\s*skipped", piece))
+    return [text[start:end] for start, end in pairwise([*starts, len(text)])]
+
+
+def without_skipped(text: str) -> str:
+    return "".join(piece for piece in _pieces(text) if not re.match(r"\s*\[\[\s*skipped", piece))
+
+
+def has_an_answer(text: str) -> bool:
+    """Beyond the complaint, which is told from memory."""
+    return not all(_RECALLED.search(entry) for entry in _pieces(text)[1:])
 
 
 def without_last(text: str) -> str:
-    headers = list(_ENTRY_HEADER.finditer(text))
-    if not headers:
-        raise FanwrightError("there is no answer to undo")
-    return text[: headers[-1].start()].rstrip() + "\n"
+    if not has_an_answer(text):
+        raise FanwrightError("there is no answer to undo; to change the complaint, start a new case")
+    pieces = _pieces(text)[:-1]
+    if pieces[1:] and _WITH_THE_NEXT in pieces[-1]:
+        pieces.pop()
+    return "".join(pieces).rstrip() + "\n"

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from fanwright.audit.audit import Audit
     from fanwright.logs.model import Log
 
+_FLAGS = "--car names the car. --case FILE.toml saves the findings, for `fanwright diagnose FILE.toml --resume`."
+
 
 def audit(
     log: LogFile,
@@ -31,6 +33,7 @@ def audit(
     from fanwright.audit import audit as auditing
     from fanwright.logs.read import read_log
     from fanwright.render.audit import audit_blocks
+    from fanwright.render.blocks import Paragraph
 
     check_replaceable(chart, log, name, case)
     judge = _judge_for(name) if name else auditing.audit
@@ -40,7 +43,7 @@ def audit(
         _save_case(found, case)
     if chart:
         _save_chart(found, chart)
-    report(as_json, found.to_json, lambda: audit_blocks(found))
+    report(as_json, found.to_json, lambda: [*audit_blocks(found), Paragraph(_FLAGS, "quiet")])
 
 
 def _judge_for(name: str) -> Callable[["Log"], "Audit"]:
@@ -63,9 +66,9 @@ def _save_case(found: "Audit", path: Path) -> None:
 
 
 def _save_chart(found: "Audit", path: Path) -> None:
-    from fanwright.render.audit import audit_blocks, audit_chart, audit_title
+    from fanwright.render.audit import audit_chart, audit_title, detail_blocks, verdict_blocks
     from fanwright.render.chart import embedded
     from fanwright.render.html import page
 
-    _, headline, *details = audit_blocks(found)
-    save(path, page(audit_title(found), [headline, embedded(audit_chart(found)), *details]))
+    _, *verdict = verdict_blocks(found)
+    save(path, page(audit_title(found), [*verdict, embedded(audit_chart(found)), *detail_blocks(found)]))

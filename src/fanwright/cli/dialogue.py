@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -146,7 +145,7 @@ def _handle(aside: str, diagnosis: Diagnosis, path: Path) -> bool:
 
 def _append(path: Path, *entries: Entry) -> None:
     if entries:
-        _edit(path, lambda text: reduce(file.appended, entries, text))
+        _edit(path, lambda text: file.with_answer(text, entries))
 
 
 def _edit(path: Path, change: Callable[[str], str]) -> None:

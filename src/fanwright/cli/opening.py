@@ -1,6 +1,6 @@
 """The questions that open a dialogue: what is wrong, which car it is, and which tools are at hand."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
@@ -9,23 +9,19 @@ from fanwright.case import file
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.cli.asking import DONT_KNOW, Aside, ask, choose
-from fanwright.diagnosis.telling import complaints
+from fanwright.diagnosis.telling import complaints, which_car
 from fanwright.diagnosis.telling.own_words import Heard, tools_in
 from fanwright.diagnosis.telling.precautions import Hazard
+from fanwright.diagnosis.telling.which_car import FANS, NONE_OF_THESE, THERMOMETER
 from fanwright.errors import FanwrightError
-from fanwright.observations.under_the_hood import Sight, as_sighted
 from fanwright.render.blocks import Paragraph
 from fanwright.render.setups import understood_blocks
 from fanwright.render.terminal import show
 from fanwright.system.car import Car, car_named
-from fanwright.system.loader import load
 from fanwright.system.model import System
-from fanwright.system.vehicle_list import descriptions_of, is_often_belt_driven, with_its_make
-from fanwright.vehicle.setup import Setup
+from fanwright.system.vehicle_list import with_its_make
 
 T = TypeVar("T")
-_NONE_OF_THESE = "none"
-_FANS = Sight(("fans",))
 
 
 def opened(case: Case) -> Case:
@@ -45,8 +41,7 @@ def with_tools(case: Case, ask_tools: bool) -> Case:
         tools = _or_else(frozenset[str](), ask, prompt, lambda text: tools_in(text) if text else case.tools)
         case = replace(case, tools=tools)
     if "scan-tool" in case.tools:
-        options = {"gauge": "The dash gauge", "scan-tool": "The scan tool"}
-        case = replace(case, thermometer=_or_else("gauge", choose, "Where do you read the temperature?", options))
+        case = replace(case, thermometer=_or_else("gauge", choose, THERMOMETER.prompt, THERMOMETER.choices))
     return case
 
 
@@ -70,30 +65,20 @@ def _with_its_car(case: Case, car: Car) -> Case:
         prompt = "What is the car? Give its year, make and model, or as much as you know."
         car = with_its_make(_or_else(car, ask, prompt, car_named))
         show([Paragraph(f"Taken as: {car}", "quiet")] if str(car) else [])
-    about = _described_or_not(car)
-    skipped: tuple[Entry, ...] = ()
+    about: System | Car = car
+    if question := which_car.which_description(car):
+        about = which_car.described_as(car, _or_else(NONE_OF_THESE, choose, question.prompt, question.choices))
     if isinstance(about, Car):
-        about = about.with_sights(_fans_of(about, case.system))
-        skipped = () if about.sights else (Entry(Setup(), (_FANS,)),)
-    return replace(file.case_about(about), tools=case.tools, stop_at=case.stop_at, skipped=skipped)
+        settled = which_car.with_fans_counted(about, _fans_of(about, case.system))
+    else:
+        settled = file.case_about(about)
+    return replace(settled, tools=case.tools, stop_at=case.stop_at)
 
 
-def _described_or_not(car: Car) -> System | Car:
-    """A description is for certain years and engines, so its owner must say that it is theirs."""
-    options = {each.reference: "; ".join(map(str, each.covers)) for each in descriptions_of(car)}
-    if not options:
-        return car
-    options[_NONE_OF_THESE] = "No, or I am not sure"
-    chosen = _or_else(_NONE_OF_THESE, choose, "We have this car's own circuit. Is yours one of these?", options)
-    return replace(car, described=False) if chosen == _NONE_OF_THESE else load(chosen)
-
-
-def _fans_of(car: Car, system: System) -> Mapping[str, int]:
-    often = " On this model, the belt often turns the only fan." * is_often_belt_driven(car)
-    show([Paragraph(_FANS.instruction(system, Setup()) + often, "quiet"), Paragraph(Hazard.BLADES.value, "warning")])
-    scale = _FANS.scale_in(system)
-    count = _or_else(None, choose, _FANS.question(system), {**scale.choices, **DONT_KNOW}, "", scale.read)
-    return {} if count is None else {_FANS.name: as_sighted(count)}
+def _fans_of(car: Car, system: System) -> object:
+    show([Paragraph(which_car.how_to_count_fans(car, system), "quiet"), Paragraph(Hazard.BLADES.value, "warning")])
+    scale = FANS.scale_in(system)
+    return _or_else(None, choose, FANS.question(system), {**scale.choices, **DONT_KNOW}, "", scale.read)
 
 
 def _complaint(case: Case, heard: Heard) -> list[Entry]:

@@ -38,7 +38,7 @@ def _no_coolant(recording: Recording, choices: Choices) -> FanwrightError:
         return FanwrightError(" ".join([f"the coolant column '{empty[0]}' holds no numbers.", *recording.warnings]))
     likely = [h for h in recording.labels if any(word in h.lower() for word in ("cool", "temp", "°", "℃", "℉"))]
     among = f" (perhaps {', '.join(repr(label) for label in likely[:4])})" if likely else ""
-    return FanwrightError(f"the header has no coolant column; name it with --column coolant=NAME{among}")
+    return FanwrightError(f"the header has no coolant column; {choices.how_to_name('coolant')}{among}")
 
 
 def _column(channel: str, recording: Recording, choices: Choices) -> tuple[Heading, Floats] | None:
@@ -50,7 +50,7 @@ def _column(channel: str, recording: Recording, choices: Choices) -> tuple[Headi
     best = [(h, values) for score, h, values in scored if score == min(entry[0] for entry in scored)]
     if channel == "coolant" and len(best) > 1 and not _agree(best):
         labels = " and ".join(f"'{column.label}'" for column, _ in best)
-        raise FanwrightError(f"{labels} disagree, and either could be the coolant; choose with --column coolant=NAME")
+        raise FanwrightError(f"{labels} disagree, and either could be the coolant; {choices.how_to_name(channel)}")
     return best[0] if best else None
 
 
@@ -75,9 +75,9 @@ def _unit(column: Chosen, recording: Recording, choices: Choices, warm_up: Float
             return unit
     if not written and raw_obd:
         return dimension.units[0]
-    flags = " or ".join(f"--unit {column.channel}={unit.symbol.lstrip('°')}" for unit in dimension.units[:2])
-    cause = f"'{label}' has {f'the unknown unit {written!r}' if written else 'no unit'}; settle it with {flags}"
-    if units.VOLTAGE.unit(written) or units.RESISTANCE.unit(written):  # no flag could make a reading of that
+    settle = choices.how_to_settle(column.channel, *(unit.symbol.lstrip("°") for unit in dimension.units[:2]))
+    cause = f"'{label}' has {f'the unknown unit {written!r}' if written else 'no unit'}; {settle}"
+    if units.VOLTAGE.unit(written) or units.RESISTANCE.unit(written):  # no choice could make a reading of that
         cause = f"'{label}' is a sensor's raw signal; record the {dimension.name} itself"
     if column.channel == "coolant" or column.channel in choices.units or recording.format == PLAIN:
         raise FanwrightError(cause)

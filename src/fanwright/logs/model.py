@@ -1,7 +1,7 @@
 """A drive log, reduced to the channels that bear on a fan."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fanwright import units
+from fanwright.errors import FileError
 
 Floats: TypeAlias = NDArray[np.float64]
 Progress: TypeAlias = Callable[[float], None]  # told the share that is done
 PLAIN = "a plain log"
+FORMATS = "a table with a time and a coolant column (.csv, .txt, .log or .msl), or a TunerStudio .mlg"
 KEY_CODES = ("off", "on", "cranking", "running")
 
 
@@ -23,6 +25,22 @@ class Choices:
     columns: Mapping[str, str] = field(default_factory=dict)
     units: Mapping[str, str] = field(default_factory=dict)
     switches: tuple[str, ...] = ()
+    by_menu: bool = False  # or else by the command's flags
+
+    def how_to_name(self, channel: str) -> str:
+        return "choose its column below" if self.by_menu else f"name it with --column {channel}=NAME"
+
+    def how_to_settle(self, channel: str, *likely_units: str) -> str:
+        flags = " or ".join(f"--unit {channel}={unit}" for unit in likely_units)
+        return "choose its unit below" if self.by_menu else f"settle it with {flags}"
+
+
+class UnreadError(FileError):
+    """With the columns that the file has, among which the user may find the right one."""
+
+    def __init__(self, file: object, cause: str, line: int | None, labels: Sequence[str]) -> None:
+        super().__init__(file, cause, line)
+        self.labels = labels
 
 
 @dataclass(frozen=True)
@@ -84,6 +102,7 @@ class Log:
     cleaning: Counter[str] = field(default_factory=Counter)
     warnings: tuple[str, ...] = ()
     tune: tuple[float, float] | None = None
+    labels: tuple[str, ...] = ()  # of every column
 
     @property
     def gaps(self) -> list[tuple[float, float]]:

@@ -9,15 +9,15 @@ from typing import BinaryIO
 
 import numpy as np
 
-from fanwright.errors import FanwrightError, FileError, one_of
+from fanwright.errors import FanwrightError, one_of
 from fanwright.files import naming, open_text
 from fanwright.logs import haltech, mlg, vcds
 from fanwright.logs.channels import choose
 from fanwright.logs.clean import check_not_rounded, cleaned, mended_times
 from fanwright.logs.headings import CHANNELS
-from fanwright.logs.model import KEY_CODES, PLAIN, Channel, Choices, Log, Progress, Recording
+from fanwright.logs.model import KEY_CODES, PLAIN, Channel, Choices, Log, Progress, Recording, UnreadError
 from fanwright.logs.rows import Line, with_cells_whole
-from fanwright.logs.table import read_table
+from fanwright.logs.table import likely_labels, read_table
 from fanwright.text import one_line
 
 MOST_BYTES = 2_000_000_000
@@ -38,15 +38,17 @@ def for_replay(log: Log) -> Log:
 def read_stream(file: BinaryIO, name: str, choices: Choices, progress: Progress = lambda _: None) -> Log:
     for channel in (*choices.columns, *choices.units):
         one_of("channel", channel, (*CHANNELS[:-1], *choices.switches))
-    recording = None
+    recording, head = None, list[Line]()
     try:
-        recording = _recording(file, choices, progress)
+        recording = _recording(file, head, choices, progress)
         return _log(recording, one_line(Path(name).name), choices)
     except (FanwrightError, csv.Error) as error:
-        raise FileError(name, str(error), recording.header_line if recording else None) from None
+        line, labels = (recording.header_line, recording.labels) if recording else (None, likely_labels(head))
+        raise UnreadError(name, str(error), line, labels) from None
 
 
-def _recording(file: BinaryIO, choices: Choices, progress: Progress) -> Recording:
+def _recording(file: BinaryIO, head: list[Line], choices: Choices, progress: Progress) -> Recording:
+    """Its first lines are left in `head`, for whoever must explain a failure."""
     size = file.seek(0, 2)
     if not 0 < size <= MOST_BYTES:
         raise FanwrightError("the file is larger than the limit of 2 GB" if size else "the file is empty")
@@ -56,7 +58,7 @@ def _recording(file: BinaryIO, choices: Choices, progress: Progress) -> Recordin
     if is_mlg:
         return mlg.read_mlg(file.read(), choices, progress)
     lines = with_cells_whole(_lines(file, size, progress))
-    head = list(islice(lines, _SEARCHED_LINES))
+    head += islice(lines, _SEARCHED_LINES)
     if any(haltech.SIGNATURE in line.lower() for _, line in head[:10]):
         return haltech.read_haltech(chain(head, lines), choices)
     if (stamp_at := vcds.stamp_line(head[:20])) is not None:
@@ -97,6 +99,5 @@ def _log(recording: Recording, name: str, choices: Choices) -> Log:
     held = np.fmax.accumulate(time)
     resets = sorted({float(t) for row in recording.resets if np.isfinite(t := held[min(row, len(held) - 1)])})
     cleaning["resets"] = len(resets)
-    return Log(
-        name, recording.format, time, channels, tuple(resets), cleaning, tuple(recording.warnings), recording.tune
-    )
+    warnings, labels = tuple(recording.warnings), tuple(recording.labels)
+    return Log(name, recording.format, time, channels, tuple(resets), cleaning, warnings, recording.tune, labels)

@@ -7,8 +7,9 @@ from itertools import chain
 from fanwright.errors import FanwrightError, unknown
 from fanwright.logs.grid import Layout, read_rows
 from fanwright.logs.headings import heading, rank
-from fanwright.logs.model import PLAIN, Choices, Heading, Recording
+from fanwright.logs.model import FORMATS, PLAIN, Choices, Heading, Recording
 from fanwright.logs.rows import Line, likeliest_separator, rows_of, stripped_cells
+from fanwright.text import one_line
 
 _SAE_NAMES = {"0": "Offset", "5": "Engine Coolant Temp", "12": "Engine RPM", "13": "Vehicle Speed"}
 _MSL = "TunerStudio .msl"
@@ -17,6 +18,13 @@ _MSL = "TunerStudio .msl"
 def read_table(head: list[Line], rest: Iterator[Line], choices: Choices) -> Recording:
     layout, first_row = _layout(head, choices)
     return read_rows(rows_of(chain(head[first_row:], rest), layout.separator), layout, choices)
+
+
+def likely_labels(head: list[Line]) -> list[str]:
+    """Of a file that could not be read: the cells of the line that has the most names, and no numbers."""
+    rows = (stripped_cells(line, likeliest_separator(line)) for _, line in head if "\0" not in line)
+    named = ([one_line(cell) for cell in row if cell] for row in rows if _unit_row(row))
+    return max(named, key=len, default=[])
 
 
 def _layout(numbered: list[Line], choices: Choices) -> tuple[Layout, int]:
@@ -40,9 +48,9 @@ def _layout(numbered: list[Line], choices: Choices) -> tuple[Layout, int]:
     if "time" in choices.columns:
         raise unknown("time column", choices.columns["time"], stripped_cells(head[0], ",") if head else [])
     if any("\0" in line for line in head):
-        raise FanwrightError("this is no log that Fanwright knows; if it is text, save it again as UTF-8")
+        raise FanwrightError(f"this is no log that we can read. We take {FORMATS}")
     raise FanwrightError(
-        "there is no header row with a time column; name the column with --column time=NAME. "
+        f"there is no header row with a time column; {choices.how_to_name('time')}. "
         "Columns must be parted by commas, semicolons or tabs, and the text be UTF-8, UTF-16 or Windows-1252"
     )
 

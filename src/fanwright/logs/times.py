@@ -94,7 +94,8 @@ def _counts_hours(seconds: Floats, two_parts: np.ndarray, heading: Heading, shee
     row = np.flatnonzero(two_parts)[-1]
     raise FanwrightError(
         f"the time {int(seconds[row] // 60)}:{int(seconds[row] % 60):02} on line {sheet.lines[row]} could be hours and "
-        "minutes, or minutes and seconds; head its column 'time (h:mm)' or 'time (m:ss)', or pass --unit time=m:ss"
+        "minutes, or minutes and seconds; head its column 'time (h:mm)' or 'time (m:ss)', "
+        f"or {sheet.choices.how_to_settle('time', 'm:ss')}"
     )
 
 
@@ -146,9 +147,10 @@ def _scale(times: Floats, heading: Heading, sheet: Sheet) -> float:
     elif _are_days(times):
         scale, symbol, evidence = _DAY, "days", "that is how a spreadsheet keeps times"
     elif (heading.name in WORDS_FOR_TIME and heading.unit is None) or _may_be_milliseconds(times):
-        raise FanwrightError(f"'{heading.label}' has no unit; add one in brackets, or pass --unit time=s or time=ms")
+        settle = sheet.choices.how_to_settle("time", "s", "ms")
+        raise FanwrightError(f"'{heading.label}' has no unit; add one in brackets, or {settle}")
     else:
-        scale, symbol, evidence = 1.0, "s", "if that is wrong, pass --unit time=ms or time=min"
+        scale, symbol, evidence = 1.0, "s", f"if that is wrong, {sheet.choices.how_to_settle('time', 'ms', 'min')}"
     sheet.warnings.append(f"The unit of '{heading.label}' is taken as {symbol}: {evidence}.")
     return scale
 

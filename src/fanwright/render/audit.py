@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from fanwright.render.chart import Figure
 
 _show = units.TEMPERATURE.show
+_DIAGNOSE = "A log cannot name the part at fault, so start a diagnosis from it."
 
 
 def audit_title(found: Audit) -> str:
@@ -19,6 +20,14 @@ def audit_title(found: Audit) -> str:
 
 
 def audit_blocks(found: Audit) -> list[Block]:
+    return [*verdict_blocks(found), *detail_blocks(found)]
+
+
+def verdict_blocks(found: Audit) -> list[Block]:
+    return [Heading(audit_title(found)), _verdict(found), *section("What to do next", Paragraph(_next_step(found)))]
+
+
+def detail_blocks(found: Audit) -> list[Block]:
     log, (low, high) = found.log, found.coolant_range
     time = log.channels["coolant"].time
     points = Table(("On", "Off", "Spread", "Cycles", "From"), [_point_row(point) for point in found.switch_points])
@@ -30,36 +39,63 @@ def audit_blocks(found: Audit) -> list[Block]:
     )
     remarks = [f"{units.clock(r.start_s)} to {units.clock(r.end_s)}: {r.message}" for r in found.remarks]
     return [
-        Heading(audit_title(found)),
-        *(Paragraph(remark.message, "error") for remark in found.remarks if remark.kind == "overheating"),
-        *_verdict(found),
         Paragraph(
             f"Coolant: {_show(low)} to {_show(high)}, in {len(time)} readings over {units.clock(time[-1] - time[0])}."
         ),
         *section("Findings", Items(remarks)),
         *section("Switch points", points if found.switch_points else none, *tune),
+        *_normal_for_the_car(found),
         *section("What was read", *(Paragraph(line, "quiet") for line in log.account())),
     ]
 
 
-def _verdict(found: Audit) -> list[Block]:
-    verdicts = {
-        "matches": Paragraph("Matches: the log crosses the first stage's thresholds, and agrees with them.", "good"),
-        "differs": Paragraph("Differs from the description: see the findings.", "error"),
-        "cannot-tell": Paragraph(f"Cannot tell whether this is right. {found.advice}", "warning"),
-    }
+def _verdict(found: Audit) -> Paragraph:
+    """The gravest thing that the log shows."""
+    if _overheats(found):
+        return Paragraph(f"The engine overheats, to {_show(found.coolant_range[1])}.", "error")
+    if found.verdict == "differs":
+        against = "what is normal for such a car" if found.ranges else "the description"
+        return Paragraph(f"Differs from {against}. {found.remarks[0].message}", "error")
+    if found.remarks:
+        but = "The fan's switch points match, but there is more" if found.verdict == "matches" else "This needs a look"
+        return Paragraph(f"{but}. {found.remarks[0].message}", "warning")
+    if found.verdict == "matches":
+        return Paragraph(_how_it_matches(found), "good")
+    return Paragraph("Cannot tell whether this is right, though nothing in the log is plainly wrong.", "warning")
+
+
+def _overheats(found: Audit) -> bool:
+    return any(remark.kind == "overheating" for remark in found.remarks)
+
+
+def _how_it_matches(found: Audit) -> str:
     if not found.ranges:
-        return [verdicts[found.verdict]]
+        return "Matches: the log crosses the first stage's thresholds, and agrees with them."
+    if found.ranges.own:
+        return "Matches: the fan starts at this car's own figure."
+    return "Matches, as far as a range can tell: the fan starts within it. A dead low speed can hide in that."
+
+
+def _next_step(found: Audit) -> str:
+    if _overheats(found):
+        return f"Do not drive it until the cause is found. Check the coolant's level when it is cold. {_DIAGNOSE}"
+    if found.remarks:
+        return f"Buy nothing yet, and watch the gauge if you drive. {_DIAGNOSE}"
+    if found.verdict == "matches":
+        return "This log calls for nothing. If the fan still troubles you, start a diagnosis, and say what it does."
+    return found.advice
+
+
+def _normal_for_the_car(found: Audit) -> list[Block]:
+    if not found.ranges:
+        return []
     from fanwright.render.ranges import range_lines
     from fanwright.system.vehicle_list import is_often_belt_driven
 
-    belt = ["On this model the belt often turns the only fan, and then none of this applies."]
-    belt *= bool(found.car and is_often_belt_driven(found.car))
-    within = "Matches, as far as a range can tell: the fan starts within it. A dead low speed can hide in that."
-    matches = "Matches: the fan starts at this car's own figure." if found.ranges.own else within
-    verdicts["matches"] = Paragraph(matches, "good")
-    verdicts["differs"] = Paragraph("Differs from what is normal for such a car: see the findings.", "error")
-    return [verdicts[found.verdict], Items([*range_lines(found.ranges), *belt])]
+    lines = list(range_lines(found.ranges))
+    if found.car and is_often_belt_driven(found.car):
+        lines.append("On this model the belt often turns the only fan, and then none of this applies.")
+    return section("What a healthy car does", Items(lines))
 
 
 def _point_row(point: SwitchPoint) -> tuple[str, ...]:

@@ -149,6 +149,8 @@ def timeline_chart(timelines: Mapping[str, Timeline]) -> Figure:
         for fan in system.fans:
             rpm = [change.fans[fan].rpm for change in (*timeline.changes, timeline.changes[-1])]
             chart.line(f"{escape(system.label(fan))} (rpm)", time, rpm, name, look, steps=True)
+        if (when := timeline.overheats_at) is not None:
+            chart.marks([when], [system.too_hot], escape(f"{name or 'The engine'} overheats"), "x")
     chart.thresholds(system)
     return chart.figure()
 

@@ -5,6 +5,7 @@ from fanwright.diagnosis.telling import grounds
 from fanwright.diagnosis.verdict import LISTED, Diagnosis
 from fanwright.render.blocks import Block, Paragraph, Table, section, sentence
 from fanwright.render.circuit import circuit_blocks
+from fanwright.render.counter import counter_blocks
 from fanwright.render.next_test import next_blocks
 from fanwright.render.outcomes import percent
 from fanwright.render.setups import seen_table
@@ -28,7 +29,13 @@ def report_blocks(diagnosis: Diagnosis) -> list[Block]:
     if case.replaced:
         names = (case.group_words(name) if name in case.new_parts else f"a {name}" for name in case.replaced)
         about.append(Paragraph(f"Already replaced: {listed(names)}."))
-    return [*diagnosis_blocks(diagnosis, 15), *section("What was seen", *about, seen_table(case))]
+    return [
+        *verdict_blocks(diagnosis, counter_blocks(diagnosis)),
+        *section("What was seen", *about, seen_table(case)),
+        *circuit_blocks(diagnosis, in_full=diagnosis.next is None),
+        *suspect_blocks(diagnosis, 15),
+        *next_blocks(diagnosis),
+    ]
 
 
 def suspect_blocks(diagnosis: Diagnosis, most: int) -> list[Block]:

@@ -1,6 +1,6 @@
 """The next test: why, how, what is good, and what each answer would mean."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from math import ceil
 
 from fanwright.case.adapting import fits
@@ -8,55 +8,67 @@ from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.diagnosis.planning.costs import minutes
 from fanwright.diagnosis.planning.what_if import WhatIf, what_ifs
-from fanwright.diagnosis.telling.precautions import Hazard, hazards
+from fanwright.diagnosis.telling.precautions import Hazard, gravest_first
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.observations.under_the_hood import Sight
 from fanwright.render.blocks import Block, Heading, Items, Paragraph, Table
 from fanwright.render.outcomes import outcome_words, percent, repair_words
 from fanwright.render.step import good_result, instructions, whereabouts
 
+ABOUT_THE_CAR = "A question about the car"
+WHY_ASK = "The answer tells which circuit it has, and so which test comes next. Keep the key out."
 _WHATEVER = "Enter what you find, whether or not it is listed."
 _PROVES = 0.3  # of the way to a proof
 _MOST_ROWS = 6
 _WORTH_NAMING = 0.15
 
 
+@dataclass(frozen=True)
+class Guide:
+    """How to do a step, or one look of several."""
+
+    hazards: list[Hazard]
+    places: list[str]
+    to_do: list[str]
+    good: str = ""
+
+
 def next_blocks(diagnosis: Diagnosis) -> list[Block]:
-    step, case, last = diagnosis.next, diagnosis.case, diagnosis.planner.last
+    step = diagnosis.next
     if step is None:
         return []
+    guide, outcomes = guide_to(diagnosis, step), outcomes_of(diagnosis, step)
+    blocks: list[Block] = [Heading(heading(diagnosis, step)), Paragraph(why(diagnosis, step, outcomes))]
+    blocks += [Paragraph(hazard.value, "warning") for hazard in guide.hazards]
     if step.observes(Sight):
-        return _question_blocks(diagnosis, step)
-    outcomes = outcomes_of(diagnosis, step)
+        return [*blocks, *map(Paragraph, guide.to_do)]
+    blocks += [*(Paragraph(place, "quiet") for place in guide.places), Items(guide.to_do, numbered=True)]
+    if guide.good:
+        blocks.append(Paragraph(guide.good))
+    return [*blocks, *outcome_blocks(diagnosis.case, step, outcomes)]
+
+
+def guide_to(diagnosis: Diagnosis, step: Entry, comes_first: bool = True) -> Guide:
+    case, last = diagnosis.case, diagnosis.planner.last
+    if step.observes(Sight):
+        return Guide([Hazard.BLADES], [], [each.instruction(case.system, step.setup) for each in step.observations])
     to_do = instructions(case, step)
-    if last and _must_undo(last, step):
+    if comes_first and last and _must_undo(last, step):
         to_do.insert(0, "With the key off, take off any jumper and put back what the last test moved.")
-    blocks: list[Block] = [
-        Heading(f"{_title(diagnosis, step)} (about {ceil(minutes(case.system, step, last))} min)"),
-        Paragraph(_why(diagnosis, step, outcomes)),
-        *(Paragraph(hazard.value, "warning") for hazard in hazards(case.system, step)),
-        *(Paragraph(place, "quiet") for place in whereabouts(case, step)),
-        Items(to_do, numbered=True),
-    ]
     good = good_result(case, step)
-    if good and diagnosis.circuits.is_likely(lambda system: _is_as_good_in(replace(case, system=system), step, good)):
-        blocks.append(Paragraph(good))
+    holds = good and diagnosis.circuits.is_likely(lambda each: _is_as_good_in(replace(case, system=each), step, good))
+    return Guide(gravest_first(case.system, step), whereabouts(case, step), to_do, good if holds else "")
+
+
+def outcome_blocks(case: Case, step: Entry, outcomes: list[WhatIf]) -> list[Block]:
     rows = [(outcome_words(case.system, step, each.answers), _meaning(case, each)) for each in outcomes]
-    table: list[Block] = [Table(("If you find", "The likeliest is then"), rows), Paragraph(_WHATEVER, "quiet")]
-    return [*blocks, *table] if rows else blocks
+    return [Table(("If you find", "The likeliest is then"), rows), Paragraph(_WHATEVER, "quiet")] if rows else []
 
 
-def _question_blocks(diagnosis: Diagnosis, step: Entry) -> list[Block]:
-    how = [each.instruction(diagnosis.system, step.setup) for each in step.observations]
-    why = "The answer tells which circuit it has, and so which test comes next."
-    if diagnosis.reservation:
-        why = "Before we name a fault, we must be sure of the circuit. Please look, even if you have before."
-    return [
-        Heading("A question about the car"),
-        Paragraph(f"{why} Keep the key out."),
-        Paragraph(Hazard.BLADES.value, "warning"),
-        *map(Paragraph, how),
-    ]
+def heading(diagnosis: Diagnosis, step: Entry) -> str:
+    if step.observes(Sight):
+        return ABOUT_THE_CAR
+    return f"{_title(diagnosis, step)} (about {ceil(minutes(diagnosis.system, step, diagnosis.planner.last))} min)"
 
 
 def _is_as_good_in(case: Case, step: Entry, good: str) -> bool:
@@ -66,7 +78,7 @@ def _is_as_good_in(case: Case, step: Entry, good: str) -> bool:
 
 def outcomes_of(diagnosis: Diagnosis, step: Entry) -> list[WhatIf]:
     """A first screen has too many answers to list, and a repair's check only one that matters."""
-    if step not in diagnosis.menu.place or _is_a_check(diagnosis, step):
+    if step not in diagnosis.menu.place or step.observes(Sight) or _is_a_check(diagnosis, step):
         return []
     found = what_ifs(diagnosis.belief, step, diagnosis.menu.scales(step))
     likeliest = sorted(found, key=lambda outcome: -outcome.chance)[:_MOST_ROWS]
@@ -83,7 +95,16 @@ def _title(diagnosis: Diagnosis, step: Entry) -> str:
     return "To be surer" if diagnosis.verdict == "normal" else "Next test"
 
 
-def _why(diagnosis: Diagnosis, step: Entry, outcomes: list[WhatIf]) -> str:
+def why(diagnosis: Diagnosis, step: Entry, outcomes: list[WhatIf]) -> str:
+    if not step.observes(Sight):
+        return _why_test(diagnosis, step, outcomes)
+    if diagnosis.reservation:
+        sure = "Before we name a fault, we must be sure of the circuit. Please look, even if you have before."
+        return f"{sure} Keep the key out."
+    return WHY_ASK
+
+
+def _why_test(diagnosis: Diagnosis, step: Entry, outcomes: list[WhatIf]) -> str:
     belief, place = diagnosis.belief, diagnosis.menu.place.get(step)
     if _is_a_check(diagnosis, step):
         return "A repair is proven only when the car has been seen to work."

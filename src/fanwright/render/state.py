@@ -21,10 +21,14 @@ def fan_words(system: System, name: str, fan: Fan) -> str:
     return f"{fan.volts:.1f} V, {fan.amps:.1f} A, {speed}"
 
 
+def fan_lines(system: System, state: State) -> list[str]:
+    return [f"{system.label(name)}: {fan_words(system, name, fan)}" for name, fan in state.fans.items()]
+
+
 def summary_blocks(system: System, state: State) -> list[Block]:
     meanings = known_codes(system)
     return [
-        Items([f"{system.label(name)}: {fan_words(system, name, fan)}" for name, fan in state.fans.items()]),
+        Items(fan_lines(system, state)),
         *(Paragraph(f"Code {code} sets: {meanings[code]}.", "warning") for code in state.codes),
         *section("Why", Items([sentence(reason) for reason in state.why])),
     ]

@@ -29,8 +29,17 @@ def timeline_blocks(timeline: Timeline) -> list[Block]:
 
 
 def summary_of(timeline: Timeline) -> str:
-    starts = sum(turning(after) and not turning(before) for before, after in pairwise(timeline.changes))
-    return f"Fan starts: {starts}. Peak coolant: {units.TEMPERATURE.show(timeline.peak_coolant_c)}."
+    return f"{_running(timeline)} Peak coolant: {units.TEMPERATURE.show(timeline.peak_coolant_c)}."
+
+
+def _running(timeline: Timeline) -> str:
+    turns = [turning(change) for change in timeline.changes]
+    if not any(turns):
+        return "No fan ever turns."
+    if all(turns):
+        return "A fan runs throughout."
+    starts = sum(after and not before for before, after in pairwise([False, *turns]))
+    return f"Fan starts: {starts}."
 
 
 def change_table(system: System, changes: Sequence[Change]) -> Table:

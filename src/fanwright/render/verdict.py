@@ -1,5 +1,7 @@
 """The verdict in words: one headline, one figure, and one piece of advice."""
 
+from collections.abc import Sequence
+
 from fanwright.diagnosis.judging.driving import Drive
 from fanwright.diagnosis.judging.repair_check import RepairCheck, Status
 from fanwright.diagnosis.judging.weighing import unexplained_overheat
@@ -22,7 +24,7 @@ _WORTH_SAYING, _WORTH_A_RANGE = 0.05, 0.35  # the chance of a healthy car
 _MOST_LIKELY = 0.5
 
 
-def verdict_blocks(diagnosis: Diagnosis) -> list[Block]:
+def verdict_blocks(diagnosis: Diagnosis, before_the_details: Sequence[Block] = ()) -> list[Block]:
     drive, terms = diagnosis.driving
     advice = [Paragraph(terms, "plain" if drive is Drive.YES else "warning")] if terms else []
     if diagnosis.is_out_of_scope:
@@ -30,7 +32,7 @@ def verdict_blocks(diagnosis: Diagnosis) -> list[Block]:
     tellers = {"normal": _normal, "fault": _fault, "undecided": _undecided, "no-match": _no_match}
     headline, *details = tellers[diagnosis.verdict](diagnosis)
     warnings = [Paragraph(sentence(caution), "warning") for caution in cautions(diagnosis)]
-    return [headline, *warnings, *advice, *details]
+    return [headline, *warnings, *advice, *before_the_details, *details]
 
 
 def _normal(diagnosis: Diagnosis) -> list[Block]:

@@ -106,7 +106,7 @@ def _missing_inputs(board: Board, rules: Rules) -> Iterator[Finding]:
     nouns = {**NOUNS, RUNNING: "whether the engine is running"}
     for name in lacking(board, rules):
         problem = f"The rules read {nouns.get(name, name)}, which this board has no input for."
-        yield warning(f"lacks-{name}", PCM, problem, f"Add one, or export and run with --without {name}.")
+        yield warning(f"lacks-{name}", PCM, problem, "Add one, or go without it when you export and run.")
     for rule in dropped_rules(board, rules):
         yield warning("lacks-cranking", PCM, f"This board drops {rule}", "Add that input, or remove the rule.")
 

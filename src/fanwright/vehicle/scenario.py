@@ -51,6 +51,7 @@ class Scenario:
     name: str
     coolant: float
     legs: tuple[Leg, ...]
+    repeat: int = 1  # how often the legs hold the same round
 
 
 def scenario_names() -> list[str]:
@@ -75,7 +76,7 @@ def load_scenario(reference: str) -> Scenario:
     with origin.at("legs"):
         if not 0 < sum(leg.seconds for leg in legs) * table.repeat <= _LONGEST_S:
             raise FanwrightError("a scenario must last more than 0 s and at most 24 h")
-    return Scenario(one_line(table.name or path.stem), coolant, tuple(legs) * table.repeat)
+    return Scenario(one_line(table.name or path.stem), coolant, tuple(legs) * table.repeat, table.repeat)
 
 
 def _leg(table: _LegTable, ambient: float) -> Leg:

@@ -47,13 +47,17 @@ def simulate(system: System, scenario: Scenario, faults: Sequence[Fault] = ()) -
                 values.append(moment.truths[name])
             engine.run(leg.seconds / steps, leg.duty, air_from(system, tick.fans, built))
             time += leg.seconds / steps
-    times, coolant = timeline.traces["coolant"]
-    if BOILS_AT in coolant:
-        when = units.clock(times[coolant.index(BOILS_AT)])
-        timeline.notes.append(f"The engine overheats: it boils at {units.TEMPERATURE.show(BOILS_AT)} after {when}.")
-    elif max(coolant) > system.too_hot:
-        timeline.notes.append(f"The engine runs too hot: it passes {units.TEMPERATURE.show(system.stop_at)}.")
+    if (when := timeline.overheats_at) is not None:
+        timeline.notes.append(_overheating(timeline, when))
     return timeline
+
+
+def _overheating(timeline: Timeline, when: float) -> str:
+    show, (times, coolant) = units.TEMPERATURE.show, timeline.traces["coolant"]
+    told = f"The engine overheats: it passes {show(timeline.system.too_hot)} after {when / 60:.0f} min"
+    if BOILS_AT in coolant:
+        told += f", and boils at {show(BOILS_AT)} after {times[coolant.index(BOILS_AT)] / 60:.0f} min"
+    return f"{told}."
 
 
 def moment_in(system: System, engine: Engine, leg: Leg) -> Moment:

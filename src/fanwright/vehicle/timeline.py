@@ -53,6 +53,12 @@ class Timeline:
     def peak_coolant_c(self) -> float:
         return round(float(max(self.traces["coolant"][1])), 1)
 
+    @property
+    def overheats_at(self) -> float | None:
+        """When the coolant first passes the point at which to switch off."""
+        readings = zip(*self.traces["coolant"], strict=True)
+        return next((float(time) for time, celsius in readings if celsius > self.system.too_hot), None)
+
     def to_json(self) -> dict[str, Any]:
         changes = [change.to_json() for change in self.changes]
         return {"changes": changes, "peak_coolant_c": self.peak_coolant_c, "notes": self.notes}

@@ -1,4 +1,4 @@
-"""The routes. The server keeps nothing of any visitor: each request carries all that it needs."""
+"""The back end that runs over HTTP. The server keeps nothing of any visitor: each request carries all that it needs."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -13,28 +13,14 @@ from starlette.requests import ClientDisconnect
 
 from fanwright.errors import FanwrightError
 from fanwright.files import naming
-from fanwright.render.chart import plotly_script
-from fanwright.render.html import STYLE
-from fanwright.system.loader import catalog, load
-from fanwright.web import asks, explore, work
-from fanwright.web.asks import Reply, View, answer
+from fanwright.web.asks import Reply, answer
+from fanwright.web.guard import MOST_BYTES, MOST_LOG_BYTES
 from fanwright.web.library import Library
+from fanwright.web.page_files import CONTENT_TYPES, page_files
+from fanwright.web.routes import ROUTES, Route, contents
 from fanwright.web.workers import Workers
 
-_QUICK: dict[str, tuple[View, type]] = {"system": (explore.describe, asks.Ask), "state": (explore.solve, asks.Explore)}
-_SLOW: dict[str, tuple[View, type]] = {
-    "complain": (work.complain, asks.Complain),
-    "weigh": (work.weigh, asks.Weigh),
-    "report": (work.case_report, asks.Weigh),
-    "simulate": (work.run_scenario, asks.Simulate),
-    "check": (work.check, asks.Ask),
-    "practise": (work.practise, asks.Practise),
-}
-_MOST_QUESTION_BYTES = 1_000_000
 _MOST_QUICK_AT_ONCE = 3  # a very large design is slow to draw, and must not hold up the others
-_STATIC = Path(__file__).with_name("static")
-# Python would ask Windows' registry, where .js may be text/plain, and a browser runs no module of that type.
-_CONTENT_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
 
 class Workbench(FastAPI):
@@ -50,35 +36,28 @@ class Workbench(FastAPI):
 
 def workbench(library: Library) -> Workbench:
     app = Workbench()
-    for name, (view, kind) in (_QUICK | _SLOW).items():
-        app.post(f"/api/{name}")(_route(view, kind, library, app.slow if name in _SLOW else app.quick))
-    app.post("/api/audit")(_audit_route(library, app.slow))
-    app.get("/api/library")(lambda: JSONResponse(_contents(library)))
+    for name, route in ROUTES.items():
+        endpoint = _taking_a_file if route.takes_a_file else _taking_json
+        app.post(f"/api/{name}")(endpoint(route, library, app.slow if route.is_slow else app.quick))
+    for address in ("/library.json", "/api/library"):
+        app.get(address)(lambda: JSONResponse(contents(library, MOST_LOG_BYTES)))
     app.get("/api/stamp")(lambda: {"stamp": library.stamp()})
-    files = {f"/{path.name}": path for path in (*_STATIC.iterdir(), STYLE) if path.suffix in _CONTENT_TYPES}
-    for address, path in (files | {"/": _STATIC / "index.html", "/plotly.js": plotly_script()}).items():
-        app.api_route(address, methods=["GET", "HEAD"])(_file_route(path))
+    files = page_files()
+    for name, path in (files | {"": files["index.html"]}).items():
+        app.api_route(f"/{name}", methods=["GET", "HEAD"])(_sending(path))
     return app
 
 
-def _file_route(path: Path) -> Callable[..., Any]:
-    return lambda: FileResponse(path, media_type=_CONTENT_TYPES[path.suffix])
+def _sending(path: Path) -> Callable[..., Any]:
+    return lambda: FileResponse(path, media_type=CONTENT_TYPES[path.suffix])
 
 
-def _contents(library: Library) -> dict[str, Any]:
-    systems = {**{name: name for name in library.designs}, **{name: load(name).name for name in catalog()}}
-    try:
-        return {"systems": systems, "files": list(library.designs), "cases": library.case_texts()}
-    except FanwrightError as error:
-        return {"error": str(error)}
+def _taking_json(route: Route, library: Library, workers: Workers) -> Callable[..., Any]:
+    async def endpoint(request: Request, ask: Any) -> JSONResponse:
+        return await _while_wanted(request, workers.answer(answer, route.view, library, ask))
 
-
-def _route(view: View, kind: type, library: Library, workers: Workers) -> Callable[..., Any]:
-    async def route(request: Request, ask: Any) -> JSONResponse:
-        return await _while_wanted(request, workers.answer(answer, view, library, ask))
-
-    route.__annotations__["ask"] = kind
-    return route
+    endpoint.__annotations__["ask"] = route.question
+    return endpoint
 
 
 async def _while_wanted(request: Request, reply: Awaitable[Reply]) -> JSONResponse:
@@ -92,27 +71,27 @@ async def _while_wanted(request: Request, reply: Awaitable[Reply]) -> JSONRespon
         leaving.cancel()
 
 
-def _audit_route(library: Library, workers: Workers) -> Callable[..., Any]:
-    async def route(request: Request) -> JSONResponse:
+def _taking_a_file(route: Route, library: Library, workers: Workers) -> Callable[..., Any]:
+    async def endpoint(request: Request) -> JSONResponse:
         try:
-            with naming("the workbench's copy of the log"), TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-                upload = Path(folder, "log")
-                ask = asks.AuditLog.model_validate_json(await _receive_log(request, upload))
-                return await _while_wanted(request, workers.answer(answer, work.audit_log, library, ask, upload))
+            with naming("the workbench's copy of the file"), TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+                upload = Path(folder, "upload")
+                ask = route.question.model_validate_json(await _receive(request, upload))
+                return await _while_wanted(request, workers.answer(answer, route.view, library, ask, upload))
         except ValidationError:
             return JSONResponse({"error": "the request does not start with its question"}, 422)
         except (FanwrightError, ClientDisconnect) as error:
             return JSONResponse({"error": str(error)})
 
-    return route
+    return endpoint
 
 
-async def _receive_log(request: Request, upload: Path) -> bytes:
-    """The body is one line of JSON, which is returned, and then the log, which is never held whole in memory."""
+async def _receive(request: Request, upload: Path) -> bytes:
+    """The body is one line of JSON, which is returned, and then the file, which is never held whole in memory."""
     head = b""
     with upload.open("wb") as file:
         async for chunk in request.stream():
-            if not head.endswith(b"\n") and len(head) < _MOST_QUESTION_BYTES:
+            if not head.endswith(b"\n") and len(head) < MOST_BYTES:
                 line, end, chunk = chunk.partition(b"\n")
                 head += line + end
             file.write(chunk)

@@ -1,14 +1,19 @@
 """What the page may ask for, and how a view is asked."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, Field
 
 from fanwright import units
+from fanwright.diagnosis.hypotheses.source import Progress, unwatched
 from fanwright.errors import FanwrightError
 from fanwright.system.document import MOST_BYTES
 from fanwright.web.library import Chosen, Library
+
+# Whoever asks may set this, to be told the share of slow work that is done.
+watcher: ContextVar[Progress] = ContextVar("watcher", default=unwatched)
 
 T = TypeVar("T")
 Few = Annotated[list[T], Field(default_factory=list, max_length=100)]
@@ -17,9 +22,19 @@ Reply = dict[str, Any]
 View = Callable[..., Reply]
 
 
-class Ask(BaseModel):
-    system: Chosen
+class Question(BaseModel):
     fahrenheit: bool = False
+
+
+class Ask(Question):
+    system: Chosen
+
+
+class OfAnyCar(Question):
+    """With neither, it is about a car of which nothing is known."""
+
+    system: Chosen | None = None
+    car: str = Field("", max_length=300)
 
 
 class Latches(BaseModel):
@@ -40,22 +55,25 @@ class Explore(Ask):
     latches: Latches = Latches()
 
 
-class Complain(Ask):
-    complaint: str  # its name, or the person's own words
+class Opening(OfAnyCar):
+    complaint: str = Field(max_length=1000)  # its name, or the person's own words
     answers: dict[str, str]
     tools: Few[str]
-    thermometer: str = "gauge"
     stop_at: str | None = None
-    car: str = Field("", max_length=300)  # in place of the chosen system
 
 
-class Weigh(Ask):
-    """A case, and at most one thing to do to it first."""
-
+class OfACase(Question):
     text: str = Field(max_length=MOST_BYTES)
+    system: Chosen | None = None  # its description, if that was opened in the browser
+
+
+class Record(OfACase):
+    """One thing to do to a case."""
+
     step: Words | None = None  # with `answers`, or else skipped
     answers: Few[str]
     undo: bool = False
+    unskip: bool = False
 
 
 class Simulate(Ask):
@@ -69,15 +87,16 @@ class Practise(Ask):
     named: str | None = None
 
 
-class AuditLog(BaseModel):
+class Upload(OfAnyCar):
     name: str = Field(max_length=300)
-    system: Chosen | None = None
-    fahrenheit: bool = False
+
+
+class AuditLog(Upload):
     columns: dict[str, str] = Field(default_factory=dict)
     units: dict[str, str] = Field(default_factory=dict)
 
 
-def answer(view: View, library: Library, ask: Ask | AuditLog, *more: Any) -> Reply:
+def answer(view: View, library: Library, ask: Question, *more: Any) -> Reply:
     """A user's mistake is an answer like any other, for the page to show."""
     try:
         with units.preferring(ask.fahrenheit):

@@ -9,7 +9,7 @@ from fanwright.case.file import is_case
 from fanwright.errors import FanwrightError, unknown
 from fanwright.files import read_text
 from fanwright.system.document import MOST_BYTES
-from fanwright.system.loader import catalog, load_from, load_text, locate
+from fanwright.system.loader import catalog, generic, load_from, load_text, locate
 from fanwright.system.model import System
 
 
@@ -36,15 +36,16 @@ class Library:
         )
 
     def named(self, reference: str, chosen: Chosen | None = None) -> System:
-        """A case names its system by a path, of which only the last part can mean anything here."""
-        name = reference.replace("\\", "/").rpartition("/")[2]
+        name = file_name(reference)
         if chosen and chosen.text is not None and name == chosen.name:
             return self.system(chosen)
         if name in self.designs:
             return load_from(str(self.designs[name]), Path(), set(self.designs.values()))
-        if reference.lower() in catalog():
+        if reference.lower() in (*catalog(), *generic()):
             return load_from(reference, Path(), ())
-        raise FanwrightError(f"{unknown('system', reference, [*catalog(), *self.designs])} (or open its file first)")
+        if "." in name:
+            raise FanwrightError(f"this needs the description '{name[:80]}', so open that file first")
+        raise unknown("system", reference, [*catalog(), *self.designs])
 
     def case_texts(self) -> dict[str, str]:
         return {name: read_text(path, MOST_BYTES) for name, path in self.cases.items() if path.is_file()}
@@ -52,6 +53,11 @@ class Library:
     def stamp(self) -> str:
         """Changes whenever one of the descriptions is saved."""
         return " ".join(str(path.stat().st_mtime_ns) for path in self.designs.values() if path.exists())
+
+
+def file_name(reference: str) -> str:
+    """A case names its system by a path, of which only the last part can mean anything here."""
+    return reference.replace("\\", "/").rpartition("/")[2]
 
 
 def _is_case(path: Path) -> bool:

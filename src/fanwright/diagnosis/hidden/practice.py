@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
+from fanwright.arrays import Flag
 from fanwright.case.entry import Entry
 from fanwright.case.file import TOOLS, Case
 from fanwright.diagnosis.hidden.car import HiddenCar
@@ -16,6 +18,11 @@ from fanwright.system.faults import Fault, distinct_faults
 from fanwright.system.model import System
 
 _MOST_DRAWS, _MOST_TESTS = 100, 20
+
+
+class Attempt(NamedTuple):
+    case: Case  # after the learner's steps, without the complaint
+    harmed: list[list[str]]  # by step: what it blew, overloaded, or gave too many volts
 
 
 class Exercise:
@@ -36,14 +43,19 @@ class Exercise:
     def _car(self) -> HiddenCar:
         return HiddenCar(self.system, [self.fault], np.random.default_rng((*self._seed, 1)))
 
-    def tried(self, steps: Sequence[Entry]) -> Case:
-        """The case after the learner's steps, without the complaint."""
-        car = self._car()
+    def tried(self, steps: Sequence[Entry]) -> Attempt:
+        car, seen, harmed = self._car(), [], []
         for step in steps:
             for observation in step.observations:
                 if not observation.is_test:
                     raise FanwrightError(f"'{observation.title}' is not one of the tests here")
-        return replace(self.case, seen=tuple(car.answer(step) for step in steps))
+            seen.append(car.answer(step))
+            harmed.append([name for name, is_harmed in car.shown.damage.items() if self._is_news(car, name, is_harmed)])
+        return Attempt(replace(self.case, seen=tuple(seen)), harmed)
+
+    def _is_news(self, car: HiddenCar, name: str, is_harmed: Flag) -> bool:
+        """A fuse is heard to blow. Other harm that the fault does by itself is for the learner to find."""
+        return bool(is_harmed) and (name in self.system.fuses or not car.past.damage.get(name, False))
 
     def planned(self) -> Case:
         car, case = self._car(), self.case

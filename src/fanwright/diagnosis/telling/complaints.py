@@ -22,6 +22,7 @@ _MORE: dict[str, tuple[str, list[Words]]] = {
     _IS_IT_NORMAL: ("Nothing, perhaps: is it normal?", [{"switches": None}]),
     _CHECK_IT: ("Something else, or just check it", []),
 }
+TITLES = {**Complaint.scale.choices, **{name: title for name, (title, _) in _MORE.items()}}
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,7 @@ class Question:
 
 def titles(system: System) -> dict[str, str]:
     """Of what may be wrong with this system."""
-    offered = {**Complaint.scale.choices, **{name: title for name, (title, _) in _MORE.items()}}
-    return {name: title for name, title in offered.items() if name != "blows-fuses" or system.lasting_fuses}
+    return {name: title for name, title in TITLES.items() if name != "blows-fuses" or system.lasting_fuses}
 
 
 def understood(system: System, text: str) -> Heard:

@@ -147,7 +147,12 @@ def _likely(chances: list[tuple[str, float]], least: float) -> list[str]:
 
 
 def fault_sentence(system: System, fault: Fault) -> str:
-    return f"{group_label(system, fault.group)}: {_how(system, fault)}{_where(system, fault)}."
+    return f"{group_label(system, fault.group)}: {fault_words(system, fault)}."
+
+
+def fault_words(system: System, fault: Fault) -> str:
+    """What is wrong with its part or wire."""
+    return f"{_how(system, fault)}{_where(system, fault)}"
 
 
 def _how(system: System, defect: Defect) -> str:

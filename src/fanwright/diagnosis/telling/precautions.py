@@ -63,6 +63,15 @@ def hazards(system: System, step: Entry) -> list[Hazard]:
     return found
 
 
+def gravest_first(system: System, step: Entry) -> list[Hazard]:
+    """The blades come first only where hands go near them, or that warning would drown every other."""
+    reached = [*step.setup.remove, *(place for observation in step.observations for place in observation.points)]
+    order = [Hazard.FED_FAN, Hazard.HEAT, Hazard.PINS, Hazard.BLADES, Hazard.HYBRID, Hazard.STORED_CODE]
+    if _is_at_a_fan(system, reached):
+        order.insert(1, Hazard.BLADES)
+    return sorted(hazards(system, step), key=order.index)
+
+
 def _is_behind_a_plug(system: System, setup: Setup, point: str) -> bool:
     unit = point.partition(".")[0]
     return unit in plugged_parts(system) and unit not in setup.remove

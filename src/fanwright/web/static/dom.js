@@ -1,4 +1,6 @@
-/** Building the page. Whatever a user wrote goes in as text; only the server's own escaped markup goes in as HTML. */
+/** Building the page. Whatever a user wrote goes in as text; only the views' own escaped markup goes in as HTML. */
+
+/** @typedef {string[] | Record<string, string>} Options */
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -12,8 +14,28 @@ export function el(tag, properties = {}, ...children) {
   return Object.assign(element, /** @type {{}} */ (properties));
 }
 
+/** A table's cells get their headings, for where a narrow screen stacks them. @param {HTMLElement} holder @param {string} html */
+export function fillWith(holder, html) {
+  holder.innerHTML = html;
+  for (const table of holder.querySelectorAll("table")) {
+    const heads = [...table.querySelectorAll("th")].map((head) => head.textContent ?? "");
+    table.classList.toggle("wide", heads.filter((head) => head !== "#").length > 2);
+    for (const cell of table.querySelectorAll("td")) cell.dataset.head = heads[cell.cellIndex];
+  }
+  return holder;
+}
+
 /** @param {string} html */
-export const markup = (html) => el("div", { innerHTML: html });
+export const markup = (html, className = "") => fillWith(el("div", { className }), html);
+
+/** A page's own heading, which names the window too. @param {string} text */
+export function heading(text) {
+  document.title = `${text} · Fanwright`;
+  return el("h2", { className: "title", tabIndex: -1 }, text);
+}
+
+/** @param {string} text */
+export const quiet = (text) => el("p", { className: "quiet" }, text);
 
 /** @param {(Node | string)[]} children */
 export const row = (...children) => el("div", { className: "row" }, ...children);
@@ -24,8 +46,20 @@ export const group = (legend, ...children) => el("fieldset", {}, el("legend", {}
 /** @param {string} summary @param {(Node | string)[]} children */
 export const folded = (summary, ...children) => el("details", {}, el("summary", {}, summary), ...children);
 
-/** @param {string} text @param {() => unknown} onclick */
-export const button = (text, onclick, className = "") => el("button", { type: "button", onclick, className }, text);
+/**
+ * The second click of a double one is ignored: by then another button may have taken this one's place.
+ * @param {string} text @param {() => unknown} act
+ */
+export function button(text, act, className = "") {
+  const onclick = (/** @type {MouseEvent} */ event) => event.detail > 1 || act();
+  return el("button", { type: "button", onclick, className }, text);
+}
+
+/** @param {string} page @param {Record<string, string>} query @param {(Node | string)[]} content */
+export function linkTo(page, query, ...content) {
+  const search = String(new URLSearchParams(query));
+  return el("a", { href: search ? `#${page}?${search}` : `#${page}`, className: "card" }, ...content);
+}
 
 /** @param {string} label @param {HTMLElement} control */
 export function field(label, control) {
@@ -33,26 +67,44 @@ export function field(label, control) {
   return el("label", { className: "field" }, el("span", {}, label), control);
 }
 
-/** @param {string} label @param {boolean} checked */
+/** @param {Node | string} label @param {boolean} checked */
 export function tick(label, checked = false) {
   const input = el("input", { type: "checkbox", checked });
   return { input, label: el("label", { className: "tick" }, input, label) };
 }
 
-/** @param {HTMLSelectElement} menu @param {string[] | Record<string, string>} options @param {string} [none] */
-export function fill(menu, options, none) {
+/** @param {Options} options */
+function optionsOf(options) {
   const pairs = Array.isArray(options) ? options.map((value) => [value, value]) : Object.entries(options);
-  const all = none ? [["", none], ...pairs] : pairs;
-  menu.replaceChildren(...all.map(([value, text]) => el("option", { value }, text)));
+  return pairs.map(([value, text]) => el("option", { value }, text));
+}
+
+/** @param {HTMLSelectElement} menu @param {Options} options @param {string} [none] */
+export function fill(menu, options, none) {
+  menu.replaceChildren(...optionsOf(none ? { "": none } : {}), ...optionsOf(options));
   return menu;
 }
 
-/** @param {string[] | Record<string, string>} options @param {string} [none] */
+/** @param {HTMLSelectElement} menu @param {Record<string, Options>} groups @param {string} [none] */
+export function fillInGroups(menu, groups, none) {
+  const filled = Object.entries(groups).map(([label, options]) => el("optgroup", { label }, ...optionsOf(options)));
+  fill(menu, [], none).append(...filled);
+  return menu;
+}
+
+/** The first of these that the menu has, or else its first option. @param {HTMLSelectElement} menu @param {(string | undefined)[]} values */
+export function choose(menu, ...values) {
+  const offered = [...menu.options].map((option) => option.value);
+  menu.value = values.find((value) => value !== undefined && offered.includes(value)) ?? offered[0];
+  return menu;
+}
+
+/** @param {Options} options @param {string} [none] */
 export const select = (options, none) => fill(el("select"), options, none);
 
 /** @param {string} action @param {() => unknown} submit @param {(Node | string)[]} children */
 export function form(action, submit, ...children) {
-  const made = el("form", {}, ...children, row(el("button", { className: "primary" }, action)));
+  const made = el("form", {}, ...children, el("button", { className: "primary" }, action));
   made.addEventListener("submit", (event) => {
     event.preventDefault();
     submit();
@@ -60,66 +112,19 @@ export function form(action, submit, ...children) {
   return made;
 }
 
-/** @param {string} text @param {(file: File) => unknown} opened */
-export function opener(text, opened, accept = "") {
-  const input = el("input", { type: "file", accept, hidden: true, ariaLabel: text });
+/** It takes any file, since a phone would grey out a .toml that it was told to accept. @param {string} text @param {(file: File) => unknown} opened */
+export function opener(text, opened, className = "") {
+  const input = el("input", { type: "file", hidden: true, ariaLabel: text });
   input.addEventListener("change", () => {
     if (input.files?.[0]) opened(input.files[0]);
     input.value = "";
   });
-  return el(
-    "span",
-    {},
-    input,
-    button(text, () => input.click()),
-  );
+  const visible = button(text, () => input.click(), className);
+  return el("span", {}, input, visible);
 }
 
 /** @param {string} name @param {string} text */
 export function download(name, text) {
-  el("a", { href: URL.createObjectURL(new Blob([text])), download: name }).click();
-}
-
-/** @param {string} page */
-export function print(page) {
-  document.querySelector("iframe")?.remove();
-  const frame = el("iframe", { srcdoc: page, title: "Report", hidden: true });
-  frame.addEventListener("load", () => frame.contentWindow?.print());
-  document.body.append(frame);
-}
-
-/**
- * Unlike `file.text()`, a FileReader knows the UTF-16 that Notepad can save.
- * @param {File} file @returns {Promise<string>}
- */
-export function textOf(file) {
-  const reader = new FileReader();
-  reader.readAsText(file);
-  return new Promise((resolve) => reader.addEventListener("loadend", () => resolve(String(reader.result ?? ""))));
-}
-
-/** A schematic that fits its frame, and can be zoomed to full size. */
-export function drawing(caption = "") {
-  const sheet = el("div", { className: "sheet", tabIndex: 0, role: "region", ariaLabel: "Schematic" });
-  const frame = el("div", { className: "drawing" }, sheet, el("p", { className: "quiet" }, caption));
-  const zoom = button("Zoom in", () => {
-    zoom.textContent = frame.classList.toggle("zoomed") ? "Fit" : "Zoom in";
-    sheet.querySelector("[data-probe]")?.scrollIntoView({ block: "center", inline: "center" });
-  });
-  frame.append(zoom);
-  return { frame, sheet };
-}
-
-/** @param {HTMLElement} frame @param {(Node | string)[]} panel */
-export const bench = (frame, ...panel) =>
-  el("div", { className: "bench" }, el("div", { className: "panel" }, ...panel), frame);
-
-/** @type {Promise<unknown> | undefined} */
-let plotly;
-
-/** @param {HTMLElement} holder @param {object} figure */
-export async function plot(holder, figure) {
-  plotly ??= new Promise((onload) => document.head.append(el("script", { src: "plotly.js", onload })));
-  await plotly;
-  await /** @type {any} */ (window).Plotly.react(holder, figure);
+  const file = new Blob([text], { type: "application/octet-stream" }); // or a phone would add .txt to its name
+  el("a", { href: URL.createObjectURL(file), download: name }).click();
 }

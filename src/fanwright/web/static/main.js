@@ -1,96 +1,104 @@
-/** The frame round the pages: which page, which system, which units. */
+/** Which page is shown, and what it is given to work with. */
 
-import { audit } from "./audit.js";
-import { check } from "./check.js";
-import { diagnose } from "./diagnose.js";
-import { el, opener, select, textOf } from "./dom.js";
-import { explore } from "./explore.js";
-import { practice } from "./practice.js";
-import { dropRequests, recall, remember, send } from "./server.js";
-import { simulate } from "./simulate.js";
+import { asker, connect, dropRequests } from "./back-end/asking.js";
+import { bringInReleasedWork } from "./cases.js";
+import { el } from "./dom.js";
+import { openFile, takeDrops } from "./files.js";
+import { drawFrame, isFahrenheit } from "./frame.js";
+import { clearTrouble, trouble } from "./notices.js";
+import { audit } from "./pages/audit.js";
+import { casePage } from "./pages/case.js";
+import { caseList } from "./pages/case-list.js";
+import { check } from "./pages/check.js";
+import { explore } from "./pages/explore.js";
+import { more } from "./pages/more.js";
+import { openingQuestion } from "./pages/opening.js";
+import { practice } from "./pages/practice.js";
+import { simulate } from "./pages/simulate.js";
+import { start, tools } from "./pages/start.js";
+import { aboutOneSystem } from "./systems.js";
+import { keepForOffline } from "./updates.js";
 
-/** @type {Record<string, (context: import("./server.js").Context) => Node[]>} */
-const PAGES = { explore, diagnose, simulate, check, practice, audit };
+/**
+ * @typedef {Record<string, any>} Reply
+ * @typedef {object} Context
+ * @property {Reply} library  what there is to choose from
+ * @property {URLSearchParams} link
+ * @property {boolean} fahrenheit
+ * @property {ReturnType<typeof asker>} ask
+ * @property {(page: string, link?: Record<string, string>, replace?: boolean) => void} go
+ * @property {() => void} again  shows the page afresh
+ * @typedef {(context: Context) => (Node | string)[]} Page
+ */
+
+/** @type {Record<string, Page>} */
+const PAGES = {
+  diagnose: start,
+  tools,
+  question: openingQuestion,
+  case: casePage,
+  cases: caseList,
+  more,
+  audit,
+  explore: aboutOneSystem("Explore", explore),
+  simulate: aboutOneSystem("Simulate", simulate),
+  check: aboutOneSystem("Check", check),
+  practice: aboutOneSystem("Practice", practice),
+};
+const WATCH_MS = 700;
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-const library = (await send("library")) ?? { systems: {}, files: [], cases: {} };
-let showing = 0;
 
-function place() {
-  const [page, query] = location.hash.slice(1).split("?");
-  const link = new URLSearchParams(query);
-  const opened = recall("opened", { name: "", text: "" });
-  const known = { ...library.systems, ...(opened.name ? { [opened.name]: `${opened.name} (opened)` } : {}) };
-  const last = recall("system", "");
-  const name = link.get("system") ?? library.files[0] ?? (last in known ? last : "prizm");
-  const system = name === opened.name && !(name in library.systems) ? opened : { name };
-  return { page: Object.hasOwn(PAGES, page) ? page : "explore", link, known, system };
-}
+/** @param {Reply} library */
+function run(library) {
+  /** @type {Context} */
+  let context;
 
-/** @param {string} page @param {Record<string, string>} link */
-function go(page, link = {}) {
-  const hash = `#${page}?${new URLSearchParams({ system: place().system.name, ...link })}`;
-  if (hash === location.hash) show();
-  else location.hash = hash;
-}
+  /** @type {Context["go"]} */
+  function go(page, link = {}, replace = false) {
+    const query = String(new URLSearchParams(link));
+    const hash = query ? `#${page}?${query}` : `#${page}`;
+    if (hash === location.hash) show();
+    else if (replace) location.replace(hash);
+    else location.hash = hash;
+  }
 
-function frame() {
-  const { page, known, system } = place();
-  const tabs = Object.keys(PAGES).map((name) => {
-    const href = `#${name}?${new URLSearchParams({ system: system.name })}`;
-    return el("a", { href, ariaCurrent: name === page ? "page" : null }, name[0].toUpperCase() + name.slice(1));
-  });
-  const systems = Object.assign(select(known), { id: "system", ariaLabel: "System", value: system.name });
-  systems.onchange = () => go(page, { system: systems.value });
-  const units = Object.assign(select(["°C", "°F"]), { id: "units", ariaLabel: "Units", value: recall("units", "°C") });
-  units.onchange = () => {
-    remember("units", units.value);
+  function show() {
+    dropRequests();
+    clearTrouble();
+    const [name, query] = location.hash.slice(1).split("?");
+    const page = Object.hasOwn(PAGES, name) ? name : "diagnose";
+    const fahrenheit = isFahrenheit();
+    context = { library, link: new URLSearchParams(query), fahrenheit, ask: asker(fahrenheit, show), go, again: show };
+    drawFrame(page, show, (file) => openFile(context, file));
+    main.replaceChildren(el("div", { className: `page-${page}` }, ...PAGES[page](context)));
+  }
+
+  addEventListener("hashchange", () => {
     show();
-  };
-  const open = opener(
-    "Open…",
-    async (file) => {
-      const name = file.name in library.systems ? `${file.name} (opened)` : file.name;
-      remember("opened", { name, text: await textOf(file) });
-      go(page, { system: name });
-    },
-    ".toml",
-  );
-  const focused = document.activeElement?.id;
-  document.querySelector("nav")?.replaceChildren(...tabs);
-  document.getElementById("choosers")?.replaceChildren(systems, open, units);
-  if (focused) document.getElementById(focused)?.focus();
+    scrollTo(0, 0);
+  });
+  // A tap on the tab that is already open changes no address, yet it is how people ask for another try.
+  document.querySelector("header")?.addEventListener("click", ({ target }) => {
+    if (target instanceof HTMLAnchorElement && target.hash === location.hash) show();
+  });
+  takeDrops((file) => openFile(context, file));
+  bringInReleasedWork(library);
+  connect(library);
+  show();
+  if (library.error) trouble(library.error);
+  if (library.files.length) watchFiles(show);
+  if (library.python) keepForOffline();
 }
 
-async function show() {
-  const turn = ++showing;
-  dropRequests();
-  const { page, link, system } = place();
-  const fahrenheit = recall("units", /** @type {string} */ ("°C")) === "°F";
-  frame();
-  remember("system", system.name);
-  /** @type {import("./server.js").Context["ask"]} */
-  const ask = async (route, question = {}, waiting = "") => {
-    const reply = await send(route, JSON.stringify({ system, fahrenheit, ...question }), waiting);
-    return turn === showing ? reply : undefined;
-  };
-  const about = await ask("system");
-  if (turn !== showing) return;
-  main.replaceChildren(
-    ...(about ? PAGES[page]({ system, fahrenheit, about, cases: library.cases, link, ask, go }) : []),
-  );
-  document.title = about ? `${about.title}: Fanwright` : "Fanwright";
+/** Calls back whenever a description is saved on the server's disk. @param {() => void} changed @param {string} [before] */
+async function watchFiles(changed, before) {
+  const reply = await fetch("api/stamp")
+    .then((response) => response.json())
+    .catch(() => ({ stamp: before }));
+  if (before !== undefined && reply.stamp !== before) changed();
+  setTimeout(() => watchFiles(changed, reply.stamp), WATCH_MS);
 }
 
-/** Redraw when a description is saved on disk. @param {string} [before] */
-async function watch(before) {
-  const now = await fetch("api/stamp").then(
-    (response) => response.json(),
-    () => ({ stamp: before }),
-  );
-  if (before !== undefined && now.stamp !== before) show();
-  setTimeout(() => watch(now.stamp), 700);
-}
-
-addEventListener("hashchange", show);
-show();
-if (library.files.length) watch();
+fetch("library.json")
+  .then((response) => response.json())
+  .then(run, () => trouble("Fanwright could not be loaded. Check your connection.", () => location.reload()));

@@ -1,0 +1,66 @@
+"""The app's Python: Pyodide, the libraries and the package, compiled and packed."""
+
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+HERE = Path(__file__).parent
+ROOT = HERE.parent
+PYODIDE = ROOT / "node_modules" / "pyodide"
+_FOR_PYODIDE = ("--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14", "--ignore-requires-python")
+# Not every host knows that .mjs is JavaScript.
+_RUNTIME = {"pyodide.mjs": "pyodide.js", "pyodide.asm.mjs": "pyodide.asm.js", "pyodide.asm.wasm": "pyodide.asm.wasm"}
+_NEVER_IMPORTED = {
+    "python_stdlib": """
+        _pydatetime.py _pydecimal.py _pyio.py _pyrepl configparser.py dbm doctest.py ftplib.py http imaplib.py
+        mailbox.py multiprocessing optparse.py pdb.py pickletools.py plistlib.py pstats.py pydoc.py smtplib.py sqlite3
+        trace.py unittest wave.py wsgiref xml xmlrpc
+    """,
+    "libraries": """
+        *.dist-info **/tests **/*.a **/*.pxd **/*.pyi **/*_tests.*.so pydantic/mypy.py pydantic/v1
+        numpy/_core/include numpy/f2py numpy/fft numpy/lib/recfunctions.py numpy/linalg/lapack_lite*.so
+        numpy/polynomial numpy/random/_examples numpy/testing
+    """,
+    "fanwright": "**/__pycache__ fanwright/cli fanwright/live fanwright/web/static",
+}
+
+
+def wheels(folder: Path) -> list[Path]:
+    """Exactly those that `requirements.txt` pins."""
+    download = [sys.executable, "-m", "pip", "download", "-q", "--no-deps", "--only-binary=:all:", "--require-hashes"]
+    subprocess.run([*download, *_FOR_PYODIDE, "-r", HERE / "requirements.txt", "-d", folder], check=True)
+    return sorted(folder.glob("*.whl"))
+
+
+def build(libraries: Iterable[Path], scratch: Path, out: Path) -> None:
+    out.mkdir(parents=True)
+    for name, renamed in _RUNTIME.items():
+        shutil.copyfile(PYODIDE / name, out / renamed)
+    shutil.unpack_archive(PYODIDE / "python_stdlib.zip", scratch / "python_stdlib")
+    for wheel in libraries:
+        shutil.unpack_archive(wheel, scratch / "libraries", "zip")
+    shutil.copytree(ROOT / "src" / "fanwright", scratch / "fanwright" / "fanwright")
+    for name, patterns in _NEVER_IMPORTED.items():
+        _remove(scratch / name, patterns.split())
+    subprocess.run(["node", HERE / "compile.js", scratch], check=True)
+    for name in _NEVER_IMPORTED:
+        pack(scratch / name, out / f"{name}.zip")
+
+
+def _remove(folder: Path, patterns: list[str]) -> None:
+    for pattern in patterns:
+        for path in list(folder.glob(pattern)):
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink(missing_ok=True)
+
+
+def pack(folder: Path, archive: Path) -> None:
+    """With no dates in it, so that the same files give the same archive, which an update need not fetch again."""
+    with ZipFile(archive, "w") as packed:
+        for path in sorted(path for path in folder.rglob("*") if path.is_file()):
+            packed.writestr(ZipInfo(path.relative_to(folder).as_posix()), path.read_bytes(), ZIP_DEFLATED, 9)

@@ -1,0 +1,113 @@
+"""Which pictures go with a step."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from fanwright.case.entry import Entry
+from fanwright.observations import cooling, inspection, instruments, senses
+from fanwright.observations.command_wire import Signal
+from fanwright.observations.observation import Observation
+from fanwright.observations.under_the_hood import Sight
+from fanwright.parts.kind import GROUND, CauseKind
+from fanwright.render.pictures import bay, hookups
+from fanwright.render.pictures.pen import Picture, picture
+from fanwright.system.faults import cause_kind
+from fanwright.system.model import System
+from fanwright.vehicle.setup import Setup
+
+_SETTINGS = {
+    instruments.Volts: hookups.DC_VOLTS,
+    instruments.Ohms: hookups.OHMS,
+    instruments.AcVolts: hookups.AC_VOLTS,
+    instruments.Duty: hookups.DUTY,
+}
+_CLOSE_UPS = {
+    senses.Blown: "fuses",
+    senses.Fuses: "fuses",
+    senses.BlownFuse: "fuses",
+    senses.Clicks: "relay",
+    senses.Air: "paper",
+    cooling.Level: "bottle",
+    cooling.Heater: "heater",
+    inspection.Plug: "plugs",
+    instruments.Amps: "clamp",
+}
+_SIGHTS_CLOSE_UP = {"plug_wires": "wires", "thin_wire": "wires", "relays": "lid"}
+_IN_THE_BAY: dict[type[Observation], str] = {
+    cooling.UpperHose: bay.UPPER_HOSE,
+    cooling.LowerHose: bay.LOWER_HOSE,
+    senses.Compressor: bay.COMPRESSOR,
+    instruments.Infrared: CauseKind.THERMOSTAT,
+}
+
+
+def pictures(system: System, step: Entry) -> list[Picture]:
+    """Any jumpers, and then the place of each observation."""
+    found = [*hookups.jumpers(system, step.setup), *(_of(system, step, each) for each in step.observations)]
+    return [each for each in dict.fromkeys(found) if each]
+
+
+def _of(system: System, step: Entry, observation: Observation) -> Picture | None:
+    if hookup := _hookup(system, step.setup, observation):
+        return hookup
+    if observation.tool == "scan-tool":
+        return _close_up("scan-tool")
+    if type(observation) in _CLOSE_UPS:
+        return _close_up(_CLOSE_UPS[type(observation)])
+    if isinstance(observation, Sight):
+        return of_a_sight(observation.name, len(system.fans))
+    return _in_the_bay(system, step, observation)
+
+
+def _hookup(system: System, setup: Setup, observation: Observation) -> Picture | None:
+    if isinstance(observation, instruments.Light):
+        return hookups.test_light(system, setup, *observation.leads)
+    if isinstance(observation, instruments.Probed):
+        red, black = observation.leads
+        return hookups.meter(system, setup, red, black, _SETTINGS[type(observation)])
+    if isinstance(observation, instruments.Supply):
+        red, black, *_ = observation.read_at(system)
+        return hookups.meter(system, setup, red, black, hookups.DC_VOLTS)
+    if isinstance(observation, Signal):
+        return hookups.meter(system, setup, observation.points[0], GROUND, hookups.DC_VOLTS)
+    return None
+
+
+def of_a_sight(sight: str, fans: int = 1) -> Picture | None:
+    if sight in _SIGHTS_CLOSE_UP:
+        return _close_up(_SIGHTS_CLOSE_UP[sight])
+    if sight == "fans":
+        return _close_up("fans")
+    return bay.bay(f"Where a {sight} usually is", sight, fans)
+
+
+def _in_the_bay(system: System, step: Entry, observation: Observation) -> Picture | None:
+    """A look at the fans shows what must be pulled or unplugged for it, if anything must."""
+    subject, fans = observation.subject(system), len(system.fans)
+    if type(observation) in _IN_THE_BAY:
+        return bay.bay(f"Where to find {subject}", _IN_THE_BAY[type(observation)], fans)
+    if not observation.at:
+        return None
+    name = observation.at[0]
+    if name in system.fans and step.setup.jumper:
+        return None
+    if name in system.fans and step.setup.remove:
+        name = step.setup.remove[0]
+    elif name in system.fans:
+        looked_at = [system.fans.index(each.at[0]) for each in step.observations if set(each.at) & set(system.fans)]
+        return bay.bay("Where the fans are", CauseKind.MOTOR, fans, looked_at)
+    if name in system.fans:
+        return bay.bay("Where the fan's plug is", bay.FAN_PLUG, fans, [system.fans.index(name)])
+    if name not in system.parts:
+        return bay.bay(f"Where to find {subject}", name, fans)
+    shows = f"Where to find it: {system.label(name)}"
+    return bay.bay(shows, cause_kind(system, system.parts[name]), fans)
+
+
+@cache
+def _close_up(name: str) -> Picture:
+    drawn = Path(__file__).with_name("close-ups").joinpath(f"{name}.svg").read_text(encoding="utf-8")
+    parts = re.fullmatch(r'<svg [^>]*viewBox="0 0 360 (\d+)">\s*<title>(.*)</title>([\s\S]*)</svg>\s*', drawn)
+    assert parts
+    return picture(int(parts[1]), parts[2], parts[3])

@@ -1,0 +1,32 @@
+"""The back end that runs in the page's own worker, under Pyodide."""
+
+import json
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from fanwright.diagnosis.hypotheses.disk_cache import own_folder
+from fanwright.diagnosis.hypotheses.source import Progress
+from fanwright.web.asks import Reply, answer, watcher
+from fanwright.web.library import Library
+from fanwright.web.routes import ROUTES, TOO_MUCH
+
+MOST_LOG_BYTES = 50_000_000
+_LIBRARY = Library([])
+
+
+def reply_to(name: str, question: str, upload: str, cache: str, progress: Progress) -> str:
+    """JSON in, and JSON out."""
+    own_folder.set(Path(cache))
+    watcher.set(progress)
+    return json.dumps(_reply(name, question, upload), allow_nan=False)
+
+
+def _reply(name: str, question: str, upload: str) -> Reply:
+    route = ROUTES[name]
+    try:
+        ask = route.question.model_validate_json(question)
+    except ValidationError:
+        return {"error": TOO_MUCH}
+    files = [Path(upload)] if route.takes_a_file else []
+    return answer(route.view, _LIBRARY, ask, *files)

@@ -1,0 +1,144 @@
+/** One case: where it stands, always in sight, over its next test or one of its other views. */
+
+import { caseWith, changeCase } from "../cases.js";
+import { button, el, heading, linkTo, markup, row } from "../dom.js";
+import { recall, remember } from "../storage.js";
+import { chosen } from "../systems.js";
+import { saveCase } from "./case-list.js";
+import { ownReading, report, schematic, suspects } from "./case-views.js";
+import { testScreen } from "./test.js";
+
+/**
+ * @typedef {import("../main.js").Reply} Reply
+ * @typedef {import("../back-end/asking.js").Options} Options
+ * @typedef {object} Shown
+ * @property {import("../cases.js").Case} kept
+ * @property {Reply} screen
+ * @property {(route: string, options?: Options) => Promise<Reply | undefined>} askOfIt
+ * @property {(change: object, options?: Options) => Promise<void>} record
+ * @typedef {import("../main.js").Context & Shown} CaseContext
+ */
+
+/** @type {Record<string, (context: CaseContext) => (Node | string)[]>} */
+const VIEWS = { suspects, schematic, report, own: ownReading };
+const TABS = { "": "Next step", suspects: "Suspects", schematic: "Schematic", report: "Report" };
+
+/** @type {import("../main.js").Page} */
+export function casePage(context) {
+  const { ask, link, go } = context;
+  const kept = caseWith(link.get("id") ?? "");
+  if (!kept) return [heading("This case is not in this browser"), linkTo("cases", {}, "See your cases")];
+  const { id, text } = kept;
+  const ofIt = { text, system: kept.system ? chosen(kept.system) : null };
+  const name = link.get("view") ?? "";
+  const page = el("div");
+
+  /** The answer is kept before any slow work begins. @type {Shown["record"]} */
+  async function record(change, options) {
+    if (caseWith(id)?.text !== text) return context.again(); // another tab has gone on with it
+    page.inert = true;
+    const reply = await ask("record", { ...ofIt, ...change }, options);
+    page.inert = false;
+    if (!reply) return;
+    changeCase(id, { text: reply.text, draft: [], changed: Date.now() });
+    navigator.storage?.persisted().then((is) => is || askToPersist());
+    go("case", { id }, Boolean(name));
+  }
+
+  /** @param {Reply} screen */
+  function present(screen) {
+    const askOfIt = (/** @type {string} */ route, /** @type {Options} */ options = {}) => ask(route, ofIt, options);
+    const shown = {
+      ...context,
+      kept: /** @type {import("../cases.js").Case} */ (caseWith(id)),
+      screen,
+      askOfIt,
+      record,
+    };
+    const view = Object.hasOwn(VIEWS, name) ? VIEWS[name] : screen.test ? testScreen : outcome;
+    page.replaceChildren(standing(screen.standing), tabs(id, name, screen), ...view(shown));
+    if (!name) page.append(lesserActions(shown));
+    scrollTo(0, 0);
+    /** @type {HTMLElement | null} */ (page.querySelector(".title"))?.focus({ preventScroll: true });
+  }
+
+  const key = JSON.stringify([context.library.version, context.fahrenheit, ofIt]);
+  const last = recall("screen", { key: "", screen: {} });
+  const isKnown = last.key === key;
+  if (isKnown) queueMicrotask(() => present(last.screen));
+  else page.append(...waiting(kept, record));
+  // Even for a screen that is known, Python has the case to catch up on, and can do so while the test is being done.
+  if (!isKnown || !name) {
+    ask("screen", ofIt, { doing: isKnown ? "" : "Weighing the suspects…" }).then((screen) => {
+      if (!screen) return;
+      remember("screen", { key, screen });
+      changeCase(id, { title: screen.title, verdict: screen.standing.verdict.words });
+      if (!isKnown || JSON.stringify(screen) !== JSON.stringify(last.screen)) present(screen);
+    });
+  }
+  return [page];
+}
+
+/** Or the browser may clear the cases when it runs short of room. Firefox asks the person, so we ask only once. */
+function askToPersist() {
+  if (recall("asked-to-persist", false)) return;
+  remember("asked-to-persist", true);
+  navigator.storage.persist();
+}
+
+/** It is also what is left if the work fails, so the case can always be saved. @param {import("../cases.js").Case} kept @param {Shown["record"]} record */
+function waiting(kept, record) {
+  const actions = row(
+    button("Undo", () => record({ undo: true })),
+    button("Save as a file", () => saveCase(kept)),
+  );
+  return [
+    el("div", { className: "waiting" }, heading(kept.title), el("p", {}, "Your answers so far are saved."), actions),
+  ];
+}
+
+/** @param {Reply} stands */
+function standing({ verdict, drive, headway }) {
+  const label = (/** @type {Reply} */ { words, tone }) => el("strong", { className: `label ${tone}` }, words);
+  const bar = el("progress", { value: headway.share, ariaLabel: "How far along" });
+  return el("div", { id: "standing" }, label(verdict), label(drive), el("small", {}, headway.words), bar);
+}
+
+/** @param {string} id @param {string} current @param {Reply} screen */
+function tabs(id, current, screen) {
+  const links = Object.entries({ ...TABS, "": screen.test ? TABS[""] : "Verdict" }).map(([view, title]) =>
+    Object.assign(linkTo("case", view ? { id, view } : { id }, title), {
+      className: "",
+      ariaCurrent: view === current ? "page" : null,
+    }),
+  );
+  return el("nav", { className: "tabs", ariaLabel: "This case" }, ...links);
+}
+
+/** Where there is no test left to do. @param {CaseContext} context */
+function outcome({ screen, kept, record, go }) {
+  const show = () => go("case", { id: kept.id, view: "report" });
+  return [
+    heading(screen.title),
+    Object.assign(markup(screen.verdict), { id: "verdict" }),
+    button("Show this to a mechanic or a parts counter", show, "big primary"),
+    screen.repair ? button("I have repaired it: check the repair", () => record({ step: screen.repair }), "big") : "",
+    screen.can_unskip ? button("Offer me again what I skipped", () => record({ unskip: true }), "big") : "",
+  ];
+}
+
+/** @param {CaseContext} context */
+function lesserActions({ screen, kept, record, go, again }) {
+  const undo = () => {
+    const draft = caseWith(kept.id)?.draft ?? [];
+    if (!draft.length) return record({ undo: true });
+    changeCase(kept.id, { draft: draft.slice(0, -1) });
+    return again();
+  };
+  return row(
+    Object.assign(button("Undo", undo), { id: "undo", disabled: !screen.can_undo && !kept.draft?.length }),
+    button("Add a reading", () => go("case", { id: kept.id, view: "own" })),
+    button("Save as a file", () => saveCase(kept)),
+    button("New case", () => go("diagnose")),
+  );
+}

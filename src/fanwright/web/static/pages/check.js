@@ -1,0 +1,35 @@
+/** A design's findings on its schematic, and its failure table. */
+
+import { button, download, el, fillWith, markup, opener, quiet, row } from "../dom.js";
+import { bench, drawing } from "../drawing.js";
+import { openFile } from "../files.js";
+
+/** @param {import("../systems.js").SystemContext} context */
+export function check(context) {
+  const { ask, system } = context;
+  const { frame, show } = drawing([["shade", "the parts of each numbered finding"]]);
+  const [findings, tables] = [el("div", { id: "findings" }), el("div")];
+  ask("check", { system }, { doing: "Checking every state…" }).then((reply) => {
+    if (!reply) return;
+    show(reply.svg, reply.focus);
+    fillWith(tables, reply.tables);
+    const actions = row(
+      button("Save as CSV", () => download("failures.csv", reply.csv)),
+      button("Save the review", () => download("review.html", reply.page)),
+      button("Print", () => print()),
+    );
+    findings.append(markup(reply.findings), actions);
+  });
+  return [source(context), bench(frame, el("h3", {}, "Findings"), findings), tables];
+}
+
+/** A browser may not read a file again by itself. @param {import("../systems.js").SystemContext} context */
+function source(context) {
+  const { opened, name } = context.system;
+  if (!opened) return context.library.files.includes(name) ? "" : quiet("To check a design of your own, use Open.");
+  const hint = `This is ${name} as it was on ${new Date(opened).toLocaleString()}. If you have changed it since, open it again.`;
+  return row(
+    el("p", { className: "warning" }, hint),
+    opener("Open it again…", (file) => openFile(context, file)),
+  );
+}

@@ -1,0 +1,52 @@
+/** The questions between a complaint and its case. Each has its own address, so that Back takes back an answer. */
+
+import { addCase } from "../cases.js";
+import { button, el, heading, markup, row } from "../dom.js";
+import { answering, guidance, refuse } from "../question.js";
+import { aboutCar } from "../systems.js";
+import { changeOpening, opening } from "./start.js";
+
+/** @type {import("../main.js").Page} */
+export function openingQuestion({ ask, go, link }) {
+  const { car, complaint, tools, stopAt, answers } = opening();
+  const given = answers.slice(0, Number(link.get("number")));
+  const screen = el("div");
+  const back = row(button("Back", () => history.back()));
+
+  /** @param {[string, string][]} pairs @param {import("../back-end/asking.js").Options} options */
+  function askWith(pairs, options = {}) {
+    const said = { ...aboutCar(car), complaint, tools, stop_at: stopAt, answers: Object.fromEntries(pairs) };
+    return ask("opening", said, options);
+  }
+
+  /** It is tried before it is kept. @param {string} key @param {string} value */
+  async function answer(key, value) {
+    if (key === "understood" && value === "no") return go("diagnose");
+    const pairs = /** @type {[string, string][]} */ ([...given, [key, value]]);
+    screen.inert = true;
+    const reply = await askWith(pairs, { onError: ({ error }) => refuse(screen, error) });
+    screen.inert = false;
+    if (!reply) return;
+    changeOpening({ answers: pairs });
+    go("question", { number: String(pairs.length) });
+  }
+
+  /** @param {import("../main.js").Reply | undefined} reply */
+  function present(reply) {
+    if (reply?.not_understood) {
+      changeOpening({ notUnderstood: reply.not_understood });
+      go("diagnose", {}, true);
+    } else if (reply?.text) {
+      go("case", { id: addCase(reply) }, true);
+    } else if (reply) {
+      const asked = answering(reply.question, (value) => answer(reply.key, value));
+      const title = heading(reply.title || "Your car");
+      screen.append(title, reply.guide ? guidance(reply.guide) : "", markup(reply.told ?? ""), asked);
+      title.focus();
+    }
+  }
+
+  if (complaint) askWith(given).then(present);
+  else go("diagnose", {}, true);
+  return [screen, back];
+}

@@ -1,0 +1,104 @@
+/** The first two screens: the complaint and the car, and then the tools. Neither needs Python, which loads meanwhile. */
+
+import { allCases } from "../cases.js";
+import { button, el, field, folded, form, heading, quiet, tick } from "../dom.js";
+import { recall, remember } from "../storage.js";
+import { carChooser, lastCar } from "../systems.js";
+import { offlineNote } from "../updates.js";
+import { caseLink } from "./case-list.js";
+import { toolLinks } from "./more.js";
+
+/**
+ * What has been said towards a new case.
+ * @typedef {object} Opening
+ * @property {import("../systems.js").Car} car
+ * @property {string} complaint  its name, or the person's own words
+ * @property {string[]} tools
+ * @property {string} stopAt
+ * @property {[string, string][]} answers
+ * @property {string} [notUnderstood]
+ */
+
+const TOOLS = [
+  ["meter", "Multimeter", "The most useful by far. The cheapest will do."],
+  ["test-light", "Test light", "A probe with a bulb in it, and a clip."],
+  ["jumper", "Fused jumper wire", "A length of wire with a fuse in it."],
+  ["scan-tool", "Scan tool", "It plugs in under the dashboard, and reads codes."],
+  ["clamp", "Current clamp", "For DC amps."],
+  ["infrared", "Infrared thermometer", "The kind that you point."],
+];
+const PURPOSE =
+  "Find out what is wrong with your engine's cooling fan: on any car, one test at a time, before you buy a part.";
+
+/** @returns {Opening} */
+export function opening() {
+  const blank = { car: { words: lastCar().words, system: "" }, complaint: "", tools: [], stopAt: "", answers: [] };
+  return recall("opening", blank);
+}
+
+/** @param {Partial<Opening>} changes */
+export const changeOpening = (changes) => remember("opening", { ...opening(), ...changes });
+
+/** @type {import("../main.js").Page} */
+export function start({ library, link, go }) {
+  const { car, complaint, notUnderstood } = opening();
+  if (link.has("system")) Object.assign(car, { words: "", system: link.get("system") });
+  /** @param {string} said */
+  const say = (said) => {
+    changeOpening({ car, complaint: said, answers: [], notUnderstood: "" });
+    go("tools");
+  };
+  const complaints = Object.entries(library.complaints).map(([name, title]) => button(title, () => say(name), "big"));
+  const ownWords = el("input", {
+    type: "text",
+    maxLength: 500,
+    required: true,
+    placeholder: "It stays off with the A/C",
+  });
+  ownWords.value = Object.hasOwn(library.complaints, complaint) ? "" : complaint;
+  const inOwnWords = form("Go on", () => say(ownWords.value), field("Or say it in your own words", ownWords));
+  inOwnWords.className = "typing";
+  const latest = allCases().find((each) => !link.has("system") || each.system === link.get("system"));
+  return [
+    el("p", { className: "lead" }, PURPOSE),
+    latest ? caseLink(latest, "Go on with: ") : "",
+    carChooser(library, car, () => changeOpening({ car })),
+    heading("What is the fan doing?"),
+    ...(notUnderstood ? [el("p", { className: "error", role: "alert" }, notUnderstood), inOwnWords] : []),
+    el("div", { className: "choices" }, ...complaints),
+    notUnderstood ? "" : inOwnWords,
+    el("h2", {}, "Other tools"),
+    toolLinks(),
+    quiet(library.python ? "All the work is done on this device. Nothing is sent anywhere." : ""),
+    library.python ? offlineNote() : "",
+  ];
+}
+
+/** @type {import("../main.js").Page} */
+export function tools({ library, go }) {
+  const { car, tools: owned, stopAt } = opening();
+  const ticks = TOOLS.map(([name, title, what]) => {
+    const words = el("span", {}, el("strong", {}, title), el("small", {}, what));
+    return { name, ...tick(words, owned.includes(name)) };
+  });
+  const limit = el("input", { type: "text", maxLength: 20, value: stopAt, placeholder: "Our usual limit" });
+  const keep = () => {
+    const ticked = ticks.filter(({ input }) => input.checked);
+    changeOpening({ car, tools: ticked.map(({ name }) => name), stopAt: limit.value });
+  };
+  const goOn = () => {
+    keep();
+    go("question", { number: "0" });
+  };
+  const asked = form(
+    "Go on",
+    goOn,
+    car.words || car.system ? "" : carChooser(library, car, keep),
+    heading("Which tools have you?"),
+    quiet("Tick any, or none: you are only given tests that you can do."),
+    ...ticks.map(({ label }) => label),
+    folded("Stop warm-ups sooner", field("The hottest that a test may run the engine", limit)),
+  );
+  asked.addEventListener("change", keep);
+  return [asked];
+}

@@ -1,0 +1,62 @@
+/** One question on a screen: how to find its answer, and big buttons to give it. */
+
+import { button, el, folded, form, markup, quiet } from "./dom.js";
+
+/**
+ * @typedef {{warnings: string[], pictures: {svg: string, caption: string}[], places: string[], how: string}} Guide
+ * @typedef {{prompt: string, choices: [string, string][], typed: string}} Question
+ */
+
+/** The gravest warning stands out, and any others are one tap away. @param {Guide} guide */
+export function guidance({ warnings, pictures, places, how }) {
+  const [gravest, ...others] = warnings;
+  const captions = [...new Set(pictures.map(({ caption }) => caption))].join(" ").trim();
+  const figure = el("figure", {}, ...pictures.map(({ svg }) => markup(svg)), el("figcaption", {}, captions));
+  const words = el(
+    "div",
+    {},
+    gravest ? el("p", { className: "warning" }, gravest) : "",
+    others.length ? folded("Also take care", ...others.map((warning) => el("p", {}, warning))) : "",
+    ...places.map(quiet),
+    markup(how),
+  );
+  return el("div", { className: "guide" }, pictures.length ? figure : "", words);
+}
+
+/** @param {Question} question @param {(answer: string) => unknown} answer */
+export function answering({ prompt, choices, typed }, answer) {
+  const buttons = choices.map(([value, words]) =>
+    Object.assign(
+      button(words, () => answer(value), "big"),
+      { value },
+    ),
+  );
+  const asked = el("h3", { id: "prompt", tabIndex: -1 }, prompt);
+  const section = el("section", { id: "answer" }, asked);
+  if (typed && choices.length < 2) section.append(typing(`Type it (${typed})`, typed, answer), ...buttons);
+  else section.append(...buttons, typed ? typing(`Or type ${typed}`, typed, answer) : "");
+  return section;
+}
+
+/** @param {string} label @param {string} typed  what sort of answer @param {(answer: string) => unknown} answer */
+function typing(label, typed, answer) {
+  const input = el("input", { type: "text", required: true, maxLength: 200, autocomplete: "off", spellcheck: false });
+  if (typed.startsWith("in ")) input.inputMode = "decimal";
+  const entry = form("Answer", () => answer(input.value), el("label", { className: "field" }, label, input));
+  entry.className = "typing";
+  const noConnection = /\bOL\b/.test(typed) ? button("It shows OL, or a lone 1", () => answer("OL"), "big") : "";
+  const noCodes = /\bnone\b/.test(typed) ? button("None", () => answer("none"), "big") : "";
+  return el("div", {}, entry, noConnection, noCodes);
+}
+
+/** Beside the answer that caused it. @param {HTMLElement} screen @param {string} message */
+export function refuse(screen, message) {
+  screen.querySelector("#refusal")?.remove();
+  const refusal = el(
+    "p",
+    { id: "refusal", className: "error", role: "alert" },
+    message[0].toUpperCase() + message.slice(1),
+  );
+  screen.querySelector("#prompt")?.after(refusal);
+  refusal.scrollIntoView({ block: "center" });
+}

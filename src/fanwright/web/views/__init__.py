@@ -1,0 +1,1 @@
+"""What each page asks for. A view knows neither HTTP nor the browser."""

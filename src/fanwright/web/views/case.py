@@ -1,0 +1,105 @@
+"""A case as the page shows it: where it stands, its next test, its schematic and its report."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from fanwright.case import file
+from fanwright.case.entry import Entry
+from fanwright.case.file import Case
+from fanwright.diagnosis.telling.cautions import cautions
+from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.observations.under_the_hood import Sight
+from fanwright.render import next_test, pages, standing
+from fanwright.render.blocks import Paragraph, section, sentence
+from fanwright.render.circuit import circuit_blocks
+from fanwright.render.counter import counter_blocks
+from fanwright.render.diagnosis import report_blocks, suspect_blocks
+from fanwright.render.html import fragment
+from fanwright.render.pictures.of_a_step import pictures
+from fanwright.render.setups import seen_table
+from fanwright.render.verdict import verdict_blocks
+from fanwright.system.model import System
+from fanwright.web.asks import OfACase, Reply, watcher
+from fanwright.web.library import Library, file_name
+from fanwright.web.views.asking import guidance, question
+from fanwright.web.views.recording import case_in
+
+
+def diagnosis_of(library: Library, ask: OfACase) -> Diagnosis:
+    return _diagnosis(case_in(library, ask), ask.fahrenheit)
+
+
+@lru_cache(maxsize=1)
+def _diagnosis(case: Case, fahrenheit: bool) -> Diagnosis:
+    """The schematic and the report ask again for the last one. It holds words, and so units."""
+    return Diagnosis(case, watcher.get())
+
+
+def screen(library: Library, ask: OfACase) -> Reply:
+    found = diagnosis_of(library, ask)
+    step = found.next
+    suspects = [*suspect_blocks(found, 8), *circuit_blocks(found, in_full=not step)]
+    return {
+        "title": found.case.title,
+        "system": file_name(found.system.reference),
+        "standing": _standing(found),
+        "cautions": fragment(Paragraph(sentence(caution), "warning") for caution in cautions(found)),
+        "verdict": fragment(verdict_blocks(found, counter_blocks(found))),
+        "suspects": fragment([*suspects, *section("What was seen", seen_table(found.case))]),
+        "test": _test(found, step) if step else None,
+        "repair": found.repair.words() if found.repair.repaired else None,
+        "can_undo": file.has_an_answer(ask.text),
+        "can_unskip": bool(found.case.skipped) and not step and found.verdict != "fault",
+    }
+
+
+def _standing(found: Diagnosis) -> Reply:
+    return {
+        "kind": found.verdict,
+        "verdict": standing.verdict_label(found)._asdict(),
+        "drive": standing.DRIVING[found.driving.drive]._asdict(),
+        "headway": standing.headway(found)._asdict(),
+    }
+
+
+def _test(found: Diagnosis, step: Entry) -> Reply:
+    outcomes = next_test.outcomes_of(found, step)
+    is_one_test = step in found.menu.place or not all(each.by_eye or each.tool for each in step.observations)
+    pieces = [step] if is_one_test else [replace(step, observations=(each,)) for each in step.observations]
+    return {
+        "step": step.words(),
+        "heading": next_test.heading(found, step),
+        "why": next_test.why(found, step, outcomes),
+        "meanings": fragment(next_test.outcome_blocks(found.case, step, outcomes)),
+        "skip": "I don't know" if step.observes(Sight) else "I can't do this one",
+        "is_one_test": is_one_test,
+        "questions": [each for place, piece in enumerate(pieces) for each in _questions(found, piece, place == 0)],
+    }
+
+
+def _questions(found: Diagnosis, piece: Entry, comes_first: bool) -> Iterator[Reply]:
+    guide = guidance(next_test.guide_to(found, piece, comes_first), pictures(found.system, piece))
+    for observation in piece.observations:
+        scale = observation.scale_in(found.system)
+        yield question(observation.question(found.system), scale.choices, scale.hint) | {"guide": guide}
+
+
+def drawing(library: Library, ask: OfACase) -> Reply:
+    """With the parts and wires to bring into view, the likeliest to matter first."""
+    found = diagnosis_of(library, ask)
+    touched = [*found.next.setup.remove, *sorted(found.next.parts_named)] if found.next else []
+    suspects = (group.rpartition(":")[2] for group in found.belief.ranking if group)
+    return {"svg": pages.case_drawing(found), "focus": [*touched, *suspects], "caption": _how_true(found.system)}
+
+
+def _how_true(system: System) -> str:
+    """The drawing says so too, but in a corner that a phone may not show."""
+    if system.family:
+        return "A generic circuit, and not this car's own diagram."
+    return "Rebuilt from a manual's prose, so check it against the car." if system.reconstructed else ""
+
+
+def report(library: Library, ask: OfACase) -> Reply:
+    found = diagnosis_of(library, ask)
+    return {"page": pages.case_report(found), "html": fragment(report_blocks(found)), "svg": pages.case_drawing(found)}
