@@ -17,7 +17,7 @@ class _Landmark(NamedTuple):
     strokes: str = ""  # of a part that not every car has, and so is drawn only when it is meant
 
 
-_FUSE_BOX = _Landmark(Spot(236, 28), 33)
+_FUSE_BOX = _Landmark(Spot(236, 29), 27)
 _ON_THE_PIPE = _Landmark(Spot(226, 176), 15, box(221, 166, 10, 16, "brass"))
 _OUTLET = Spot(240, 82)
 _LANDMARKS: dict[str, _Landmark] = {
@@ -80,8 +80,8 @@ def _surroundings() -> str:
             disc(300, 178, 16, "metal"),
             disc(300, 178, 7, "dark"),
             words(338, 182, "A/C"),
-            box(206, 10, 60, 36, "plastic"),
-            words(236, 32, "Fuses"),
+            box(214, 15, 44, 28, "plastic"),
+            words(236, 33, "Fuses"),
             box(288, 10, 64, 36, "pale"),
             words(320, 32, "Battery"),
         ]

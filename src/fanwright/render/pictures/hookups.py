@@ -5,7 +5,7 @@ from math import cos, radians, sin
 from typing import NamedTuple
 
 from fanwright.parts.kind import GROUND
-from fanwright.render.pictures.pen import Picture, Spot, box, disc, line, moved, picture, title, words
+from fanwright.render.pictures.pen import WIDTH, Picture, Spot, box, disc, line, moved, picture, title, words
 from fanwright.render.pictures.places import Place, holder_of, place_of
 from fanwright.system.model import System
 from fanwright.vehicle.setup import Setup
@@ -41,7 +41,7 @@ def _bench(system: System, setup: Setup, points: Sequence[str]) -> _Bench:
     for point in points:
         by_holder.setdefault(holder_of(system, point), []).append(point)
     places = [place_of(system, setup, together) for together in by_holder.values()]
-    centers, middle, letters = ((66, 294), 180, 19) if places[1:] else ((110,), 285, 30)
+    centers, middle, letters = ((66, 294), 180, 18) if places[1:] else ((110,), 285, 30)
     strokes, tips = [], {}
     for place, x in zip(places, centers, strict=True):
         strokes += [title(x, _PLACES_Y - 52, place.title, letters), moved(x, _PLACES_Y, place.strokes)]
@@ -56,7 +56,12 @@ def _lead(start: Spot, tip: _Tip, colour: str) -> str:
     along = Spot(-sin(radians(tip.tilt)), cos(radians(tip.tilt)))
     end = Spot(tip.spot.x + along.x * _PROBE_LENGTH, tip.spot.y + along.y * _PROBE_LENGTH)
     wire = f"M{start.x:g} {start.y:g}C{start.x:g} {_SAG_Y} {end.x + along.x * 60:.0f} {_SAG_Y} {end.x:.0f} {end.y:.0f}"
-    probe = (disc(0, 0, 3.5, colour), box(-1.2, 0, 2.4, 18, "white", 0), box(-4, 16, 8, _PROBE_LENGTH - 16, colour))
+    probe = (
+        disc(0, 0, 8, "line ring"),
+        disc(0, 0, 3.5, colour),
+        box(-1.2, 0, 2.4, 18, "white", 0),
+        box(-4, 16, 8, _PROBE_LENGTH - 16, colour),
+    )
     return line(wire, colour) + moved(*tip.spot, *probe, turn=tip.tilt)
 
 
@@ -108,14 +113,26 @@ def _jumpers(system: System, setup: Setup, group: Sequence[tuple[str, str]]) -> 
     for number, ends in enumerate(group):
         left, right = sorted((bench.tips[end].spot for end in ends), key=lambda spot: spot.x)
         is_fused = not (GROUND in ends and group[1:])
-        strokes.append(_jumper(left, right, 170 + 30 * number, is_fused))
+        path, middle = _beside(left, right) if left.x == right.x else _below(left, right, 170 + 30 * number)
+        strokes += [line(path, "jumper" if is_fused else "black"), disc(*left, 5, "green"), disc(*right, 5, "green")]
+        if is_fused:
+            strokes.append(moved(*middle, box(-20, -10, 40, 20, "yellow"), words(0, 4, "fuse", "tiny bold")))
     return bench.picture("A fused jumper", *strokes)
 
 
-def _jumper(left: Spot, right: Spot, y: float, is_fused: bool) -> str:
+def _below(left: Spot, right: Spot, y: float) -> tuple[str, Spot]:
+    """A wire's path, and its middle."""
     x = (left.x + right.x) / 2
     west, east = min(left.x, x - 70), max(right.x, x + 70)
-    path = f"M{left.x:g} {left.y:g}Q{west:g} {y:g} {x - 24:g} {y:g}h48Q{east:g} {y:g} {right.x:g} {right.y:g}"
-    ends = disc(*left, 4.5, "green") + disc(*right, 4.5, "green")
-    fuse = box(x - 20, y - 10, 40, 20, "yellow") + words(x, y + 4, "fuse", "tiny bold")
-    return line(path, "jumper" if is_fused else "black") + ends + (fuse if is_fused else "")
+    return f"M{left.x:g} {left.y:g}Q{west:g} {y:g} {x - 24:g} {y:g}h48Q{east:g} {y:g} {right.x:g} {right.y:g}", Spot(
+        x, y
+    )
+
+
+def _beside(one: Spot, other: Spot) -> tuple[str, Spot]:
+    """For ends that are one above the other. It keeps clear of the terminals between them."""
+    top, bottom = sorted((one, other), key=lambda spot: spot.y)
+    side = 1 if top.x < WIDTH / 2 else -1
+    middle = Spot(top.x + 84 * side, (top.y + bottom.y) / 2)
+    bend = f"{middle.x:g} {top.y - 12:g} {middle.x:g} {middle.y:g}"
+    return f"M{top.x:g} {top.y:g}Q{bend}Q{middle.x:g} {bottom.y + 12:g} {bottom.x:g} {bottom.y:g}", middle

@@ -14,6 +14,7 @@ from fanwright.render.pictures import bay, hookups
 from fanwright.render.pictures.pen import Picture, picture
 from fanwright.system.faults import cause_kind
 from fanwright.system.model import System
+from fanwright.system.wording import the
 from fanwright.vehicle.setup import Setup
 
 _SETTINGS = {
@@ -83,26 +84,36 @@ def of_a_sight(sight: str, fans: int = 1) -> Picture | None:
 
 
 def _in_the_bay(system: System, step: Entry, observation: Observation) -> Picture | None:
-    """A look at the fans shows what must be pulled or unplugged for it, if anything must."""
-    subject, fans = observation.subject(system), len(system.fans)
+    shows, fans = f"Where to find {observation.subject(system)}", len(system.fans)
     if type(observation) in _IN_THE_BAY:
-        return bay.bay(f"Where to find {subject}", _IN_THE_BAY[type(observation)], fans)
+        return bay.bay(shows, _IN_THE_BAY[type(observation)], fans)
     if not observation.at:
         return None
     name = observation.at[0]
-    if name in system.fans and step.setup.jumper:
-        return None
-    if name in system.fans and step.setup.remove:
-        name = step.setup.remove[0]
-    elif name in system.fans:
-        looked_at = [system.fans.index(each.at[0]) for each in step.observations if set(each.at) & set(system.fans)]
-        return bay.bay("Where the fans are", CauseKind.MOTOR, fans, looked_at)
     if name in system.fans:
-        return bay.bay("Where the fan's plug is", bay.FAN_PLUG, fans, [system.fans.index(name)])
-    if name not in system.parts:
-        return bay.bay(f"Where to find {subject}", name, fans)
-    shows = f"Where to find it: {system.label(name)}"
-    return bay.bay(shows, cause_kind(system, system.parts[name]), fans)
+        return _of_the_fans(system, step)
+    found = bay.bay(shows, _kind_of(system, name), fans)
+    return found or (_close_up("wiggle") if isinstance(observation, inspection.Tap) else None)
+
+
+def _of_the_fans(system: System, step: Entry) -> Picture | None:
+    """The harder thing to find is what must be jumpered, pulled or unplugged first."""
+    fans = len(system.fans)
+    if step.setup.jumper:
+        return None
+    for unit in step.setup.remove:
+        shows = f"Where to find {the(system.label(unit))}"
+        if unit in system.fans:
+            return bay.bay(f"{shows}'s plug", bay.FAN_PLUG, fans, [system.fans.index(unit)])
+        if found := bay.bay(shows, _kind_of(system, unit), fans):
+            return found
+    watched = [place for place, fan in enumerate(system.fans) if fan in step.parts_named]
+    return bay.bay("Where to find the fans", CauseKind.MOTOR, fans, watched)
+
+
+def _kind_of(system: System, name: str) -> str:
+    """The name may be that of a kind already."""
+    return cause_kind(system, system.parts[name]) if name in system.parts else name
 
 
 @cache

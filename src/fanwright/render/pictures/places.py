@@ -23,7 +23,7 @@ _RELAY_SLOTS = {
     "86": (Spot(31, 0), True),
     "30": (Spot(0, 27), True),
 }
-_MOST_CAVITIES, _PITCH = 5, 24
+_MOST_CAVITIES, _PITCH = 4, 24
 _SIGNS = {"-": "−", "a-": "−", "b-": "−", "a+": "+", "b+": "+"}
 
 
@@ -70,6 +70,8 @@ def _is_a_relay(part: Part) -> bool:
 def _loose(system: System, part: Part, points: Sequence[str], title: str) -> Place:
     if _is_a_relay(part):
         return _relay(title, part, is_loose=True)
+    if part.name in system.fuses:
+        return _loose_fuse(title, [BENCH + point for point in part.points])
     in_the_car = [point.removeprefix(BENCH) for point in points]
     spots = {BENCH + point: spot for point, spot in _in_a_row(system, part, in_the_car).items()}
     return _plug_face(title, spots, points, "brass")
@@ -136,6 +138,12 @@ def _fuse_top(title: str, points: Sequence[str]) -> Place:
     ends = (Spot(-30, 0), Spot(30, 0))
     strokes = [box(-44, -16, 88, 32, "yellow", 6), *(box_round(end, 8, 10, "metal") for end in ends)]
     return Place(title, "".join(strokes) + words(0, 4, "top", "tiny"), dict(zip(points, ends, strict=True)))
+
+
+def _loose_fuse(title: str, points: Sequence[str]) -> Place:
+    blades = (Spot(-18, 20), Spot(18, 20))
+    strokes = [*(box_round(blade, 12, 36, "metal") for blade in blades), box(-32, -38, 64, 44, "yellow", 5)]
+    return Place(title, "".join(strokes), dict(zip(points, blades, strict=True)), may_differ=False)
 
 
 def _bolt(title: str, point: str) -> Place:

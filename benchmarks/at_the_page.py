@@ -1,0 +1,126 @@
+"""A simulated owner at the page: what they tap and type, in any browser that a `Hands` can drive."""
+
+import json
+import time
+from urllib.parse import parse_qs
+
+import numpy as np
+from owners import Owner
+
+from fanwright.case.file import entry_in, read_case
+from fanwright.diagnosis.hidden.car import HiddenCar
+from fanwright.system.faults import faults_named
+from fanwright.system.loader import load
+from fanwright.system.outside import outside_faults
+
+MOST_STEPS = 45
+TOOLS = ("Multimeter", "Test light", "Fused jumper wire")
+_IS_SETTLED = """!!document.querySelector('#standing') && !document.querySelector('[inert], .waiting')
+  && JSON.parse(JSON.parse(localStorage['fanwright.screen']).key)[2].text
+     === JSON.parse(localStorage['fanwright.case.' + new URLSearchParams(location.hash.split('?')[1]).get('id')]).text"""
+
+
+class Hands:
+    """In Chromium, through Playwright."""
+
+    def __init__(self, page):
+        self.page = page
+
+    def tap(self, xpath):
+        self.page.click(f"xpath={xpath}")
+
+    def type(self, xpath, text):
+        self.page.fill(f"xpath={xpath}", text)
+
+    def value(self, expression):
+        return self.page.evaluate(expression)
+
+    def wait_until(self, expression, seconds=180):
+        deadline = time.monotonic() + seconds
+        while not self.value(f"Boolean({expression})"):
+            assert not (trouble := self.value("document.querySelector('#trouble, #refusal')?.textContent")), trouble
+            assert time.monotonic() < deadline, expression
+            time.sleep(0.02)
+
+
+def owner_of(description, fault, seed=1):
+    system = load(description)
+    faults = faults_named(system, [fault], outside_faults(system))
+    return Owner(HiddenCar(system, faults, np.random.default_rng(seed)), None)
+
+
+def button(words):
+    return f'//button[starts-with(normalize-space(), "{words}")]'
+
+
+def begin(hands, car, complaint, fans=1, tools=TOOLS):
+    """From the first screen to the first test. Of all but the fans, they are not sure."""
+    hands.type('//input[@aria-label="What is the car?"]', car)
+    hands.tap(button(complaint))
+    hands.wait_until("document.querySelector('.page-tools')")
+    for tool in tools:
+        if not hands.value(f"document.evaluate('//label[.//strong=\"{tool}\"]/input', document).iterateNext().checked"):
+            hands.tap(f'//label[.//strong="{tool}"]')
+    hands.tap(button("Go on"))
+    for number in range(10):
+        is_asked = f"location.hash.endsWith('number={number}') && document.querySelector('#answer')"
+        hands.wait_until(f"({is_asked} && !document.querySelector('[inert]')) || ({_IS_SETTLED})")
+        if not hands.value("location.hash").startswith("#question"):
+            return
+        counts_fans = "How many" in hands.value("document.querySelector('#prompt').textContent")
+        hands.tap(f'//button[@value="{fans}"]' if counts_fans else '(//*[@id="answer"]/button)[last()]')
+
+
+def kept_case(hands):
+    (case_id,) = parse_qs(hands.value("location.hash").partition("?")[2])["id"]
+    return json.loads(hands.value(f"localStorage['fanwright.case.{case_id}']"))
+
+
+def screen(hands):
+    hands.wait_until(_IS_SETTLED)
+    return json.loads(hands.value("localStorage['fanwright.screen']"))["screen"]
+
+
+def answer_until_the_end(hands, owner, at_each=lambda: None):
+    """The seconds that each step took to work out. `at_each` is called at every question."""
+    seconds = []
+    while test := (shown := screen(hands))["test"]:
+        assert len(seconds) < MOST_STEPS
+        before = kept_case(hands)["text"]
+        step = entry_in(read_case(before, "the case", load), test["step"], answered=False)
+        answers = owner.answers(step, load(shown["system"]))
+        for observation, question in zip(step.observations, test["questions"], strict=True):
+            at_each()
+            _give(hands, question, observation.scale.write(answers[observation]) if observation in answers else None)
+            if test["is_one_test"] and step.observations[0] not in answers:
+                break
+        seconds.append(_until_the_next_screen(hands, before))
+    return seconds
+
+
+def _give(hands, question, written):
+    said = ("yes" if written else "no") if isinstance(written, bool) else written
+    if said is None:
+        hands.tap('//button[contains(@class, "skip")]')
+    elif str(said) in dict(question["choices"]):
+        hands.tap(f'//*[@id="answer"]//button[@value="{said}"]')
+    else:
+        hands.type('//*[@id="answer"]//input', " ".join(said) or "none" if isinstance(said, list) else str(said))
+        hands.tap(button("Answer"))
+
+
+def _until_the_next_screen(hands, text_before):
+    start = time.perf_counter()
+    hands.wait_until(
+        f"{_IS_SETTLED} && JSON.parse(JSON.parse(localStorage['fanwright.screen']).key)[2].text !== {json.dumps(text_before)}"
+    )
+    return time.perf_counter() - start
+
+
+def repair(hands, owner):
+    """Mends what the verdict names, and only that, and says so."""
+    shown, before = screen(hands), kept_case(hands)["text"]
+    generic = load(shown["system"])
+    owner.car.repair([own for group in shown["repair"]["repaired"] for own in owner.would_repair(group, generic)])
+    hands.tap(button("I have repaired it"))
+    _until_the_next_screen(hands, before)
