@@ -14,12 +14,12 @@ demo: .venv/.ready
 app: .venv/.ready node_modules/.ready
 	$(BIN)/python app/build.py
 
-test: .venv/.ready-dev
+test: .venv/.ready-dev node_modules/.ready
 	.ci/system-packages
 	$(PYTEST)
 
-sweep: .venv/.ready-dev
-	.ci/system-packages
+sweep: .venv/.ready-dev node_modules/.ready
+	.ci/system-packages browsers
 	$(PYTEST) -m sweep
 
 lint: .venv/.ready-dev node_modules/.ready
@@ -32,9 +32,9 @@ lint: .venv/.ready-dev node_modules/.ready
 	npx tsc
 	npx tsc --project app
 
-bench: .venv/.ready-dev
+bench: .venv/.ready-dev node_modules/.ready
 	.ci/system-packages
-	for name in solver mutants avr workbench logs diagnosis any_car any_car_speed release; do $(BIN)/python benchmarks/$$name.py || exit; done
+	for name in solver mutants avr workbench app logs diagnosis any_car any_car_speed release; do $(BIN)/python benchmarks/$$name.py || exit; done
 
 .venv/.ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -14,7 +14,10 @@ const keyOf = (name) => `${scope}${name}?${encodeURIComponent(FILES[name])}`;
 async function keep(cache, name) {
   if (await cache.match(keyOf(name))) return;
   const isPage = name.endsWith(".html"); // some hosts add to a page, or send it from another address
-  const response = await fetch(name, { cache: "no-cache", integrity: isPage ? "" : FILES[name] });
+  const integrity = isPage ? "" : FILES[name];
+  // The browser has most files already. But it may hold a wrong one, which the host then calls unchanged.
+  const afresh = () => fetch(name, { cache: "reload", integrity });
+  const response = await (isPage ? afresh() : fetch(name, { cache: "no-cache", integrity }).catch(afresh));
   if (!response.ok) throw new Error(`${name} is missing`);
   await cache.put(keyOf(name), new Response(await response.blob(), { headers: response.headers }));
 }

@@ -2,7 +2,6 @@
 
 import json
 import time
-from urllib.parse import parse_qs
 
 import numpy as np
 from owners import Owner
@@ -15,9 +14,10 @@ from fanwright.system.outside import outside_faults
 
 MOST_STEPS = 45
 TOOLS = ("Multimeter", "Test light", "Fused jumper wire")
-_IS_SETTLED = """!!document.querySelector('#standing') && !document.querySelector('[inert], .waiting')
-  && JSON.parse(JSON.parse(localStorage['fanwright.screen']).key)[2].text
-     === JSON.parse(localStorage['fanwright.case.' + new URLSearchParams(location.hash.split('?')[1]).get('id')]).text"""
+_CASE = "JSON.parse(localStorage['fanwright.case.' + new URLSearchParams(location.hash.split('?')[1]).get('id')])"
+_TEXT_SHOWN = "JSON.parse(JSON.parse(localStorage['fanwright.screen']).key).text"
+_IS_IDLE = "document.querySelector('#standing') && !document.querySelector('[inert], .waiting')"
+_IS_SETTLED = f"{_IS_IDLE} && {_TEXT_SHOWN} === {_CASE}.text"
 
 
 class Hands:
@@ -72,8 +72,7 @@ def begin(hands, car, complaint, fans=1, tools=TOOLS):
 
 
 def kept_case(hands):
-    (case_id,) = parse_qs(hands.value("location.hash").partition("?")[2])["id"]
-    return json.loads(hands.value(f"localStorage['fanwright.case.{case_id}']"))
+    return hands.value(_CASE)
 
 
 def screen(hands):
@@ -111,9 +110,7 @@ def _give(hands, question, written):
 
 def _until_the_next_screen(hands, text_before):
     start = time.perf_counter()
-    hands.wait_until(
-        f"{_IS_SETTLED} && JSON.parse(JSON.parse(localStorage['fanwright.screen']).key)[2].text !== {json.dumps(text_before)}"
-    )
+    hands.wait_until(f"{_IS_SETTLED} && {_TEXT_SHOWN} !== {json.dumps(text_before)}")
     return time.perf_counter() - start
 
 

@@ -17,8 +17,8 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobil
 
 
 @contextmanager
-def server_and_address(*files, python=sys.executable, **options):
-    command = [python, "-m", "fanwright", "serve", *map(str, files), "--port", "0"]
+def server_and_address(*files, python=sys.executable, port=0, **options):
+    command = [python, "-m", "fanwright", "serve", *map(str, files), "--port", str(port)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as server:
         try:
             yield server, re.search(r"http://\S+/", server.stdout.readline())[0]

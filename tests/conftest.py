@@ -18,13 +18,21 @@ ONE_RELAY = ROOT / "examples" / "one-relay.toml"
 DEAD_FAN = 'system = "cherokee"\n[[seen]]\ncoolant = "hot"\nfans = { main_fan = "off" }\n'
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _one_cache_for_the_run(tmp_path_factory):
-    """A forecast is worked out once, whichever worker needs it first. Each worker's folder is in the run's."""
+pytest_plugins = ["browsing"]
+
+
+@pytest.fixture(scope="session")
+def run_folder(tmp_path_factory):
+    """The one that all the workers share."""
     own = tmp_path_factory.getbasetemp()
-    run = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _one_cache_for_the_run(run_folder):
+    """A forecast is worked out once, whichever worker needs it first."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str(run / "cache"))
+        patch.setenv("XDG_CACHE_HOME", str(run_folder / "cache"))
         patch.delenv("FANWRIGHT_UNITS", raising=False)
         yield
 

@@ -9,7 +9,7 @@ from avr import output_of
 from conftest import ROOT
 
 # Between them, these use every dependency.
-TESTS = ("commands", "descriptions", "docs", "files", "live", "live_process", "log_spellings", "server", "workbench")
+TESTS = ("commands", "descriptions", "docs", "files", "live", "live_process", "log_spellings", "server", "routes")
 
 
 def lower_bounds():

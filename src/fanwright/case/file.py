@@ -41,6 +41,7 @@ THERMOMETERS = ("gauge", "scan-tool")
 MOST_ENTRIES = 100
 _Entries = Annotated[list[dict[str, Any]], Field(max_length=MOST_ENTRIES)]
 _ENTRY_HEADER = re.compile(r"^[ \t]*\[\[\s*(?:seen|skipped)\s*]]", re.M)
+_TOOLS_LINE = re.compile(r"^[ \t]*tools\s*=\s*(\[[^]]*]|.*)", re.M)
 _RECALLED = re.compile(r"^[ \t]*recalled\s*=\s*true", re.M)
 _WITH_THE_NEXT = "# left out of the next answer"
 
@@ -272,6 +273,12 @@ def _pieces(text: str) -> list[str]:
     """The head, and then each entry."""
     starts = [0, *(header.start() for header in _ENTRY_HEADER.finditer(text))]
     return [text[start:end] for start, end in pairwise([*starts, len(text)])]
+
+
+def with_tools(text: str, tools: frozenset[str]) -> str:
+    line = toml_lines({"tools": [tool for tool in TOOLS if tool in tools]}).rstrip()
+    changed, count = _TOOLS_LINE.subn(line, text, count=1)
+    return changed if count else f"{line}\n{text}"
 
 
 def without_skipped(text: str) -> str:

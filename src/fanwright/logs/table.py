@@ -47,7 +47,7 @@ def _layout(numbered: list[Line], choices: Choices) -> tuple[Layout, int]:
             return layout, below + 1 if unit_row else place + 1
     if "time" in choices.columns:
         raise unknown("time column", choices.columns["time"], stripped_cells(head[0], ",") if head else [])
-    if any("\0" in line for line in head):
+    if not likely_labels(numbered) and not any(line[:1].isdigit() for line in head):
         raise FanwrightError(f"this is no log that we can read. We take {FORMATS}")
     raise FanwrightError(
         f"there is no header row with a time column; {choices.how_to_name('time')}. "

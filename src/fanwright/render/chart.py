@@ -81,7 +81,12 @@ class Chart:
 
     def span(self, start: float, end: float, label: str) -> None:
         place = {"xref": "x", "x0": start / 60, "x1": end / 60, "yref": "paper", "y0": 0, "y1": 1}
-        text = {"text": escape(label), "textposition": "top left", "font": {"size": 11, "color": "#8c1d18"}}
+        text = {
+            "text": escape(label),
+            "textposition": "top left",
+            "textangle": 90,
+            "font": {"size": 11, "color": "#8c1d18"},
+        }
         look = {"fillcolor": "rgba(179,38,30,0.1)", "line": {"width": 1, "color": "rgba(179,38,30,0.3)"}}
         self._shapes.append({"type": "rect", **place, **look, "label": text})
 

@@ -1,5 +1,6 @@
 """Blocks as HTML: a fragment for the workbench, or one self-contained page to print."""
 
+import re
 from collections.abc import Iterable
 from html import escape
 from pathlib import Path
@@ -26,7 +27,7 @@ def _html(block: Block) -> str:
     if isinstance(block, Heading):
         return f"<h2>{escape(block.text)}</h2>"
     if isinstance(block, Paragraph):
-        return f'<p class="{block.tone}">{escape(block.text)}</p>'
+        return f'<p class="{block.tone}">{_text(block.text)}</p>'
     if isinstance(block, Items):
         tag = "ol" if block.numbered else "ul"
         return f"<{tag}>{_cells('li', block.items)}</{tag}>"
@@ -38,4 +39,9 @@ def _html(block: Block) -> str:
 
 
 def _cells(tag: str, texts: Iterable[str]) -> str:
-    return "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts)
+    return "".join(f"<{tag}>{_text(text)}</{tag}>" for text in texts)
+
+
+def _text(text: str) -> str:
+    """A source's address can be longer than all that it supports, so a screen clips it. It is never made a link."""
+    return re.sub(r"https?://[^\s)]+", r'<span class="address">\g<0></span>', escape(text))

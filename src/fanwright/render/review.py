@@ -1,14 +1,18 @@
 """A design's findings and failure table: as blocks, and as CSV."""
 
 import csv
+import re
 from collections.abc import Iterable
 from io import StringIO
 
+from fanwright.diagnosis.telling.grounds import fault_words
 from fanwright.render.blocks import Block, Heading, Paragraph, Table, section
 from fanwright.render.sheet import wire_table
 from fanwright.review.check import Review
 from fanwright.review.failures import AS_DESIGNED, Failure
+from fanwright.system.faults import Fault
 from fanwright.system.model import System
+from fanwright.system.wording import group_label, the
 
 _ABOUT = (
     "Faults in one set do the same things, so only a measurement tells them apart. "
@@ -31,24 +35,42 @@ def finding_blocks(review: Review) -> list[Block]:
     return [*blocks, Paragraph(f"Figures that the description leaves out are typical ones.{caveat}", "quiet")]
 
 
-def failure_blocks(review: Review) -> list[Block]:
+def failure_blocks(review: Review, in_words: bool = False) -> list[Block]:
+    """Faults and parts go by the names that commands take or, `in_words`, by their labels."""
     sets: dict[int, list[Failure]] = {}
     for failure in review.failures:
         sets.setdefault(failure.look_alikes, []).append(failure)
-    rows = [
-        (
-            str(number),
-            ", ".join(failure.fault.name for failure in alike),
-            "\n".join(f"{stage}: {effect}" for stage, effect in alike[0].effects.items() if effect != AS_DESIGNED)
-            or "none",
-            ", ".join(alike[0].codes) or "none",
-            "NO FAN" if alike[0].no_fan_when_hot else "a fan runs",
-        )
-        for number, alike in sorted(sets.items(), key=lambda item: not item[1][0].no_fan_when_hot)
-    ]
+    rows = []
+    for number, alike in sorted(sets.items(), key=lambda item: not item[1][0].no_fan_when_hot):
+        first, faults = alike[0], [failure.fault for failure in alike]
+        names = ", ".join(fault.name for fault in faults)
+        effects = "\n".join(f"{stage}: {effect}" for stage, effect in first.effects.items() if effect != AS_DESIGNED)
+        if in_words:
+            names, effects = _by_repair(review.system, faults), _with_labels(review.system, effects)
+        when_hot = "NO FAN" if first.no_fan_when_hot else "a fan runs"
+        rows.append((str(number), names, effects or "none", ", ".join(first.codes) or "none", when_hot))
     table = Table(("Set", "Faults", "Effect at each stage", "Code", "Hot engine"), rows)
-    at_the_board = any(failure.fault.name.startswith("board.") for failure in review.failures)
+    at_the_board = any(_is_at_the_board(failure.fault) for failure in review.failures)
     return section("Failure table", table, Paragraph(_ABOUT + (_OF_A_BOARD if at_the_board else ""), "quiet"))
+
+
+def _is_at_the_board(fault: Fault) -> bool:
+    return fault.name.startswith("board.")
+
+
+def _by_repair(system: System, faults: list[Fault]) -> str:
+    """A line for each part or wire."""
+    ways: dict[str, list[str]] = {}
+    for fault in (fault for fault in faults if not _is_at_the_board(fault)):
+        ways.setdefault(group_label(system, fault.group), []).append(fault_words(system, fault))
+    lines = [f"{label}: {'; '.join(each)}" for label, each in ways.items()]
+    return "\n".join([*lines, *(fault.sentence for fault in faults if _is_at_the_board(fault))])
+
+
+def _with_labels(system: System, effects: str) -> str:
+    """Each effect starts with the name of its fan or fuse."""
+    named = rf"(?<=[:,] )({'|'.join(map(re.escape, (*system.fans, *system.fuses)))})(?= )"
+    return re.sub(named, lambda name: the(system.label(name[0])), effects)
 
 
 def review_blocks(review: Review) -> list[Block]:

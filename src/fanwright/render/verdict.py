@@ -20,7 +20,7 @@ from fanwright.system.ranges import ranges_for
 from fanwright.system.wording import SOMETHING_ELSE
 from fanwright.text import listed
 
-_WORTH_SAYING, _WORTH_A_RANGE = 0.05, 0.35  # the chance of a healthy car
+_WORTH_SAYING, WORTH_A_RANGE = 0.05, 0.35  # the chance of a healthy car
 _MOST_LIKELY = 0.5
 
 
@@ -107,7 +107,7 @@ def _undecided(diagnosis: Diagnosis) -> list[Block]:
         details += section("When it next fails", Items(list(grounds.when_it_next_fails(diagnosis.case)), numbered=True))
     elif _a_healthy_car_may(diagnosis):
         sentences.append(f"A healthy car can do this too ({percent(diagnosis.chance_healthy)} that nothing is wrong).")
-        if not diagnosis.circuits or diagnosis.chance_healthy >= _WORTH_A_RANGE:
+        if not diagnosis.circuits or diagnosis.chance_healthy >= WORTH_A_RANGE:
             details += _thresholds(diagnosis)
     elif not diagnosis.belief.reports:
         details += _thresholds(diagnosis)

@@ -54,9 +54,9 @@ def simulate(system: System, scenario: Scenario, faults: Sequence[Fault] = ()) -
 
 def _overheating(timeline: Timeline, when: float) -> str:
     show, (times, coolant) = units.TEMPERATURE.show, timeline.traces["coolant"]
-    told = f"The engine overheats: it passes {show(timeline.system.too_hot)} after {when / 60:.0f} min"
+    told = f"The engine overheats: it passes {show(timeline.system.too_hot, 0)} after {when / 60:.0f} min"
     if BOILS_AT in coolant:
-        told += f", and boils at {show(BOILS_AT)} after {times[coolant.index(BOILS_AT)] / 60:.0f} min"
+        told += f", and boils at {show(BOILS_AT, 0)} after {times[coolant.index(BOILS_AT)] / 60:.0f} min"
     return f"{told}."
 
 

@@ -74,6 +74,7 @@ class Record(OfACase):
     answers: Few[str]
     undo: bool = False
     unskip: bool = False
+    tools: list[str] | None = Field(default=None, max_length=100)
 
 
 class Simulate(Ask):

@@ -16,6 +16,7 @@ from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.errors import FanwrightError
 from fanwright.system.faults import Fault, distinct_faults
 from fanwright.system.model import System
+from fanwright.vehicle.state import settle
 
 _MOST_DRAWS, _MOST_TESTS = 100, 20
 
@@ -51,7 +52,13 @@ class Exercise:
                     raise FanwrightError(f"'{observation.title}' is not one of the tests here")
             seen.append(car.answer(step))
             harmed.append([name for name, is_harmed in car.shown.damage.items() if self._is_news(car, name, is_harmed)])
+            harmed[-1] = list(dict.fromkeys((*harmed[-1], *self._jumpers_blown(step))))
         return Attempt(replace(self.case, seen=tuple(seen)), harmed)
+
+    def _jumpers_blown(self, step: Entry) -> list[str]:
+        """The diagnosis counts that as no harm where only the battery is touched, but a learner should hear of it."""
+        blown = settle(self.system, step.setup, [self.fault]).circuit.blown() if step.setup.jumper else {}
+        return [name for name, is_blown in blown.items() if is_blown and name not in self.system.fuses]
 
     def _is_news(self, car: HiddenCar, name: str, is_harmed: Flag) -> bool:
         """A fuse is heard to blow. Other harm that the fault does by itself is for the learner to find."""

@@ -7,7 +7,6 @@ from fanwright.parts.kind import CauseKind
 from fanwright.render.pictures.pen import Picture, Spot, box, box_round, disc, line, moved, picture, words
 
 UPPER_HOSE, LOWER_HOSE, COMPRESSOR, FAN_PLUG = "upper hose", "lower hose", "compressor", "fan plug"
-_CAPTION = "A typical car, with the radiator seen from the engine's side. Yours will differ."
 _BLADE = '<path class="plastic" d="M0 0C-26 -14 -20 -36 2 -35C12 -34 12 -16 0 0z"/>'
 
 
@@ -51,7 +50,9 @@ def bay(shows: str, sought: str, fans: int, which_fans: Sequence[int] = ()) -> P
     else:
         return None
     rings = (mark.strokes + disc(*mark.spot, mark.radius, "line ring") for mark in marks)
-    return picture(206, shows, _surroundings(), *map(_fan, hubs), *rings, caption=_CAPTION)
+    return picture(
+        206, shows, _surroundings(), *map(_fan, hubs), *rings, caption=f"{shows}, in a typical car. Yours will differ."
+    )
 
 
 def _plug_of(hub: Spot) -> Spot:

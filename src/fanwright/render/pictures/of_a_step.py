@@ -45,8 +45,13 @@ _IN_THE_BAY: dict[type[Observation], str] = {
 
 def pictures(system: System, step: Entry) -> list[Picture]:
     """Any jumpers, and then the place of each observation."""
-    found = [*hookups.jumpers(system, step.setup), *(_of(system, step, each) for each in step.observations)]
+    found = [*hookups.jumpers(system, step.setup), *(_where_its_plug_is(system, each) for each in step.observations)]
+    found += (_of(system, step, each) for each in step.observations)
     return [each for each in dict.fromkeys(found) if each]
+
+
+def _where_its_plug_is(system: System, look: Observation) -> Picture | None:
+    return _part_in_the_bay(system, look.name) if isinstance(look, inspection.Plug) else None
 
 
 def _of(system: System, step: Entry, observation: Observation) -> Picture | None:
@@ -80,40 +85,41 @@ def of_a_sight(sight: str, fans: int = 1) -> Picture | None:
         return _close_up(_SIGHTS_CLOSE_UP[sight])
     if sight == "fans":
         return _close_up("fans")
-    return bay.bay(f"Where a {sight} usually is", sight, fans)
+    return bay.bay(f"Where to look for a {sight}", sight, fans)
 
 
 def _in_the_bay(system: System, step: Entry, observation: Observation) -> Picture | None:
-    shows, fans = f"Where to find {observation.subject(system)}", len(system.fans)
     if type(observation) in _IN_THE_BAY:
-        return bay.bay(shows, _IN_THE_BAY[type(observation)], fans)
+        return bay.bay("Where to look", _IN_THE_BAY[type(observation)], len(system.fans))
     if not observation.at:
         return None
     name = observation.at[0]
     if name in system.fans:
         return _of_the_fans(system, step)
-    found = bay.bay(shows, _kind_of(system, name), fans)
+    found = _part_in_the_bay(system, name)
     return found or (_close_up("wiggle") if isinstance(observation, inspection.Tap) else None)
 
 
 def _of_the_fans(system: System, step: Entry) -> Picture | None:
     """The harder thing to find is what must be jumpered, pulled or unplugged first."""
-    fans = len(system.fans)
     if step.setup.jumper:
         return None
     for unit in step.setup.remove:
-        shows = f"Where to find {the(system.label(unit))}"
-        if unit in system.fans:
-            return bay.bay(f"{shows}'s plug", bay.FAN_PLUG, fans, [system.fans.index(unit)])
-        if found := bay.bay(shows, _kind_of(system, unit), fans):
+        if found := _part_in_the_bay(system, unit):
             return found
     watched = [place for place, fan in enumerate(system.fans) if fan in step.parts_named]
-    return bay.bay("Where to find the fans", CauseKind.MOTOR, fans, watched)
+    return bay.bay("Where to look", CauseKind.MOTOR, len(system.fans), watched)
 
 
-def _kind_of(system: System, name: str) -> str:
-    """The name may be that of a kind already."""
-    return cause_kind(system, system.parts[name]) if name in system.parts else name
+def _part_in_the_bay(system: System, name: str) -> Picture | None:
+    """The name may be that of a kind of part. Of a fan, it is the plug that is hard to find."""
+    fans = len(system.fans)
+    if name not in system.parts:
+        return bay.bay("Where to look", name, fans)
+    shows = f"Where to find {the(system.label(name))}"
+    if name in system.fans:
+        return bay.bay(f"{shows}'s plug", bay.FAN_PLUG, fans, [system.fans.index(name)])
+    return bay.bay(shows, cause_kind(system, system.parts[name]), fans)
 
 
 @cache

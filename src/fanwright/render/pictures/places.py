@@ -123,7 +123,8 @@ def _plug_face(title: str, spots: Mapping[str, Spot], touched: Sequence[str], co
     width = len(spots) * _PITCH + 12
     strokes = [box(-10, 18, 20, 10, "plastic"), box(-width / 2, -20, width, 40, "plastic", 9)]
     strokes += [box_round(spot, 7, 20, contacts) for spot in spots.values()]
-    return Place(title, "".join(strokes) + _names(spots, touched, -26), spots)
+    goes_either_way = set(spots) == set(touched) and all(point[-1].isdigit() for point in spots)
+    return Place(title, "".join(strokes) + _names(spots, touched, -26), spots, may_differ=not goes_either_way)
 
 
 def _from_behind(title: str, spots: Mapping[str, Spot], touched: Sequence[str]) -> Place:

@@ -14,13 +14,17 @@ export function el(tag, properties = {}, ...children) {
   return Object.assign(element, /** @type {{}} */ (properties));
 }
 
-/** A table's cells get their headings, for where a narrow screen stacks them. @param {HTMLElement} holder @param {string} html */
+/** A table's cells get their headings, and their lines are set apart, for a narrow screen. @param {HTMLElement} holder @param {string} html */
 export function fillWith(holder, html) {
   holder.innerHTML = html;
   for (const table of holder.querySelectorAll("table")) {
     const heads = [...table.querySelectorAll("th")].map((head) => head.textContent ?? "");
     table.classList.toggle("wide", heads.filter((head) => head !== "#").length > 2);
-    for (const cell of table.querySelectorAll("td")) cell.dataset.head = heads[cell.cellIndex];
+    for (const cell of table.querySelectorAll("td")) {
+      const [first, ...others] = (cell.textContent ?? "").split("\n");
+      cell.dataset.head = heads[cell.cellIndex];
+      if (others.length) cell.replaceChildren(first, ...others.map((line) => el("div", {}, ` ${line}`)));
+    }
   }
   return holder;
 }
@@ -66,6 +70,9 @@ export function field(label, control) {
   control.ariaLabel = label;
   return el("label", { className: "field" }, el("span", {}, label), control);
 }
+
+/** For a field whose choices are long. @param {HTMLElement} made */
+export const wide = (made) => Object.assign(made, { className: "field long" });
 
 /** @param {Node | string} label @param {boolean} checked */
 export function tick(label, checked = false) {

@@ -3,7 +3,8 @@
 import { el, fillWith } from "./dom.js";
 
 const READABLE = 1.2; // its smallest letters are 9 px
-const LEAST_WHOLE = 0.75;
+const LEAST_SCALE = 0.85;
+const PHONE_PX = 560;
 const ZOOM = 1.3;
 
 /** @typedef {[look: string, meaning: string][]} Legend */
@@ -25,6 +26,12 @@ export function drawing(legend) {
   function whole() {
     const { width, height } = svg().viewBox.baseVal;
     return Math.min(sheet.clientWidth / width, (sheet.clientHeight - 1) / height);
+  }
+
+  function firstScale() {
+    if (sheet.clientWidth < PHONE_PX) return READABLE;
+    const across = sheet.clientWidth / svg().viewBox.baseVal.width;
+    return whole() >= LEAST_SCALE ? Math.min(whole(), 1.5) : Math.max(Math.min(across * 0.97, 1), LEAST_SCALE);
   }
 
   /** About the middle of the frame. @param {number} next */
@@ -64,7 +71,7 @@ export function drawing(legend) {
   function show(markup, focus) {
     const { scrollLeft, scrollTop } = sheet;
     fillWith(sheet, markup).scrollTo(scrollLeft, scrollTop);
-    if (!scale) zoom(whole() >= LEAST_WHOLE && sheet.clientWidth > 500 ? Math.min(whole(), 1.5) : READABLE);
+    if (!scale) zoom(firstScale());
     if (focus) centre(focus);
   }
 

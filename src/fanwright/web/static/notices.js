@@ -15,12 +15,17 @@ export function notice(name, tone, ...content) {
 /** @param {string} name */
 export const withdraw = (name) => document.getElementById(name)?.remove();
 
+/** A view's error, with a full stop, and a capital unless it starts with a file's name. @param {string} message */
+export function asSentence(message) {
+  const startsWithAFile = /^[^:']+\.\w+[:,]/.test(message);
+  const opening = startsWithAFile ? message : message[0].toUpperCase() + message.slice(1);
+  return /[.?]$/.test(opening) ? opening : `${opening}.`;
+}
+
 /** @param {string} message @param {() => void} [retry] */
 export function trouble(message, retry) {
-  const isAFileName = /^\S+\.\w+[:,]/.test(message);
-  const opening = isAFileName ? message : message[0].toUpperCase() + message.slice(1);
   const action = retry ? button("Try again", retry) : button("Close", clearTrouble);
-  notice("trouble", "error", el("span", {}, /[.?]$/.test(opening) ? opening : `${opening}.`), action);
+  notice("trouble", "error", el("span", {}, asSentence(message)), action);
 }
 
 export const clearTrouble = () => withdraw("trouble");

@@ -1,6 +1,7 @@
 /** One question on a screen: how to find its answer, and big buttons to give it. */
 
 import { button, el, folded, form, markup, quiet } from "./dom.js";
+import { asSentence } from "./notices.js";
 
 /**
  * @typedef {{warnings: string[], pictures: {svg: string, caption: string}[], places: string[], how: string}} Guide
@@ -10,8 +11,7 @@ import { button, el, folded, form, markup, quiet } from "./dom.js";
 /** The gravest warning stands out, and any others are one tap away. @param {Guide} guide */
 export function guidance({ warnings, pictures, places, how }) {
   const [gravest, ...others] = warnings;
-  const captions = [...new Set(pictures.map(({ caption }) => caption))].join(" ").trim();
-  const figure = el("figure", {}, ...pictures.map(({ svg }) => markup(svg)), el("figcaption", {}, captions));
+  const figures = pictures.map(({ svg, caption }) => el("figure", {}, markup(svg), el("figcaption", {}, caption)));
   const words = el(
     "div",
     {},
@@ -20,7 +20,7 @@ export function guidance({ warnings, pictures, places, how }) {
     ...places.map(quiet),
     markup(how),
   );
-  return el("div", { className: "guide" }, pictures.length ? figure : "", words);
+  return el("div", { className: "guide" }, figures.length ? el("div", {}, ...figures) : "", words);
 }
 
 /** @param {Question} question @param {(answer: string) => unknown} answer */
@@ -52,11 +52,7 @@ function typing(label, typed, answer) {
 /** Beside the answer that caused it. @param {HTMLElement} screen @param {string} message */
 export function refuse(screen, message) {
   screen.querySelector("#refusal")?.remove();
-  const refusal = el(
-    "p",
-    { id: "refusal", className: "error", role: "alert" },
-    message[0].toUpperCase() + message.slice(1),
-  );
+  const refusal = el("p", { id: "refusal", className: "error", role: "alert" }, asSentence(message));
   screen.querySelector("#prompt")?.after(refusal);
   refusal.scrollIntoView({ block: "center" });
 }

@@ -21,8 +21,10 @@ export async function keepForOffline() {
   registration.addEventListener("updatefound", watch);
   watch();
   offer();
+  const lookForOne = () => registration.update().catch(() => {});
+  lookForOne();
   // An app on the home screen may go for weeks without being loaded anew.
-  document.addEventListener("visibilitychange", () => registration.update().catch(() => {}));
+  document.addEventListener("visibilitychange", lookForOne);
 }
 
 /** @param {ServiceWorker} waiting */

@@ -1,6 +1,7 @@
 """A log, judged; and the columns and units that the person may choose among."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from fanwright import units
@@ -46,6 +47,7 @@ def audit_log(library: Library, ask: AuditLog, upload: Path) -> Reply:
         "verdict": fragment(verdict_blocks(found)),
         "details": fragment(detail_blocks(found)),
         "case": file.case_text(case, reference),
+        "text": file.case_text(replace(case, tools=frozenset()), reference),  # the page asks which tools there are
         "title": case.title,
         "system": None if case.car else reference,
         "menus": _menus(log.labels, log.channels),

@@ -7,6 +7,7 @@ from functools import lru_cache
 from fanwright.case import file
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
+from fanwright.circuit.network import BENCH
 from fanwright.diagnosis.telling.cautions import cautions
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.observations.under_the_hood import Sight
@@ -18,8 +19,9 @@ from fanwright.render.diagnosis import report_blocks, suspect_blocks
 from fanwright.render.html import fragment
 from fanwright.render.pictures.of_a_step import pictures
 from fanwright.render.setups import seen_table
-from fanwright.render.verdict import verdict_blocks
+from fanwright.render.verdict import WORTH_A_RANGE, verdict_blocks
 from fanwright.system.model import System
+from fanwright.text import capitalized
 from fanwright.web.asks import OfACase, Reply, watcher
 from fanwright.web.library import Library, file_name
 from fanwright.web.views.asking import guidance, question
@@ -46,12 +48,20 @@ def screen(library: Library, ask: OfACase) -> Reply:
         "standing": _standing(found),
         "cautions": fragment(Paragraph(sentence(caution), "warning") for caution in cautions(found)),
         "verdict": fragment(verdict_blocks(found, counter_blocks(found))),
+        "verdict_comes_first": _is_news(found, ask.text),
         "suspects": fragment([*suspects, *section("What was seen", seen_table(found.case))]),
         "test": _test(found, step) if step else None,
         "repair": found.repair.words() if found.repair.repaired else None,
+        "tools": sorted(found.case.tools),
         "can_undo": file.has_an_answer(ask.text),
         "can_unskip": bool(found.case.skipped) and not step and found.verdict != "fault",
     }
+
+
+def _is_news(found: Diagnosis, text: str) -> bool:
+    """Whoever comes with a car that may well be sound should hear that before they are given a test."""
+    may_be_sound = not found.belief.reports or found.chance_healthy >= WORTH_A_RANGE
+    return found.verdict != "undecided" or (may_be_sound and not file.has_an_answer(text))
 
 
 def _standing(found: Diagnosis) -> Reply:
@@ -82,13 +92,20 @@ def _questions(found: Diagnosis, piece: Entry, comes_first: bool) -> Iterator[Re
     guide = guidance(next_test.guide_to(found, piece, comes_first), pictures(found.system, piece))
     for observation in piece.observations:
         scale = observation.scale_in(found.system)
-        yield question(observation.question(found.system), scale.choices, scale.hint) | {"guide": guide}
+        asked = question(observation.question(found.system), scale.choices, scale.hint)
+        yield asked | {"guide": guide, "subject": capitalized(observation.subject(found.system))}
 
 
 def drawing(library: Library, ask: OfACase) -> Reply:
     """With the parts and wires to bring into view, the likeliest to matter first."""
     found = diagnosis_of(library, ask)
-    touched = [*found.next.setup.remove, *sorted(found.next.parts_named)] if found.next else []
+    step = found.next
+    probed = (
+        [lead.removeprefix(BENCH).partition(".")[0] for each in step.observations for lead in each.leads]
+        if step
+        else []
+    )
+    touched = [*probed, *step.setup.remove] if step else []
     suspects = (group.rpartition(":")[2] for group in found.belief.ranking if group)
     return {"svg": pages.case_drawing(found), "focus": [*touched, *suspects], "caption": _how_true(found.system)}
 

@@ -17,7 +17,8 @@ def check(library: Library, ask: Ask) -> Reply:
         "svg": schematic(found.system, marks=marks),
         "focus": [name.rpartition(":")[2] for name in marks.shades],
         "findings": fragment(finding_blocks(found)),
-        "tables": fragment([*failure_blocks(found), *list_blocks(found.system)]),
+        "tables": fragment(failure_blocks(found, in_words=True)),
+        "lists": fragment(list_blocks(found.system)),
         "csv": review_csv(found),
         "page": pages.review_page(found),
     }

@@ -7,10 +7,10 @@ from fanwright.parts.roles import Protector
 from fanwright.render.blocks import Block, Paragraph, section, sentence
 from fanwright.render.html import fragment
 from fanwright.render.schematic.svg import Marks, schematic
-from fanwright.render.setups import entry_words, results, seen_table, setup_words
+from fanwright.render.setups import entry_words, seen_table
 from fanwright.system.model import System
 from fanwright.system.wording import place_words, the
-from fanwright.text import capitalized
+from fanwright.text import capitalized, listed
 from fanwright.web.asks import Practise, Reply
 from fanwright.web.library import Library
 from fanwright.web.views.recording import in_chosen_units
@@ -34,7 +34,8 @@ def _last_test(system: System, attempt: Attempt) -> Reply:
     if not attempt.case.seen:
         return {"svg": schematic(system), "feedback": "", "focus": []}
     last = attempt.case.seen[-1]
-    told = ", ".join(results(system, last)) or setup_words(system, last)
+    shown = (f"{each.subject(system)}: {each.scale_in(system).words(answer)}" for each, answer in last.results)
+    told = ", ".join(shown) or f"{listed(the(system.label(fuse)) for fuse in last.renew)} is renewed"
     feedback: list[Block] = [Paragraph(_mishap(system, name), "error") for name in attempt.harmed[-1]]
     marks = Marks(last.setup, last.observations[0].leads) if last.observations else Marks()
     return {

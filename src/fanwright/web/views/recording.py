@@ -26,6 +26,8 @@ def record(library: Library, ask: Record) -> Reply:
         text = file.without_last(text)
     if ask.unskip:
         text = file.without_skipped(text)
+    if ask.tools is not None:
+        text = file.with_tools(text, file.tools_named(ask.tools))
     if ask.step:
         case = case_in(library, OfACase(text=text, system=ask.system))
         try:

@@ -5,6 +5,7 @@ import { plot } from "../chart.js";
 import { button, choose, el, field, fillWith, folded, heading, opener, quiet, row, select } from "../dom.js";
 import { openFile } from "../files.js";
 import { forgetLog, keptLog } from "../kept-log.js";
+import { asSentence } from "../notices.js";
 import { recall, remember } from "../storage.js";
 import { aboutCar, carChooser, lastCar } from "../systems.js";
 
@@ -19,52 +20,51 @@ const NO_FAN = "No column was taken as the fan's. If one is, choose it.";
 export function audit(context) {
   const { library, link, ask, go, again } = context;
   if (link.has("system")) remember("car", { words: "", system: link.get("system") });
+  history.replaceState(null, "", "#audit"); // or a reload would bring that car back
   const car = lastCar();
   /** @type {Choices} */
   const choices = recall("log-choices", { columns: {}, units: {} });
-  const [findings, settings, chart] = [el("div", { id: "findings" }), el("div"), el("div", { id: "chart" })];
-  const details = el("div");
+  const [findings, settings] = [el("div", { id: "findings" }), el("div")];
+  const [chart, details] = [el("div", { id: "chart" }), el("div")];
+  const close = button("Close this log", () => forgetLog().then(again));
+  let turn = 0;
 
-  function chosen() {
+  async function judge() {
+    const [mine, file] = [++turn, await keptLog()];
+    if (!file) return;
+    actions.append(close);
     remember("log-choices", choices);
-    again();
-  }
-
-  /** @param {Reply} reply */
-  function presentFailure(reply) {
-    findings.append(el("p", { className: "error", role: "alert" }, `${reply.error.replace(/\.$/, "")}.`));
-    if (reply.menus) settings.append(menus(reply.menus, choices, chosen));
+    const question = { name: file.name, ...aboutCar(car), ...choices };
+    const onError = (/** @type {Reply} */ reply) => mine === turn && present(reply);
+    const reply = await ask("audit", question, { doing: "Reading the log…", file, onError });
+    if (reply && mine === turn) present(reply);
   }
 
   /** @param {Reply} reply */
   function present(reply) {
-    const diagnose = button("Start a diagnosis from this log", () => go("case", { id: addCase(reply) }), "big primary");
-    fillWith(findings, reply.verdict).append(diagnose);
-    fillWith(details, reply.details);
-    if (reply.menus) {
-      const lacking = reply.lacks_a_fan ? quiet(NO_FAN) : "";
-      settings.append(lacking, folded("Columns and units", menus(reply.menus, choices, chosen)));
-    }
+    const diagnose = () => go("case", { id: addCase(reply), view: "tools" });
+    if (reply.error) findings.replaceChildren(el("p", { className: "error", role: "alert" }, asSentence(reply.error)));
+    else fillWith(findings, reply.verdict).append(button("Start a diagnosis from this log", diagnose, "big primary"));
+    fillWith(details, reply.details ?? "");
+    offerMenus(reply);
     findings.scrollIntoView({ block: "nearest" });
-    plot(chart, reply.figure, again);
+    chart.hidden = !reply.figure;
+    if (reply.figure) plot(chart, reply.figure, again);
+  }
+
+  /** They stay open, and keep the focus, while they are being used. @param {Reply} reply */
+  function offerMenus(reply) {
+    const open = Boolean(reply.error || settings.querySelector("details")?.open);
+    const focused = settings.contains(document.activeElement) && document.activeElement?.ariaLabel;
+    const offered = reply.menus && folded("Columns and units", menus(reply.menus, choices, judge));
+    settings.replaceChildren(reply.lacks_a_fan ? quiet(NO_FAN) : "", offered ? Object.assign(offered, { open }) : "");
+    [...settings.querySelectorAll("select")].find((menu) => menu.ariaLabel === focused)?.focus({ preventScroll: true });
   }
 
   const actions = row(opener("Choose a log…", (file) => openFile(context, file)));
-  keptLog().then(async (file) => {
-    if (!file) return;
-    actions.append(button("Close this log", () => forgetLog().then(again)));
-    const question = { name: file.name, ...aboutCar(car), ...choices };
-    const reply = await ask("audit", question, { doing: "Reading the log…", file, onError: presentFailure });
-    if (reply) present(reply);
-  });
   const taken = `Or drop it on this page. We take ${library.log_formats}, of up to ${library.most_bytes.log / 1e6} MB.`;
-  const asked = el(
-    "div",
-    { className: "drop" },
-    carChooser(library, car, () => go("audit", {}, true)),
-    actions,
-    quiet(taken),
-  );
+  const asked = el("div", { className: "drop" }, carChooser(library, car, judge), actions, quiet(taken));
+  judge();
   return [heading("Audit a drive log"), asked, findings, settings, chart, details];
 }
 
@@ -81,7 +81,7 @@ function menus({ columns, channels }, choices, changed) {
   }
 
   const rows = channels.map((/** @type {Reply} */ { name, title, units, found }) => {
-    const column = bound(choices.columns, name, select(columns, found ? `Found: ${found}` : "Find it by its name"));
+    const column = bound(choices.columns, name, select(columns, found ? `Found: ${found}` : "Automatic"));
     const unit = bound(choices.units, name, select(units, "As the file says"));
     return row(field(`${title}: column`, column), unit.length > 1 ? field(`${title}: unit`, unit) : "");
   });

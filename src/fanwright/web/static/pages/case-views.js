@@ -5,6 +5,7 @@ import { drawing, PROBES } from "../drawing.js";
 import { trouble } from "../notices.js";
 import { flawIn, stepFields } from "../steps.js";
 import { chosen } from "../systems.js";
+import { toolTicks } from "../tools.js";
 import { fileStem } from "./case-list.js";
 
 /** @typedef {import("./case.js").CaseContext} CaseContext */
@@ -42,6 +43,13 @@ export function report({ askOfIt, screen, kept }) {
   });
   const dated = quiet(`By Fanwright, from what the owner saw up to ${new Date(kept.changed).toLocaleDateString()}.`);
   return [heading(`Fan diagnosis: ${screen.title}`), dated, holder];
+}
+
+/** @param {CaseContext} context */
+export function ownTools({ screen, record }) {
+  const { fields, ticked } = toolTicks(screen.tools);
+  const asked = form("Go on", () => record({ tools: ticked() }), ...fields);
+  return [Object.assign(asked, { className: "tools" })];
 }
 
 /** @param {CaseContext} context */

@@ -5,7 +5,7 @@ import { button, el, heading, linkTo, markup, row } from "../dom.js";
 import { recall, remember } from "../storage.js";
 import { chosen } from "../systems.js";
 import { saveCase } from "./case-list.js";
-import { ownReading, report, schematic, suspects } from "./case-views.js";
+import { ownReading, ownTools, report, schematic, suspects } from "./case-views.js";
 import { testScreen } from "./test.js";
 
 /**
@@ -20,7 +20,7 @@ import { testScreen } from "./test.js";
  */
 
 /** @type {Record<string, (context: CaseContext) => (Node | string)[]>} */
-const VIEWS = { suspects, schematic, report, own: ownReading };
+const VIEWS = { suspects, schematic, report, own: ownReading, tools: ownTools };
 const TABS = { "": "Next step", suspects: "Suspects", schematic: "Schematic", report: "Report" };
 
 /** @type {import("../main.js").Page} */
@@ -38,7 +38,7 @@ export function casePage(context) {
     if (caseWith(id)?.text !== text) return context.again(); // another tab has gone on with it
     page.inert = true;
     const reply = await ask("record", { ...ofIt, ...change }, options);
-    page.inert = false;
+    page.inert = Boolean(reply);
     if (!reply) return;
     changeCase(id, { text: reply.text, draft: [], changed: Date.now() });
     navigator.storage?.persisted().then((is) => is || askToPersist());
@@ -56,13 +56,13 @@ export function casePage(context) {
       record,
     };
     const view = Object.hasOwn(VIEWS, name) ? VIEWS[name] : screen.test ? testScreen : outcome;
-    page.replaceChildren(standing(screen.standing), tabs(id, name, screen), ...view(shown));
+    page.replaceChildren(standing(id, screen), tabs(id, name, screen), ...view(shown));
     if (!name) page.append(lesserActions(shown));
     scrollTo(0, 0);
     /** @type {HTMLElement | null} */ (page.querySelector(".title"))?.focus({ preventScroll: true });
   }
 
-  const key = JSON.stringify([context.library.version, context.fahrenheit, ofIt]);
+  const key = JSON.stringify({ version: context.library.version, fahrenheit: context.fahrenheit, ...ofIt });
   const last = recall("screen", { key: "", screen: {} });
   const isKnown = last.key === key;
   if (isKnown) queueMicrotask(() => present(last.screen));
@@ -97,9 +97,13 @@ function waiting(kept, record) {
   ];
 }
 
-/** @param {Reply} stands */
-function standing({ verdict, drive, headway }) {
-  const label = (/** @type {Reply} */ { words, tone }) => el("strong", { className: `label ${tone}` }, words);
+/** Each label leads to its reasons. @param {string} id @param {Reply} screen */
+function standing(id, screen) {
+  const { verdict, drive, headway } = screen.standing;
+  const label = (/** @type {Reply} */ { words, tone }) =>
+    Object.assign(linkTo("case", screen.test ? { id, view: "suspects" } : { id }, words), {
+      className: `label ${tone}`,
+    });
   const bar = el("progress", { value: headway.share, ariaLabel: "How far along" });
   return el("div", { id: "standing" }, label(verdict), label(drive), el("small", {}, headway.words), bar);
 }
@@ -138,6 +142,7 @@ function lesserActions({ screen, kept, record, go, again }) {
   return row(
     Object.assign(button("Undo", undo), { id: "undo", disabled: !screen.can_undo && !kept.draft?.length }),
     button("Add a reading", () => go("case", { id: kept.id, view: "own" })),
+    button("My tools", () => go("case", { id: kept.id, view: "tools" })),
     button("Save as a file", () => saveCase(kept)),
     button("New case", () => go("diagnose")),
   );

@@ -1,6 +1,6 @@
 /** A design's findings on its schematic, and its failure table. */
 
-import { button, download, el, fillWith, markup, opener, quiet, row } from "../dom.js";
+import { button, download, el, folded, markup, opener, quiet, row } from "../dom.js";
 import { bench, drawing } from "../drawing.js";
 import { openFile } from "../files.js";
 
@@ -12,7 +12,7 @@ export function check(context) {
   ask("check", { system }, { doing: "Checking every state…" }).then((reply) => {
     if (!reply) return;
     show(reply.svg, reply.focus);
-    fillWith(tables, reply.tables);
+    tables.append(markup(reply.tables), folded("Parts and wires, as the description names them", markup(reply.lists)));
     const actions = row(
       button("Save as CSV", () => download("failures.csv", reply.csv)),
       button("Save the review", () => download("review.html", reply.page)),

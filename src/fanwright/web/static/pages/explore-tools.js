@@ -1,6 +1,6 @@
 /** What is in one's hands on the Explore page: an instrument, and a part to work on. */
 
-import { button, choose, el, field, fill, fillInGroups, fillWith, group, row, select } from "../dom.js";
+import { button, choose, el, field, fill, fillInGroups, fillWith, group, row, select, wide } from "../dom.js";
 import { blank, kindMenu, LOOSE, partLabels, pointGroups, unitOf } from "../steps.js";
 
 /**
@@ -101,7 +101,7 @@ export function workOn(about, { hands, setup, faults }, changed) {
     "Work on a part",
     row(field("Part", unit), pull),
     facts,
-    row(field("Fault", fault), breakIt),
+    row(wide(field("Fault", fault)), breakIt),
     row(field("Jumper from", from), field("Jumper to", to), fit),
   );
   unit.addEventListener("change", () => pick(unit.value));

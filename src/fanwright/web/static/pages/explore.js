@@ -1,7 +1,7 @@
 /** Set the car's state, probe it and break it, and watch the circuit answer. */
 
 import { button, el, fillWith, folded, markup, row } from "../dom.js";
-import { bench, drawing, PROBES } from "../drawing.js";
+import { bench, drawing } from "../drawing.js";
 import { clearTrouble } from "../notices.js";
 import { recall, remember } from "../storage.js";
 import { controls } from "./explore-controls.js";
@@ -24,7 +24,6 @@ const LEGEND = [
   ["wire floating", "floating"],
   ["wire flowing", "current"],
   ["volts", "volts"],
-  ...PROBES,
 ];
 
 /** @param {import("../main.js").Reply} about @param {string} key @returns {Car} */
@@ -82,7 +81,7 @@ export function explore({ about, ask, system, fahrenheit }) {
 
   /** @param {import("../main.js").Reply} reply */
   function present(reply) {
-    show(reply.svg, sheet.firstChild ? undefined : [car.hands.part, ...about.relays, ...about.fans]);
+    show(reply.svg, sheet.firstChild ? undefined : [car.hands.part, ...about.fans]);
     fillWith(summary, reply.html);
     reading.replaceChildren(el("strong", {}, reply.reading), el("small", {}, reply.measured || reply.fans));
   }

@@ -25,7 +25,7 @@ export function openingQuestion({ ask, go, link }) {
     const pairs = /** @type {[string, string][]} */ ([...given, [key, value]]);
     screen.inert = true;
     const reply = await askWith(pairs, { onError: ({ error }) => refuse(screen, error) });
-    screen.inert = false;
+    screen.inert = Boolean(reply);
     if (!reply) return;
     changeOpening({ answers: pairs });
     go("question", { number: String(pairs.length) });

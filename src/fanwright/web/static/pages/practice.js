@@ -2,7 +2,7 @@
 
 import { button, el, field, fillWith, form, group, quiet, row, select } from "../dom.js";
 import { bench, drawing, PROBES } from "../drawing.js";
-import { trouble } from "../notices.js";
+import { clearTrouble, trouble } from "../notices.js";
 import { flawIn, stepFields } from "../steps.js";
 import { recall, remember } from "../storage.js";
 import { pin } from "../systems.js";
@@ -50,6 +50,7 @@ export function practice({ about, ask, link, system, go }) {
 
   /** @param {Round} round @param {boolean} isNew */
   async function advance(round, isNew) {
+    clearTrouble();
     testing.inert = naming.inert = true;
     const reply = await ask("practise", { system, number: Number(number), steps: round.steps, named: round.named });
     testing.inert = naming.inert = false;

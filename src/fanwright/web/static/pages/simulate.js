@@ -1,7 +1,7 @@
 /** A drive, with a healthy car beside a faulty one. */
 
 import { plot } from "../chart.js";
-import { choose, el, field, fillInGroups, fillWith, quiet, row, select } from "../dom.js";
+import { choose, el, field, fill, fillInGroups, fillWith, quiet, row, select, wide } from "../dom.js";
 import { recall, remember } from "../storage.js";
 
 /** @typedef {{sort: string, label: string, faults: Record<string, string>}} Faulty */
@@ -10,33 +10,37 @@ import { recall, remember } from "../storage.js";
 export function simulate({ about, ask, system, again }) {
   /** @type {Faulty[]} */
   const parts = about.faults_by_part;
-  const deadFan = `${about.fans[0]}:open`;
-  const wanted = recall(`simulate.${system.name}`, deadFan);
-  const holder = (/** @type {string} */ name) => parts.find(({ faults }) => Object.hasOwn(faults, name));
-  const faulty = wanted ? (holder(wanted) ?? holder(deadFan)) : undefined;
+  const key = `simulate.${system.name}`;
+  const wanted = recall(key, `${about.fans[0]}:open`);
+  const holder = parts.findIndex(({ faults }) => Object.hasOwn(faults, wanted));
   const drive = choose(select(about.drives), recall("drive", "idle"));
-  const part = choose(fillInGroups(select([]), bySort(parts), "Nothing"), faulty && String(parts.indexOf(faulty)));
-  const fault = choose(select(faulty?.faults ?? []), wanted, deadFan);
+  const part = choose(fillInGroups(select([]), bySort(parts), "Nothing"), String(holder));
+  const fault = select([]);
+  const how = wide(field("How", fault));
   const [explained, summary, chart] = [el("div"), el("div", { id: "summary" }), el("div", { id: "chart" })];
+  let turn = 0;
 
-  /** @param {string} key @param {string} value */
-  function change(key, value) {
-    remember(key, value);
-    again();
+  function offerFaults() {
+    how.hidden = !part.value;
+    choose(fill(fault, part.value ? parts[Number(part.value)].faults : { "": "" }), wanted);
   }
 
-  const firstFault = () => (part.value ? Object.keys(parts[Number(part.value)].faults)[0] : "");
-  drive.addEventListener("change", () => change("drive", drive.value));
-  part.addEventListener("change", () => change(`simulate.${system.name}`, firstFault()));
-  fault.addEventListener("change", () => change(`simulate.${system.name}`, fault.value));
-  const question = { system, scenario: drive.value, faults: faulty ? [fault.value] : [] };
-  ask("simulate", question, { doing: "Simulating…" }).then((reply) => {
-    if (!reply) return;
-    explained.append(quiet(reply.scenario), faulty ? quiet(`The fault: ${about.fault_words[fault.value]}`) : "");
+  async function run() {
+    remember("drive", drive.value);
+    remember(key, fault.value);
+    const [mine, faults] = [++turn, fault.value ? [fault.value] : []];
+    const reply = await ask("simulate", { system, scenario: drive.value, faults }, { doing: "Simulating…" });
+    if (!reply || mine !== turn) return;
+    explained.replaceChildren(...[reply.scenario, ...faults.map((name) => about.fault_words[name])].map(quiet));
     fillWith(summary, reply.html);
     plot(chart, reply.figure, again);
-  });
-  const choices = row(field("The drive", drive), field("What is faulty", part), faulty ? field("How", fault) : "");
+  }
+
+  const choices = row(wide(field("The drive", drive)), field("What is faulty", part), how);
+  part.addEventListener("change", offerFaults);
+  choices.addEventListener("change", run);
+  offerFaults();
+  run();
   return [choices, explained, summary, chart];
 }
 

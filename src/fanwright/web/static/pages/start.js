@@ -1,9 +1,10 @@
 /** The first two screens: the complaint and the car, and then the tools. Neither needs Python, which loads meanwhile. */
 
 import { allCases } from "../cases.js";
-import { button, el, field, folded, form, heading, quiet, tick } from "../dom.js";
+import { button, el, field, folded, form, heading, quiet } from "../dom.js";
 import { recall, remember } from "../storage.js";
 import { carChooser, lastCar } from "../systems.js";
+import { toolTicks } from "../tools.js";
 import { offlineNote } from "../updates.js";
 import { caseLink } from "./case-list.js";
 import { toolLinks } from "./more.js";
@@ -19,14 +20,6 @@ import { toolLinks } from "./more.js";
  * @property {string} [notUnderstood]
  */
 
-const TOOLS = [
-  ["meter", "Multimeter", "The most useful by far. The cheapest will do."],
-  ["test-light", "Test light", "A probe with a bulb in it, and a clip."],
-  ["jumper", "Fused jumper wire", "A length of wire with a fuse in it."],
-  ["scan-tool", "Scan tool", "It plugs in under the dashboard, and reads codes."],
-  ["clamp", "Current clamp", "For DC amps."],
-  ["infrared", "Infrared thermometer", "The kind that you point."],
-];
 const PURPOSE =
   "Find out what is wrong with your engine's cooling fan: on any car, one test at a time, before you buy a part.";
 
@@ -77,28 +70,14 @@ export function start({ library, link, go }) {
 /** @type {import("../main.js").Page} */
 export function tools({ library, go }) {
   const { car, tools: owned, stopAt } = opening();
-  const ticks = TOOLS.map(([name, title, what]) => {
-    const words = el("span", {}, el("strong", {}, title), el("small", {}, what));
-    return { name, ...tick(words, owned.includes(name)) };
-  });
+  const { fields, ticked } = toolTicks(owned);
   const limit = el("input", { type: "text", maxLength: 20, value: stopAt, placeholder: "Our usual limit" });
-  const keep = () => {
-    const ticked = ticks.filter(({ input }) => input.checked);
-    changeOpening({ car, tools: ticked.map(({ name }) => name), stopAt: limit.value });
-  };
+  const keep = () => changeOpening({ car, tools: ticked(), stopAt: limit.value });
   const goOn = () => {
     keep();
     go("question", { number: "0" });
   };
-  const asked = form(
-    "Go on",
-    goOn,
-    car.words || car.system ? "" : carChooser(library, car, keep),
-    heading("Which tools have you?"),
-    quiet("Tick any, or none: you are only given tests that you can do."),
-    ...ticks.map(({ label }) => label),
-    folded("Stop warm-ups sooner", field("The hottest that a test may run the engine", limit)),
-  );
-  asked.addEventListener("change", keep);
-  return [asked];
+  const sooner = folded("Stop warm-ups sooner", field("The hottest that a test may run the engine", limit));
+  const asked = form("Go on", goOn, car.words || car.system ? "" : carChooser(library, car, keep), ...fields, sooner);
+  return [Object.assign(asked, { className: "tools", onchange: keep })];
 }

@@ -39,7 +39,9 @@ export function testScreen({ screen, kept, record }) {
 
   function ask() {
     const question = test.questions[draft.length];
-    const prompt = count > 1 ? `${draft.length + 1} of ${count}. ${question.prompt}` : question.prompt;
+    const place = count > 1 ? `${draft.length + 1} of ${count}. ` : "";
+    const prompt = test.is_one_test ? place + question.prompt : question.prompt;
+    if (!test.is_one_test && place) title.textContent = place + question.subject;
     const section = answering({ ...question, prompt }, answer);
     section.append(button(test.skip, () => answer(""), "big skip"));
     guide.replaceChildren(guidance(question.guide));
@@ -48,12 +50,12 @@ export function testScreen({ screen, kept, record }) {
 
   ask();
   return [
-    markup(screen.cautions),
+    screen.verdict_comes_first ? markup(screen.verdict) : markup(screen.cautions),
     screen.repair
       ? button("I have put that right: check the repair", () => record({ step: screen.repair }), "big")
       : "",
     title,
-    el("p", { id: "why" }, test.why),
+    el("p", { id: "why" }, test.is_one_test || count === 1 ? test.why : `${test.heading}. ${test.why}`),
     guide,
     asked,
     test.meanings ? folded("What each answer would mean", markup(test.meanings)) : "",

@@ -1,0 +1,255 @@
+"""The page's diagnosis as an owner meets it on a phone, against both back ends."""
+
+import json
+import re
+import tomllib
+
+import pytest
+from at_the_page import Hands, answer_until_the_end, begin, kept_case, owner_of, repair, screen
+from axe_playwright_python.sync_playwright import Axe
+from browsing import follow, open_file, says, tap
+from conftest import DEAD_FAN, ROOT, one_relay
+from playwright.sync_api import expect
+from serving import PHONE
+
+import fanwright
+from fanwright.observations import OBSERVATIONS
+
+RELEASED = ROOT / "tests/released/format-1"
+NOT_FOR_OWNERS = r"(?<!\w)--[a-z]+|\b[a-z]+_[a-z\d_]+\b|\bfanwright [a-z]+|\b(?:undefined|null|NaN)\b"
+IS_A_TABLE_CUT = "[...document.querySelectorAll('.table')].some((table) => table.scrollWidth > table.clientWidth)"
+# None of these is in the catalog. The last two circuits are none of the generic ones either.
+CARS = [
+    ("2006 Mini Cooper", "generic-resistor", "resistor:open", "The fan has no low speed", "the resistor"),
+    ("1999 Daewoo Lanos", RELEASED / "one-fan.toml", "fan_relay:coil-open", "The fan never comes", "the fan relay"),
+    pytest.param(
+        *("2003 Suzuki Aerio", RELEASED / "two-staged.toml", "fan1:open", "The engine runs hot in traffic", " fan"),
+        marks=pytest.mark.sweep,
+    ),
+]
+
+
+@pytest.mark.parametrize(("car", "circuit", "fault", "complaint", "part"), CARS)
+def test_from_a_complaint_to_a_confirmed_repair(visit, car, circuit, fault, complaint, part):
+    page, owner = visit(**PHONE), owner_of(circuit, fault)
+    hands = Hands(page)
+
+    def is_fit_for_a_phone():
+        expect(page.locator("#standing")).to_be_in_viewport()
+        assert page.locator(".guide p.warning").count() <= 1
+        assert min(each.bounding_box()["height"] for each in page.locator("#answer button").all()) >= 48
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+    begin(hands, car, complaint, fans=len(owner.system.fans))
+    answer_until_the_end(hands, owner, is_fit_for_a_phone)
+    page.reload()
+    expect(page.locator("#verdict .error")).to_be_in_viewport()
+    says(page, re.compile(f"Fault found, at least 99 % sure: (the \\w+)?{part}"), "#verdict")
+    with page.expect_download() as saved:
+        tap(page, "Save as a file")
+    assert fanwright.diagnose(saved.value.path()).verdict == "fault"
+    tap(page, "Show this to a mechanic")
+    says(page, "At the parts counter", "#report")
+    page.go_back()
+    repair(hands, owner)
+    answer_until_the_end(hands, owner)
+    says(page, "Repair confirmed", "#standing")
+    assert owner.car.faults == []
+
+
+def test_own_words_are_told_back_and_a_car_of_the_catalog_is_recognised(visit):
+    page = visit(**PHONE)
+    page.get_by_label("What is the car?").fill("98 jeep cherokee")
+    page.get_by_label("Or say it in your own words").fill("wibble")
+    tap(page, "Go on")
+    says(page, "Which tools")
+    tap(page, "Go on")
+    says(page, "That was not understood")
+    page.get_by_label("Or say it in your own words").fill("It stays off with the A/C, and starts at 220 °F")
+    tap(page, "Go on")
+    says(page, "Which tools")
+    tap(page, "Go on")
+    page.locator("button[value=cherokee]").click()
+    tap(page, "Every time")
+    page.get_by_label("Or type a temperature").fill("230")
+    tap(page, "Answer")
+    says(page, "If you mean Fahrenheit", "#refusal")
+    page.go_back()
+    tap(page, "Every time")
+    tap(page, "Higher than usual")
+    says(page, "The fan does not come on with the A/C.The fans switch on at 104.4 °C.")
+    tap(page, "Yes")
+    screen(Hands(page))
+    assert tomllib.loads(kept_case(Hands(page))["text"])["system"] == "cherokee"
+
+
+def test_undo_takes_back_whole_answers_and_never_half_of_the_complaint(visit):
+    page = visit("diagnose?system=cherokee", **PHONE)
+    hands = Hands(page)
+    for words in ("The fan never comes", "Go on", "Every time", "Higher than usual"):
+        tap(page, words)
+    count, opened = len(screen(hands)["test"]["questions"]), kept_case(hands)["text"]
+    tap(page, "Low")
+    tap(page, "Undo")
+    tap(page, "Between its marks")
+    page.reload()
+    for place in range(2, count + 1):
+        says(page, f"{place} of {count}.")
+        tap(page, "I can't do this one")
+    says(page, "Step 2")
+    assert [list(entry)[-1] for entry in tomllib.loads(kept_case(hands)["text"])["seen"]] == [
+        "complaint",
+        "peak",
+        "level",
+    ]
+    tap(page, "Undo")
+    says(page, "Step 1")
+    assert kept_case(hands)["text"] == opened
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+
+
+def test_cases_are_kept_side_by_side_with_those_of_the_released_page(visit):
+    released = {
+        "case cherokee": DEAD_FAN,
+        "case one-fan.toml": (RELEASED / "case.toml").read_text("utf-8"),
+        "opened": {"name": "one-fan.toml", "text": (RELEASED / "one-fan.toml").read_text("utf-8")},
+        "units": "°F",
+    }
+    stored = json.dumps({key: json.dumps(value) for key, value in released.items()})
+    page = visit("cases", f"Object.assign(localStorage, {stored})", **PHONE)
+    follow(page, "one-fan.toml")
+    follow(page, "Suspects")
+    says(page, "coolant 225 °F")
+    assert kept_case(Hands(page))["text"] == released["case one-fan.toml"]
+    follow(page, "Next step")
+    tap(page, "New case")
+    begin(Hands(page), "2007 chevy hhr", "The fan is noisy")
+    follow(page, "Cases")
+    expect(page.locator(".cases li")).to_have_count(3)
+    page.locator(".cases li", has_text="Cherokee").get_by_role("button", name="Delete").click()
+    tap(page, "Delete it for good")
+    page.reload()
+    expect(page.locator(".cases strong")).to_have_text(
+        ["2007 Chevrolet hhr", fanwright.load(RELEASED / "one-fan.toml").name]
+    )
+
+
+def test_one_open_takes_each_kind_of_file_to_its_page_or_says_why_not(visit):
+    page = visit(**PHONE)
+    open_file(page, "case.toml.txt", DEAD_FAN.encode("utf-16"))
+    says(page, "Do not drive", "#standing")
+    open_file(page, "drive.csv", (ROOT / "examples/drive.csv").read_bytes())
+    says(page, "Audit of drive.csv")
+    open_file(page, "mine-case.toml", DEAD_FAN.replace("cherokee", "designs/mine.toml").replace("main_fan", "fan"))
+    says(page, "this needs the description 'mine.toml', so open that file first", "#trouble")
+    open_file(page, "mine.toml", one_relay())
+    says(page, "Errors: 0")
+    open_file(page, "mine-case.toml", DEAD_FAN.replace("cherokee", "designs/mine.toml").replace("main_fan", "fan"))
+    says(page, "Do not drive", "#standing")
+    for name, content, kind, message in [
+        ("broken.toml", one_relay("fan_relay.30", "fan_relay.31"), "", "broken.toml, line 12: unknown terminal"),
+        ("bad-case.toml", DEAD_FAN.replace("off", "purple"), "", "bad-case.toml, line 4"),
+        ("large.toml", "# padding\n" * 700_000, "", "large.toml: the file is larger than the limit of 500 kB"),
+        ("logs.zip", b"PK\3\4\0\0", "application/zip", "We take a saved case or a description (.toml), or a drive log"),
+        ("fan.jpg", b"\xff\xd8\xff\0", "image/jpeg", "fan.jpg: we cannot open this kind of file"),
+    ]:
+        open_file(page, name, content, kind or "text/plain")
+        says(page, message, "#trouble")
+    page.reload()
+    says(page, "Do not drive", "#standing")
+    follow(page, "Cases")
+    expect(page.locator(".cases li")).to_have_count(2)
+
+
+def test_a_tool_that_is_bought_later_is_added_to_the_case(visit):
+    page = visit(**PHONE)
+    open_file(page, "case.toml", f"tools = [\n]  # none yet\n{DEAD_FAN}")
+    tap(page, "My tools")
+    page.get_by_label("Scan tool").check()
+    tap(page, "Go on")
+    page.wait_for_selector("#answer")
+    assert kept_case(Hands(page))["text"] == f'tools = ["scan-tool"]  # none yet\n{DEAD_FAN}'
+
+
+def test_a_full_browser_is_told_of_and_the_case_goes_on(visit):
+    full = "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError'); }"
+    page = visit("", full, **PHONE)
+    open_file(page, "case.toml", DEAD_FAN)
+    says(page, "This browser is full", "#unsaved")
+    tap(page, "Between its marks")
+    says(page, "2 of ")
+
+
+def test_every_kind_of_observation_can_be_added_as_a_reading_of_ones_own(visit):
+    page = visit()
+    open_file(page, "case.toml", 'system = "cherokee"')
+    answers = {"codes": "none", "scan_coolant": "20", "switches": "103 C", "scan_pressure": "600", "peak": "usual"}
+    kinds = [kind for kind in OBSERVATIONS.values() if kind.key != "signal"]  # this car has no command wire
+    for number, kind in enumerate(kinds, 1):
+        screen(Hands(page))
+        tap(page, "Add a reading")
+        page.get_by_label("Test", exact=True).select_option(label=kind.title)
+        result, said = page.get_by_label("Result"), answers.get(kind.key) or next(iter(kind.scale.choices), "12")
+        result.fill(said) if kind.scale.hint else result.select_option(said)
+        page.get_by_role("button", name="Add", exact=True).click()
+        expect(result).to_be_hidden()
+        assert kept_case(Hands(page))["text"].count("[[seen]]") == number
+
+
+def test_the_schematic_is_one_tap_away_legible_and_centred_on_the_part(visit):
+    page = visit(**PHONE)
+    ohms = 'ohms = { red = "bench:fan2_relay.86", black = "bench:fan2_relay.85", reads = "OL" }'
+    loose_relay = f'key = "off"\nremove = ["fan2_relay"]\n{ohms}'
+    open_file(page, "case.toml", f'system = "prizm"\n[[seen]]\n{loose_relay}\n[[seen]]\n{loose_relay}')
+    follow(page, "Schematic")
+    part, sheet = page.locator("[data-part=fan2_relay]"), page.locator(".sheet")
+    expect(part).to_be_in_viewport(ratio=0.9)
+    assert min(each.bounding_box()["height"] for each in part.locator("text").all()) >= 10
+    assert sheet.bounding_box()["width"] <= 390
+    says(page, "suspect, and its chance", ".legend")
+
+
+@pytest.mark.parametrize(("locale", "unit"), [("en-US", "°F"), ("es-US", "°F"), ("en-CA", "°C"), ("de", "°C")])
+def test_units_follow_the_region_until_they_are_chosen(visit, locale, unit):
+    page = visit(locale=locale)
+    expect(page.get_by_label("Units")).to_have_value(unit)
+    page.get_by_label("Units").select_option("°C")
+    page.reload()
+    expect(page.get_by_label("Units")).to_have_value("°C")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_every_screen_fits_a_phone_passes_axe_and_speaks_for_itself(visit, scheme):
+    page, found = visit(color_scheme=scheme, **PHONE), {}
+
+    def inspect(name, selector):
+        page.wait_for_selector(selector)
+        text = page.locator("main").inner_text()
+        faults = [(each["id"], each["nodes"][0]["html"][:80]) for each in Axe().run(page).response["violations"]]
+        faults += re.findall(NOT_FOR_OWNERS, text)
+        faults += ["too wide"] * (page.evaluate("document.documentElement.scrollWidth") > 390)
+        faults += ["a table is cut"] * page.evaluate(IS_A_TABLE_CUT)
+        if faults:
+            found[name] = faults
+
+    inspect("start", ".choices")
+    is_dark = page.evaluate("Number(getComputedStyle(document.body).backgroundColor.match(/\\d+/)) < 100")
+    assert is_dark == (scheme == "dark")
+    tap(page, "The fan never comes")
+    inspect("tools", ".tick")
+    tap(page, "Go on")
+    inspect("question", ".picture")
+    open_file(page, "case.toml", (ROOT / "examples/dead-fan.toml").read_bytes())
+    inspect("test", "#standing")
+    for view, selector in {"Suspects": "table", "Schematic": "svg.schematic", "Report": "#report table"}.items():
+        follow(page, view)
+        inspect(view, selector)
+    open_file(page, "unread.csv", "Time,ECT,RPM,Fan\n0,90,800,0\n5,91,800,0\n")
+    inspect("columns", "#columns")
+    open_file(page, "drive.csv", (ROOT / "examples/drive.csv").read_bytes())
+    inspect("audit", "#chart .main-svg")
+    others = {"cases": ".cases", "more": ".card", "explore": "svg.schematic", "simulate": ".page-simulate .main-svg"}
+    for name, selector in (others | {"check": ".page-check table", "practice": ".page-practice svg.schematic"}).items():
+        page.evaluate(f"location.hash = '{name}?system=cherokee'")
+        inspect(name, selector)
+    assert found == {}
