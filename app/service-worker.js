@@ -19,7 +19,9 @@ async function keep(cache, name) {
   const afresh = () => fetch(name, { cache: "reload", integrity });
   const response = await (isPage ? afresh() : fetch(name, { cache: "no-cache", integrity }).catch(afresh));
   if (!response.ok) throw new Error(`${name} is missing`);
-  await cache.put(keyOf(name), new Response(await response.blob(), { headers: response.headers }));
+  // With the host's own headers, a browser would go on using the old version's files from its memory.
+  const headers = { "content-type": response.headers.get("content-type") ?? "", "cache-control": "no-store" };
+  await cache.put(keyOf(name), new Response(await response.blob(), { headers }));
 }
 
 async function install() {

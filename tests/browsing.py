@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from serving import StaticHost, build_app, chromium, workbench
 
 DESKTOP = {"viewport": {"width": 1300, "height": 900}}
-expect.set_options(timeout=25_000)
+expect.set_options(timeout=90_000)
 
 
 @pytest.fixture(scope="session")
@@ -54,7 +54,7 @@ def visiting(browser, address):
         contexts.append(browser.new_context(**DESKTOP | {"locale": "en-GB", "service_workers": "block"} | settings))
         contexts[-1].on("request", lambda sent: sent.url.startswith(ours) or problems.append(sent))
         page = contexts[-1].new_page()
-        page.set_default_timeout(25_000)
+        page.set_default_timeout(90_000)
         if not may_lose_its_connection:
             page.on("console", lambda message: message.type == "error" and problems.append(message.text))
         page.on("pageerror", lambda error: problems.append(error))

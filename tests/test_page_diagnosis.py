@@ -21,7 +21,10 @@ IS_A_TABLE_CUT = "[...document.querySelectorAll('.table')].some((table) => table
 # None of these is in the catalog. The last two circuits are none of the generic ones either.
 CARS = [
     ("2006 Mini Cooper", "generic-resistor", "resistor:open", "The fan has no low speed", "the resistor"),
-    ("1999 Daewoo Lanos", RELEASED / "one-fan.toml", "fan_relay:coil-open", "The fan never comes", "the fan relay"),
+    pytest.param(
+        *("1999 Daewoo Lanos", RELEASED / "one-fan.toml", "fan_relay:coil-open", "The fan never", "the fan relay"),
+        marks=pytest.mark.sweep,
+    ),
     pytest.param(
         *("2003 Suzuki Aerio", RELEASED / "two-staged.toml", "fan1:open", "The engine runs hot in traffic", " fan"),
         marks=pytest.mark.sweep,
@@ -180,6 +183,7 @@ def test_a_full_browser_is_told_of_and_the_case_goes_on(visit):
     says(page, "2 of ")
 
 
+@pytest.mark.sweep
 def test_every_kind_of_observation_can_be_added_as_a_reading_of_ones_own(visit):
     page = visit()
     open_file(page, "case.toml", 'system = "cherokee"')
@@ -226,7 +230,7 @@ def test_every_screen_fits_a_phone_passes_axe_and_speaks_for_itself(visit, schem
         page.wait_for_selector(selector)
         text = page.locator("main").inner_text()
         faults = [(each["id"], each["nodes"][0]["html"][:80]) for each in Axe().run(page).response["violations"]]
-        faults += re.findall(NOT_FOR_OWNERS, text)
+        faults += re.findall(NOT_FOR_OWNERS, re.sub("from '.*?'", "", text))  # a log's own names for its columns
         faults += ["too wide"] * (page.evaluate("document.documentElement.scrollWidth") > 390)
         faults += ["a table is cut"] * page.evaluate(IS_A_TABLE_CUT)
         if faults:

@@ -15,6 +15,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Progress: TypeAlias = Callable[[float], None]  # told the share that is done
 PLAIN = "a plain log"
 FORMATS = "a table with a time and a coolant column (.csv, .txt, .log or .msl), or a TunerStudio .mlg"
+_SPOKEN = {"ac": "A/C", "ac_pressure": "A/C pressure", "fan2": "second fan"}
 KEY_CODES = ("off", "on", "cranking", "running")
 
 
@@ -114,7 +115,10 @@ class Log:
 
     def account(self) -> list[str]:
         """What was taken from the file and what was dropped, in sentences."""
-        taken = (f"{name} from '{c.column}'" + (f" in {c.unit}" if c.unit else "") for name, c in self.channels.items())
+        taken = []
+        for name, channel in self.channels.items():
+            unit = f" in {channel.unit}" if channel.unit else ""
+            taken.append(f"{_SPOKEN.get(name, name)} from '{channel.column}'{unit}")
         lines = [f"Read as {self.format}, taking {'; '.join(taken)}.", *self.warnings]
         if +self.cleaning:
             lines.append(f"Cleaning: {', '.join(f'{what} ({n})' for what, n in (+self.cleaning).items())}.")

@@ -51,4 +51,4 @@ def headway(diagnosis: Diagnosis) -> Headway:
         return Headway(f"{check.done} of {check.count} checks of the repair done", check.done / check.count)
     done = sum(bool(entry.observations) and not entry.recalled for entry in diagnosis.case.seen)
     chance = max(diagnosis.belief.ranking.values())
-    return Headway(f"Step {done + 1}. The likeliest answer stands at {percent(chance)}", chance)
+    return Headway(f"Step {done + 1}. The likeliest answer stands at {percent(chance)}", round(chance, 3))
