@@ -34,7 +34,7 @@ lint: .venv/.ready-dev node_modules/.ready
 
 bench: .venv/.ready-dev node_modules/.ready
 	.ci/system-packages
-	for name in solver mutants avr workbench app logs diagnosis any_car any_car_speed release; do $(BIN)/python benchmarks/$$name.py || exit; done
+	for name in solver mutants avr workbench static_app logs diagnosis any_car any_car_speed release; do $(BIN)/python benchmarks/$$name.py || exit; done
 
 .venv/.ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -1,4 +1,7 @@
-"""Fixtures for the page in Chromium. A test that takes `visit` runs against both back ends."""
+"""Fixtures for the page in Chromium. A test that takes `visit` runs against both back ends.
+
+The app is slow to start, so its turn is left to `make sweep`, unless the test is marked `always_in_both`.
+"""
 
 import fcntl
 import re
@@ -9,6 +12,7 @@ from playwright.sync_api import expect
 from serving import StaticHost, build_app, chromium, workbench
 
 DESKTOP = {"viewport": {"width": 1300, "height": 900}}
+always_in_both = pytest.mark.parametrize("visit", ["served", "hosted"], indirect=True)
 expect.set_options(timeout=90_000)
 
 
@@ -39,7 +43,7 @@ def hosted(app):
         yield host.address
 
 
-@pytest.fixture(params=["served", "hosted"])
+@pytest.fixture(params=["served", pytest.param("hosted", marks=pytest.mark.sweep)])
 def visit(request, browser):
     with visiting(browser, request.getfixturevalue(request.param)) as opened:
         yield opened

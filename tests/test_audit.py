@@ -199,3 +199,44 @@ def test_a_dropout_is_handed_on_as_a_sensor_that_comes_and_goes(cli, write, tmp_
 def test_a_car_with_no_description_is_judged_by_its_range_or_its_own_figure(car, on, verdict, write):
     log = plain(write, lambda t: on - 6 + abs(t % 120 - 60) / 10, speed=lambda t: 0, fan=lambda t: t % 120 < 60)
     assert audit_log(log, car).verdict == verdict
+
+
+def audit_of(cli, write, columns, rows, *options):
+    lines = [f"time (s),coolant (°C),{columns}", *(",".join(map(str, row)) for row in rows)]
+    log = write("\n".join(lines), "drive.csv")
+    return cli("audit", log, *options).text, cli("audit", log, *options, "--json").json
+
+
+@pytest.mark.parametrize("options", [(), ("--system", "prizm"), ("--car", "2006 Mini Cooper")])
+def test_an_overheat_is_the_one_verdict_and_comes_with_what_to_do(cli, write, options):
+    text, _ = audit_of(cli, write, "speed (km/h)", [(t, 100 + t // 10, 80) for t in range(0, 215, 5)], *options)
+    assert "The engine overheats, to 121 °C. What to do next Do not drive it" in text
+    assert "Cannot tell" not in text
+    assert "Differs" not in text
+
+
+def test_an_engine_under_the_point_where_we_say_to_switch_off_is_not_said_to_overheat(cli, write):
+    rows = [(t, min(100 + t // 10, 106), 80) for t in range(0, 215, 5)]
+    text, found = audit_of(cli, write, "speed (km/h)", rows, "--system", "prizm")
+    assert [finding["kind"] for finding in found["findings"]] == ["runs-hot"]
+    assert "runs hot, to 106 °C, but does not overheat" in text
+
+
+@pytest.mark.parametrize(
+    ("columns", "ac", "verdict", "kinds"),
+    [
+        ("fan,ac", 0, "differs", ["fan-always-on"]),
+        ("fan,ac", 1, "cannot-tell", []),
+        ("fan,other", 0, "cannot-tell", ["fan-always-on"]),
+    ],
+)
+def test_a_fan_that_is_on_from_cold_is_a_finding_unless_the_ac_explains_it(cli, write, columns, ac, verdict, kinds):
+    rows = [(t, 30 + t // 10, 1, ac) for t in range(0, 500, 5)]
+    text, found = audit_of(cli, write, columns, rows, "--system", "cherokee")
+    assert (found["verdict"], [finding["kind"] for finding in found["findings"]]) == (verdict, kinds)
+    assert ("The fan is on throughout, even at 30 °C" in text) == bool(kinds)
+
+
+def test_a_fan_that_is_on_throughout_a_hot_log_is_no_finding(cli, write):
+    _, found = audit_of(cli, write, "fan,ac", [(t, 101, 1, 0) for t in range(0, 300, 5)], "--system", "cherokee")
+    assert found["findings"] == []

@@ -7,7 +7,7 @@ import tomllib
 import pytest
 from at_the_page import Hands, answer_until_the_end, begin, kept_case, owner_of, repair, screen
 from axe_playwright_python.sync_playwright import Axe
-from browsing import follow, open_file, says, tap
+from browsing import always_in_both, follow, open_file, says, tap
 from conftest import DEAD_FAN, ROOT, one_relay
 from playwright.sync_api import expect
 from serving import PHONE
@@ -137,6 +137,7 @@ def test_cases_are_kept_side_by_side_with_those_of_the_released_page(visit):
     )
 
 
+@always_in_both
 def test_one_open_takes_each_kind_of_file_to_its_page_or_says_why_not(visit):
     page = visit(**PHONE)
     open_file(page, "case.toml.txt", DEAD_FAN.encode("utf-16"))

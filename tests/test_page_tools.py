@@ -2,7 +2,7 @@
 
 import re
 
-from browsing import follow, open_file, says, tap, visiting
+from browsing import always_in_both, follow, open_file, says, tap, visiting
 from conftest import DEAD_FAN, one_relay
 from playwright.sync_api import expect
 from serving import PHONE, server_and_address, workbench
@@ -181,6 +181,7 @@ def test_an_opened_design_says_that_it_is_a_copy_and_labels_stay_text(visit):
     assert page.locator("main img, main script").count() == 0
 
 
+@always_in_both
 def test_long_work_shows_progress_and_can_be_cancelled_or_left(visit):
     page = visit()
     open_file(page, "large.toml", largest_design()["system"]["text"])
@@ -222,6 +223,7 @@ def test_a_log_is_judged_against_the_chosen_car_kept_and_handed_to_a_new_case(vi
     expect(page.locator(".cases strong")).to_have_text(["2006 Mini Cooper", "1998 Jeep Cherokee"])
 
 
+@always_in_both
 def test_a_logs_columns_and_units_are_chosen_from_menus_for_that_log_alone(visit):
     page = visit("audit", **PHONE)
     rows = [(t, 200 + abs(t % 120 - 60) // 3, 800, int(t % 120 < 60)) for t in range(0, 900, 5)]

@@ -14,6 +14,7 @@ from fanwright.diagnosis import priors
 from fanwright.diagnosis.hypotheses.coming_and_going import ComingAndGoing
 from fanwright.diagnosis.hypotheses.fault_pairs import fault_pairs
 from fanwright.diagnosis.hypotheses.not_as_described import NotAsDescribed
+from fanwright.diagnosis.hypotheses.past import driven
 from fanwright.diagnosis.hypotheses.single_faults import SingleFaults, single_faults
 from fanwright.diagnosis.hypotheses.source import NONE, Forecast, Samples, Source, Symptoms, unwatched
 from fanwright.diagnosis.inference.belief import Belief
@@ -241,3 +242,15 @@ def test_a_damaged_forecast_is_worked_out_again_and_mended(tmp_path, monkeypatch
         progress = []
         tables(progress.append)
         assert progress == []
+
+
+def test_a_fleet_that_is_read_from_the_disk_is_the_one_that_was_worked_out(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    said = read_entry(SYSTEM, {"complaint": "never-runs"})
+    SingleFaults(SYSTEM, "gauge").fits([said])
+    kept = SingleFaults(SYSTEM, "gauge")
+    afresh = driven(kept.fleet, kept.healthy_twin)
+    for mine, theirs in ((kept.past.history, afresh.history), (kept.past.fully_driven, afresh.fully_driven)):
+        np.testing.assert_equal(vars(mine), vars(theirs))
+    np.testing.assert_equal(kept.past.damage, afresh.damage)
+    np.testing.assert_equal(kept.predicted([said]), kept.fleet.show(said.step, afresh.history, "gauge").predicted)

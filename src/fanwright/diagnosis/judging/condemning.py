@@ -19,7 +19,9 @@ def each_condemned(planner: Planner) -> list[str]:
 def one_of_these(planner: Planner) -> tuple[str, ...]:
     """If the fault is surely among them: the wires of a damaged plug, two that one tap jolts, or a tie."""
     belief, most = planner.belief, _MOST_IN_ANY_CAR if planner.menu.system.family else len(planner.belief.presence)
-    for groups in _sets_with_the_leader(planner) if belief.presence[belief.leader] >= _WORTH_ASKING else ():
+    if belief.presence[belief.leader] < _WORTH_ASKING or not any(map(planner.proof.condemns, belief.presence)):
+        return ()  # which spares the forecasts, since a case's first screens need none
+    for groups in _sets_with_the_leader(planner):
         likeliest_first = sorted(groups, key=lambda group: -belief.presence.get(group, 0))
         for count in range(2, min(len(groups), most) + 1):
             if belief.chance_in_any(few := likeliest_first[:count]) >= SURE:

@@ -8,7 +8,7 @@ const FAHRENHEIT_REGIONS = ["US", "AS", "GU", "MP", "PR", "VI", "BS", "BZ", "FM"
 const TAB_OF = { diagnose: "#diagnose", tools: "#diagnose", question: "#diagnose", case: "#cases", cases: "#cases" };
 
 function units() {
-  const { region = "" } = new Intl.Locale(navigator.language).maximize();
+  const region = /[-_]([A-Z]{2})\b/.exec(navigator.language)?.[1] ?? ""; // Intl.Locale throws on some, such as "C"
   return recall("units", FAHRENHEIT_REGIONS.includes(region) ? "°F" : "°C");
 }
 

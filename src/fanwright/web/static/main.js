@@ -99,6 +99,11 @@ async function watchFiles(changed, before) {
   setTimeout(() => watchFiles(changed, reply.stamp), WATCH_MS);
 }
 
+for (const event of ["error", "unhandledrejection"]) {
+  addEventListener(event, () =>
+    trouble("Something went wrong on this page. Your cases are safe.", () => location.reload()),
+  );
+}
 fetch("library.json")
   .then((response) => response.json())
   .then(run, () => trouble("Fanwright could not be loaded. Check your connection.", () => location.reload()));

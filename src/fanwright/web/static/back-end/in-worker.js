@@ -31,14 +31,20 @@ export function send(request) {
   return new Promise((resolve, reject) => {
     const job = { ...request, resolve, reject };
     request.signal.addEventListener("abort", () => abandon(job));
-    waiting.push(job);
+    if (current?.signal.aborted && isTheSame(current, job)) current = job;
+    else waiting.push(job);
     if (!worker) start();
     if (!isLoaded) job.advance(0, LOADING);
     sendNext();
   });
 }
 
+/** @param {Job} one @param {Job} other */
+const isTheSame = (one, other) =>
+  one.route === other.route && one.question === other.question && one.file === other.file;
+
 function sendNext() {
+  if (current?.signal.aborted && waiting.length) stopAfter(GRACE_MS, current);
   if (!isLoaded || current) return;
   current = waiting.shift();
   current?.advance(0);
@@ -48,7 +54,7 @@ function sendNext() {
 /** @param {{loading?: number, loaded?: true, share?: number, reply?: string, failed?: string}} news */
 function hear(news) {
   if (news.failed) return fail(news.failed);
-  if (news.share !== undefined) current?.advance(news.share);
+  if (news.share !== undefined) return current?.advance(news.share);
   if (news.loading !== undefined) for (const job of waiting) job.advance(news.loading, LOADING);
   if (news.loaded) {
     isLoaded = true;
@@ -72,5 +78,10 @@ function fail(why) {
 function abandon(job) {
   waiting = waiting.filter((other) => other !== job);
   job.reject(new Error("Nobody waits for it."));
-  setTimeout(() => current === job && start(), job.signal.reason === "cancel" ? 0 : GRACE_MS);
+  if (job.signal.reason === "cancel") stopAfter(0, job);
+}
+
+/** Otherwise work that was left goes on, as it may well be wanted again. @param {number} ms @param {Job} job */
+function stopAfter(ms, job) {
+  setTimeout(() => current === job && start(), ms);
 }

@@ -1,0 +1,28 @@
+"""The app in the engines that are not Chromium's."""
+
+import pytest
+from at_the_page import answer_until_the_end, begin, button, owner_of, screen
+from other_browsers import firefox, webkit
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("started", [firefox, webkit])
+def test_a_diagnosis_and_its_printed_report(started, hosted, tmp_path):
+    with started(tmp_path) as hands:
+        hands.go(hosted)
+        begin(hands, "2006 Mini Cooper", "The fan has no low speed")
+        answer_until_the_end(hands, owner_of("generic-resistor", "resistor:open"))
+        assert screen(hands)["standing"]["kind"] == "fault"
+        hands.wait_until("navigator.serviceWorker.controller")
+        hands.tap(button("Show this to a mechanic"))
+        hands.wait_until("document.querySelector('#report svg')")
+        printed = " ".join(hands.printed(tmp_path).split())
+    for words in (
+        "Fan diagnosis: 2006 Mini Cooper",
+        "99 % sure: the resistor",
+        "At the parts counter",
+        "Engine computer",
+    ):
+        assert words in printed
+    for words in ("Save the report", "Open…", "No more tests"):
+        assert words not in printed
