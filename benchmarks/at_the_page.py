@@ -16,8 +16,9 @@ MOST_STEPS = 45
 TOOLS = ("Multimeter", "Test light", "Fused jumper wire")
 _CASE = "JSON.parse(localStorage['fanwright.case.' + new URLSearchParams(location.hash.split('?')[1]).get('id')])"
 _TEXT_SHOWN = "JSON.parse(JSON.parse(localStorage['fanwright.screen']).key).text"
+_TEXT_ASKED_ABOUT = f"(({{ text, turn }}) => turn?.isOpen ? turn.before : text)({_CASE})"
 _IS_IDLE = "document.querySelector('#standing') && !document.querySelector('[inert], .waiting')"
-_IS_SETTLED = f"{_IS_IDLE} && {_TEXT_SHOWN} === {_CASE}.text"
+_IS_SETTLED = f"{_IS_IDLE} && {_TEXT_SHOWN} === {_TEXT_ASKED_ABOUT}"
 
 
 class Hands:
@@ -75,6 +76,10 @@ def kept_case(hands):
     return hands.value(_CASE)
 
 
+def text_shown(hands):
+    return hands.value(_TEXT_SHOWN)
+
+
 def screen(hands):
     hands.wait_until(_IS_SETTLED)
     return json.loads(hands.value("localStorage['fanwright.screen']"))["screen"]
@@ -85,15 +90,16 @@ def answer_until_the_end(hands, owner, at_each=lambda: None):
     seconds = []
     while test := (shown := screen(hands))["test"]:
         assert len(seconds) < MOST_STEPS
-        before = kept_case(hands)["text"]
-        step = entry_in(read_case(before, "the case", load), test["step"], answered=False)
+        step = entry_in(read_case(kept_case(hands)["text"], "the case", load), test["step"], answered=False)
         answers = owner.answers(step, load(shown["system"]))
         for observation, question in zip(step.observations, test["questions"], strict=True):
             at_each()
+            before = kept_case(hands)["text"]
             _give(hands, question, observation.scale.write(answers[observation]) if observation in answers else None)
-            if test["is_one_test"] and step.observations[0] not in answers:
+            took = _until_the_next_screen(hands, before)
+            if not kept_case(hands)["turn"]["isOpen"]:
                 break
-        seconds.append(_until_the_next_screen(hands, before))
+        seconds.append(took)
     return seconds
 
 
@@ -110,7 +116,7 @@ def _give(hands, question, written):
 
 def _until_the_next_screen(hands, text_before):
     start = time.perf_counter()
-    hands.wait_until(f"{_IS_SETTLED} && {_TEXT_SHOWN} !== {json.dumps(text_before)}")
+    hands.wait_until(f"{_IS_SETTLED} && {_CASE}.text !== {json.dumps(text_before)}")
     return time.perf_counter() - start
 
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
 
-from at_the_page import Hands, answer_until_the_end, begin, kept_case, owner_of
+from at_the_page import Hands, answer_until_the_end, begin, owner_of, text_shown
 from logs import write_torque_log
 from playwright.sync_api import sync_playwright
 from serving import PHONE, ROOT, StaticHost, build_app
@@ -123,10 +123,8 @@ def dialogue(app, host, scratch, bare, car, circuit, fault, complaint, fans):
         page.goto(host.address)
         begin(hands, car, complaint, fans)
         first = time.perf_counter() - start
-        steps = answer_until_the_end(
-            hands, owner_of(circuit, fault), lambda: texts.setdefault(kept_case(hands)["text"])
-        )
-        texts.setdefault(kept_case(hands)["text"])
+        steps = answer_until_the_end(hands, owner_of(circuit, fault), lambda: texts.setdefault(text_shown(hands)))
+        texts.setdefault(text_shown(hands))
         peak = peak_megabytes(profile)
     _, *native = native_seconds(list(texts), app, scratch)
     print(

@@ -82,6 +82,7 @@ def test_an_update_waits_until_it_is_whole_and_wanted_and_keeps_the_cases(browse
         says(page, "Ready to work with no signal")
         open_file(page, "case.toml", DEAD_FAN)
         tap(page, "Between its marks")
+        says(page, "2 of ")
         before = kept_case(Hands(page))
         more.write_text(newer, "utf-8")
         subprocess.run([sys.executable, "-c", SEAL, copy], cwd=ROOT / "app", check=True)

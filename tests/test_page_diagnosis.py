@@ -92,23 +92,40 @@ def test_undo_takes_back_whole_answers_and_never_half_of_the_complaint(visit):
     for words in ("The fan never comes", "Go on", "Every time", "Higher than usual"):
         tap(page, words)
     count, opened = len(screen(hands)["test"]["questions"]), kept_case(hands)["text"]
-    tap(page, "Low")
-    tap(page, "Undo")
     tap(page, "Between its marks")
+    says(page, f"2 of {count}.")
+    assert tomllib.loads(kept_case(hands)["text"])["seen"][-1] == {"key": "off", "level": "full"}
+    follow(page, "Report")
+    says(page, "the coolant's level: between its marks", "#report")
+    page.go_back()
     page.reload()
     for place in range(2, count + 1):
         says(page, f"{place} of {count}.")
         tap(page, "I can't do this one")
     says(page, "Step 2")
-    assert [list(entry)[-1] for entry in tomllib.loads(kept_case(hands)["text"])["seen"]] == [
-        "complaint",
-        "peak",
-        "level",
-    ]
-    tap(page, "Undo")
-    says(page, "Step 1")
+    for place in range(count, 0, -1):
+        tap(page, "Undo")
+        says(page, f"{place} of {count}.")
     assert kept_case(hands)["text"] == opened
     expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+    page.go_back()
+    tap(page, "Into the red")
+    says(page, "Do not drive", "#standing")
+    follow(page, "Cases")
+    expect(page.locator(".cases li")).to_have_count(1)
+
+
+def test_a_grave_answer_counts_at_once_and_another_tab_never_overwrites_it(visit):
+    page = visit(**PHONE)
+    open_file(page, "case.toml", 'system = "cherokee"\n[[seen]]\nrecalled = true\ncomplaint = "noisy"')
+    screen(Hands(page))
+    other = page.context.new_page()
+    other.goto(page.url)
+    tap(other, "Low")
+    says(other, "The coolant is low. Fill it")
+    tap(page, "Between its marks")
+    says(page, "The coolant is low. Fill it")
+    says(page, "Do not drive", "#standing")
 
 
 def test_cases_are_kept_side_by_side_with_those_of_the_released_page(visit):

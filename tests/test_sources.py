@@ -9,7 +9,7 @@ from conftest import ONE_RELAY, case_of
 from interviews import KITS
 
 import fanwright
-from fanwright.case.entry import Entry
+from fanwright.case.entry import Entry, read_entry
 from fanwright.diagnosis import priors
 from fanwright.diagnosis.hypotheses.coming_and_going import ComingAndGoing
 from fanwright.diagnosis.hypotheses.fault_pairs import fault_pairs

@@ -13,7 +13,7 @@ import numpy as np
 
 from fanwright import units
 from fanwright.arrays import Count, Flag, Floats, Number
-from fanwright.errors import one_of
+from fanwright.errors import FanwrightError, one_of
 from fanwright.text import capitalized
 from fanwright.vehicle.fans import STANDING
 from fanwright.vehicle.setup import yes_or_no
@@ -326,6 +326,11 @@ class OhmsDial(Dial):
     @property
     def hint(self) -> str:
         return "such as 85, 2.2k or OL"
+
+    def read_typed(self, typed: str) -> Answer:
+        if typed.strip() in ("1", "1."):
+            raise FanwrightError("a lone 1 at the left of the display means OL, so answer that; for one ohm, type 1.0")
+        return self.read(typed)
 
     def read(self, written: Any) -> Answer:
         if str(written).strip().lower() in ("ol", "o.l", "0l", "open"):

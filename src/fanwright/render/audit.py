@@ -73,7 +73,7 @@ def _how_it_matches(found: Audit) -> str:
         return "Matches: the log crosses the first stage's thresholds, and agrees with them."
     if found.ranges.own:
         return "Matches: the fan starts at this car's own figure."
-    return "Matches, as far as a range can tell: the fan starts within it. A dead low speed can hide in that."
+    return "Matches: the fan starts within the usual range. A dead low speed can still hide in so wide a range."
 
 
 def _next_step(found: Audit) -> str:

@@ -6,7 +6,7 @@ from fanwright.diagnosis.verdict import LISTED, Diagnosis
 from fanwright.render.blocks import Block, Paragraph, Table, section, sentence
 from fanwright.render.circuit import circuit_blocks
 from fanwright.render.counter import counter_blocks
-from fanwright.render.next_test import next_blocks
+from fanwright.render.next_test import next_blocks, tidying_blocks
 from fanwright.render.outcomes import percent
 from fanwright.render.setups import seen_table
 from fanwright.render.verdict import verdict_blocks
@@ -19,7 +19,8 @@ _SUSPECTS_TITLES = {"no-match": "The nearest misses, which are not to be trusted
 
 def diagnosis_blocks(diagnosis: Diagnosis, most_suspects: int = 8) -> list[Block]:
     circuit = circuit_blocks(diagnosis, in_full=diagnosis.next is None)
-    return [*verdict_blocks(diagnosis), *circuit, *suspect_blocks(diagnosis, most_suspects), *next_blocks(diagnosis)]
+    to_do = next_blocks(diagnosis) or tidying_blocks(diagnosis)
+    return [*verdict_blocks(diagnosis), *circuit, *suspect_blocks(diagnosis, most_suspects), *to_do]
 
 
 def report_blocks(diagnosis: Diagnosis) -> list[Block]:

@@ -6,9 +6,9 @@ from math import ceil
 from fanwright.case.adapting import fits
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
-from fanwright.diagnosis.planning.costs import minutes
+from fanwright.diagnosis.planning.costs import AT_REST, minutes
 from fanwright.diagnosis.planning.what_if import WhatIf, what_ifs
-from fanwright.diagnosis.telling.precautions import Hazard, gravest_first
+from fanwright.diagnosis.telling.precautions import Hazard, gravest_first, hazards
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.observations.under_the_hood import Sight
 from fanwright.render.blocks import Block, Heading, Items, Paragraph, Table
@@ -46,6 +46,16 @@ def next_blocks(diagnosis: Diagnosis) -> list[Block]:
     if guide.good:
         blocks.append(Paragraph(guide.good))
     return [*blocks, *outcome_blocks(diagnosis.case, step, outcomes)]
+
+
+def tidying_blocks(diagnosis: Diagnosis) -> list[Block]:
+    """When there is no next test to say so."""
+    last = diagnosis.planner.last
+    if diagnosis.next or not last or not (_must_undo(last, AT_REST) or Hazard.PINS in hazards(diagnosis.system, last)):
+        return []
+    return [
+        Paragraph("With the key off, take off any jumper or pin, and put back what the last test moved.", "warning")
+    ]
 
 
 def guide_to(diagnosis: Diagnosis, step: Entry, comes_first: bool = True) -> Guide:

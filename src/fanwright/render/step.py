@@ -10,7 +10,7 @@ from fanwright.case.file import Case
 from fanwright.diagnosis.hypotheses.sound import good_answers
 from fanwright.diagnosis.planning.costs import reaches_into_the_heat, units_handled
 from fanwright.diagnosis.telling.finding_parts import before_an_ohmmeter, last_checks, telling_apart
-from fanwright.diagnosis.telling.precautions import Cavities, cavities_to_identify
+from fanwright.diagnosis.telling.precautions import Cavities, Hazard, cavities_to_identify, hazards
 from fanwright.observations import OBSERVATIONS
 from fanwright.observations.naming import holder_word, marked, point_words, unit_words, usual_places
 from fanwright.observations.observation import Observation
@@ -32,16 +32,21 @@ _BARE_GAUGE = (  # estimates
     (inf, "three quarters of the way to the red"),
 )
 _ANY_ANSWER = "any answer, as cars and gauges vary"
+_PINS_FIRST = (
+    "While the key is off, fit each pin and probe where the last step says, with its lead clear of the blades. "
+    "Never let a pin touch another, or any metal."
+)
 _COOL_FIRST = "If the engine has been running, let it cool until you can hold the upper radiator hose."
 
 
 def instructions(case: Case, step: Entry) -> list[str]:
     """A hot engine is warmed up whole, before anything is pulled."""
     system, setup = case.system, step.setup
+    pins = [_PINS_FIRST] if setup.key != "off" and Hazard.PINS in hazards(system, step) else []
     if isinstance(setup.coolant, float):
-        told = [*_warm_up(case, step, setup.coolant), *_preparations(case, step), *_once_warm(step)]
+        told = [*pins, *_warm_up(case, step, setup.coolant), *_preparations(case, step), *_once_warm(step)]
     else:
-        told = [*_preparations(case, step), *_while_cold(system, step)]
+        told = [*_preparations(case, step), *pins, *_while_cold(system, step)]
     told += (*_controls(system, step), *before_an_ohmmeter(system, step))
     for key, together in groupby(step.observations, lambda observation: observation.key):
         told += OBSERVATIONS[key].instructions(system, setup, together)

@@ -113,6 +113,8 @@ def _undecided(diagnosis: Diagnosis) -> list[Block]:
         details += _thresholds(diagnosis)
     if not diagnosis.next:
         sentences.append(_dead_end(diagnosis))
+        if "meter" not in diagnosis.case.tools:
+            sentences.append("A multimeter, even the cheapest, allows many more tests.")
     if unexplained_overheat(diagnosis.case) and (
         not diagnosis.next or diagnosis.belief.leader.endswith(SOMETHING_ELSE)
     ):

@@ -72,6 +72,7 @@ class Record(OfACase):
 
     step: Words | None = None  # with `answers`, or else skipped
     answers: Few[str]
+    more_to_come: bool = False  # so the rest of its questions are neither answered nor skipped
     undo: bool = False
     unskip: bool = False
     tools: list[str] | None = Field(default=None, max_length=100)

@@ -15,6 +15,7 @@ from fanwright.system.model import System
 Answers = Mapping[str, str]
 UNKNOWN = "unknown"
 _DONT_KNOW = {UNKNOWN: "I don't know"}
+_LEAST_WARM_F = 135  # and the most that is likely in °C
 _CODE, _IS_IT_NORMAL, _CHECK_IT = "code", "normal", "other"
 _MORE: dict[str, tuple[str, list[Words]]] = {
     "boiled": ("It has boiled, or gone into the red", [{"peak": "red"}]),
@@ -90,7 +91,7 @@ def _fans(system: System) -> dict[str, str]:
 def entries(system: System, said: list[Words], answers: Answers) -> list[Entry]:
     given = {key: answer.strip() for key, answer in answers.items() if answer.strip() not in ("", UNKNOWN)}
     if _is_open("switches", said):
-        said = [{"switches": {"on": units.TEMPERATURE.as_typed(given["starts"])}}] if "starts" in given else []
+        said = [{"switches": {"on": _of_a_warm_engine(given["starts"])}}] if "starts" in given else []
     if _is_open("codes", said):
         said = [{"key": "on", "codes": given["codes"]}] if "codes" in given else []
     if given.get("often") == SOMETIMES:
@@ -98,5 +99,11 @@ def entries(system: System, said: list[Words], answers: Answers) -> list[Entry]:
     if "fan" in given:
         said = [words | {"fan": given["fan"]} if _is_of_a_fan(words) else words for words in said]
     if "hottest" in given:
-        said = [*said, {"peak": units.TEMPERATURE.as_typed(given["hottest"])}]
+        said = [*said, {"peak": _of_a_warm_engine(given["hottest"])}]
     return [replace(read_entry(system, words), recalled=True) for words in said]
+
+
+def _of_a_warm_engine(typed: str) -> str:
+    if units.TEMPERATURE.preferred is units.FAHRENHEIT and typed.isdecimal() and float(typed) < _LEAST_WARM_F:
+        raise FanwrightError(f"{typed} °F is a cold engine. Write {typed} C if you mean Celsius, or else {typed} F")
+    return units.TEMPERATURE.as_typed(typed)

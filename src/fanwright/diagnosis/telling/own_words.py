@@ -58,7 +58,9 @@ _CYCLES = r"\b(turn|cycl|switch|kick|com|go)\w* on and off"  # as a sound fan do
 _STARTS_AT = rf"(start|on|kick\w* in|until)\w* ((only|at|around|about|near|it (hits|reaches)) )*(?={_TEMPERATURE})"
 _STOPS_AT = rf"(stop|off|out)\w* ((again|at|around|about|near) )+(?={_TEMPERATURE})"
 _BOILED = r"boil|steam|overheat|(in|into|to|hit|hits) (the )?red"
-_DENIED = rf"{_NOT} (\w+ )?(boil|steam|overheat|get\w* hot|run\w* hot)"
+_DENIED = rf"{_NOT} (\w+ )?(boil|steam|overheat|get\w* hot|run\w* hot|nois|loud|smok|melt)"
+_FUMES, _ELECTRICAL = r"(smok|smell\w* (of |like )?burn|burn\w* smell|melt)", r"(wir|plug|connector|electric)"
+_BURNING = rf"{_FUMES}.*{_ELECTRICAL}|{_ELECTRICAL}.*{_FUMES}"
 _TOOLS = {
     "meter": r"(\b|multi|volt)meter|\bdmm\b",
     "test-light": r"\b(test.?)?(light|lamp)",
@@ -104,6 +106,9 @@ def asks_if_normal(text: str) -> bool:
 
 def _said_in(clause: str) -> Iterator[Words]:
     if re.search(_DENIED, clause):
+        return
+    if re.search(_BURNING, clause):
+        yield {"looks": {"wiring": "melted"}}
         return
     if switches := _switch_points(clause):
         yield {"switches": switches}

@@ -4,6 +4,13 @@ import { forget, recall, recallAll, remember, stored, storedKeys } from "./stora
 import { keepDescription } from "./systems.js";
 
 /**
+ * The last step, which the case's text already holds as far as it is answered.
+ * @typedef {object} Turn
+ * @property {string} before  the text that it was added to
+ * @property {object} step
+ * @property {string[]} answers
+ * @property {boolean} isOpen  it has more questions to ask
+ *
  * @typedef {object} Case
  * @property {string} id
  * @property {string} title
@@ -11,7 +18,8 @@ import { keepDescription } from "./systems.js";
  * @property {string | null} system  the name of its description, if it has one
  * @property {number} changed
  * @property {string} [verdict]
- * @property {string[]} [draft]  the answers so far, to a step that asks several questions
+ * @property {string} [complaint]
+ * @property {Turn | null} [turn]
  */
 
 /** @returns {Case[]} */
@@ -30,10 +38,10 @@ export function changeCase(id, changes) {
 export const deleteCase = (id) => forget(`case.${id}`);
 
 /** Its id; or that of the case which is already just like it. @param {Record<string, any>} made */
-export function addCase({ title, text, system }) {
+export function addCase({ title, text, system, complaint }) {
   const twin = allCases().find((each) => each.text === text);
   const id = twin?.id ?? Date.now().toString(36) + Math.random().toString(36).slice(2, 6);
-  remember(`case.${id}`, { ...twin, id, title, text, system, changed: Date.now() });
+  remember(`case.${id}`, { ...twin, id, title, text, system, complaint, changed: Date.now() });
   return id;
 }
 

@@ -5,7 +5,7 @@ import { keepLog } from "./kept-log.js";
 import { trouble } from "./notices.js";
 import { keepDescription, openedDescriptions } from "./systems.js";
 
-const NEVER_OURS = /^(image|video|audio)\/|pdf|zip|compressed|x-tar|rar|officedocument|opendocument|msword/;
+const NEVER_OURS = /^(image|video|audio)\/|html|pdf|zip|compressed|x-tar|rar|officedocument|opendocument|msword/;
 
 /** @param {import("./main.js").Context} context @param {File} file */
 export async function openFile(context, file) {

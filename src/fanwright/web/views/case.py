@@ -47,7 +47,7 @@ def screen(library: Library, ask: OfACase) -> Reply:
         "system": file_name(found.system.reference),
         "standing": _standing(found),
         "cautions": fragment(Paragraph(sentence(caution), "warning") for caution in cautions(found)),
-        "verdict": fragment(verdict_blocks(found, counter_blocks(found))),
+        "verdict": fragment(verdict_blocks(found, [*next_test.tidying_blocks(found), *counter_blocks(found)])),
         "verdict_comes_first": _is_news(found, ask.text),
         "suspects": fragment([*suspects, *section("What was seen", seen_table(found.case))]),
         "test": _test(found, step) if step else None,
@@ -61,7 +61,7 @@ def screen(library: Library, ask: OfACase) -> Reply:
 def _is_news(found: Diagnosis, text: str) -> bool:
     """Whoever comes with a car that may well be sound should hear that before they are given a test."""
     may_be_sound = not found.belief.reports or found.chance_healthy >= WORTH_A_RANGE
-    return found.verdict != "undecided" or (may_be_sound and not file.has_an_answer(text))
+    return found.verdict == "no-match" or (may_be_sound and not file.has_an_answer(text))
 
 
 def _standing(found: Diagnosis) -> Reply:

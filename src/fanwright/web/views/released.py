@@ -48,10 +48,7 @@ def complain(library: Library, ask: Complain) -> Reply:
 
 
 def weigh(library: Library, ask: Record) -> Reply:
-    recorded = record(library, ask)
-    if "error" in recorded:
-        return recorded
-    text = recorded["text"]
+    text = record(library, ask)["text"]
     found = diagnosis_of(library, OfACase(system=ask.system, fahrenheit=ask.fahrenheit, text=text))
     return {
         "text": text,

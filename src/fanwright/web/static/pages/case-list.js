@@ -12,7 +12,7 @@ const KEPT_HERE =
 /** @param {Case} kept */
 export function caseLink(kept, lead = "") {
   const when = new Date(kept.changed).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  const about = [kept.verdict, when].filter(Boolean).join(". ");
+  const about = [kept.complaint, kept.verdict, when].filter(Boolean).join(". ");
   return linkTo("case", { id: kept.id }, el("strong", {}, lead + kept.title), el("small", {}, about));
 }
 

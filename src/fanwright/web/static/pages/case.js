@@ -11,11 +11,13 @@ import { testScreen } from "./test.js";
 /**
  * @typedef {import("../main.js").Reply} Reply
  * @typedef {import("../back-end/asking.js").Options} Options
+ * @typedef {import("../cases.js").Case} Case
  * @typedef {object} Shown
- * @property {import("../cases.js").Case} kept
+ * @property {Case} kept
  * @property {Reply} screen
  * @property {(route: string, options?: Options) => Promise<Reply | undefined>} askOfIt
- * @property {(change: object, options?: Options) => Promise<void>} record
+ * @property {(change: object, turnOf?: (reply: Reply) => Case["turn"], options?: Options) => Promise<void>} record
+ * @property {() => unknown} undo
  * @typedef {import("../main.js").Context & Shown} CaseContext
  */
 
@@ -23,54 +25,71 @@ import { testScreen } from "./test.js";
 const VIEWS = { suspects, schematic, report, own: ownReading, tools: ownTools };
 const TABS = { "": "Next step", suspects: "Suspects", schematic: "Schematic", report: "Report" };
 
+let caughtUpOn = "";
+
 /** @type {import("../main.js").Page} */
 export function casePage(context) {
   const { ask, link, go } = context;
   const kept = caseWith(link.get("id") ?? "");
   if (!kept) return [heading("This case is not in this browser"), linkTo("cases", {}, "See your cases")];
-  const { id, text } = kept;
-  const ofIt = { text, system: kept.system ? chosen(kept.system) : null };
+  const { id, text, turn } = kept;
   const name = link.get("view") ?? "";
+  const system = kept.system ? chosen(kept.system) : null;
+  // A step is weighed only once it has asked all its questions, unless the person looks at the case meanwhile.
+  const ofIt = { text: turn?.isOpen && !name ? turn.before : text, system };
   const page = el("div");
 
   /** The answer is kept before any slow work begins. @type {Shown["record"]} */
-  async function record(change, options) {
+  async function record(change, turnOf = () => null, options = {}) {
     if (caseWith(id)?.text !== text) return context.again(); // another tab has gone on with it
     page.inert = true;
-    const reply = await ask("record", { ...ofIt, ...change }, options);
+    const reply = await ask("record", { text, system, ...change }, options);
     page.inert = Boolean(reply);
     if (!reply) return;
-    changeCase(id, { text: reply.text, draft: [], changed: Date.now() });
-    navigator.storage?.persisted().then((is) => is || askToPersist());
+    changeCase(id, { text: reply.text, turn: turnOf(reply), changed: Date.now() });
+    askToPersist();
     go("case", { id }, Boolean(name));
+  }
+
+  /** One answer at a time from the last step, and whole steps before that. */
+  function undo() {
+    if (!turn) return record({ undo: true });
+    const answers = turn.answers.slice(0, -1);
+    if (!answers.length) return record({ text: turn.before });
+    const reopened = { ...turn, answers, isOpen: true };
+    return record({ text: turn.before, step: turn.step, answers, more_to_come: true }, () => reopened);
   }
 
   /** @param {Reply} screen */
   function present(screen) {
+    // A newer version may ask other things of the same case.
+    if (!name && turn?.isOpen && JSON.stringify(turn.step) !== JSON.stringify(screen.test?.step)) {
+      changeCase(id, { turn: null });
+      return context.again();
+    }
     const askOfIt = (/** @type {string} */ route, /** @type {Options} */ options = {}) => ask(route, ofIt, options);
-    const shown = {
-      ...context,
-      kept: /** @type {import("../cases.js").Case} */ (caseWith(id)),
-      screen,
-      askOfIt,
-      record,
-    };
+    const shown = { ...context, kept: /** @type {Case} */ (kept), screen, askOfIt, record, undo };
     const view = Object.hasOwn(VIEWS, name) ? VIEWS[name] : screen.test ? testScreen : outcome;
     page.replaceChildren(standing(id, screen), tabs(id, name, screen), ...view(shown));
     if (!name) page.append(lesserActions(shown));
+    const isMidTest = !name && turn?.isOpen && screen.test?.is_one_test;
     scrollTo(0, 0);
-    /** @type {HTMLElement | null} */ (page.querySelector(".title"))?.focus({ preventScroll: true });
+    if (isMidTest) page.querySelector("#answer")?.scrollIntoView({ block: "center" });
+    /** @type {HTMLElement | null} */ (page.querySelector(isMidTest ? "#prompt" : ".title"))?.focus({
+      preventScroll: true,
+    });
   }
 
   const key = JSON.stringify({ version: context.library.version, fahrenheit: context.fahrenheit, ...ofIt });
   const last = recall("screen", { key: "", screen: {} });
   const isKnown = last.key === key;
   if (isKnown) queueMicrotask(() => present(last.screen));
-  else page.append(...waiting(kept, record));
+  else page.append(...waiting(kept, undo));
   // Even for a screen that is known, Python has the case to catch up on, and can do so while the test is being done.
-  if (!isKnown || !name) {
+  if (!isKnown || (!name && caughtUpOn !== key)) {
     ask("screen", ofIt, { doing: isKnown ? "" : "Weighing the suspects…" }).then((screen) => {
       if (!screen) return;
+      caughtUpOn = key;
       remember("screen", { key, screen });
       changeCase(id, { title: screen.title, verdict: screen.standing.verdict.words });
       if (!isKnown || JSON.stringify(screen) !== JSON.stringify(last.screen)) present(screen);
@@ -83,13 +102,13 @@ export function casePage(context) {
 function askToPersist() {
   if (recall("asked-to-persist", false)) return;
   remember("asked-to-persist", true);
-  navigator.storage.persist();
+  navigator.storage?.persist();
 }
 
-/** It is also what is left if the work fails, so the case can always be saved. @param {import("../cases.js").Case} kept @param {Shown["record"]} record */
-function waiting(kept, record) {
+/** It is also what is left if the work fails, so the case can always be saved. @param {Case} kept @param {Shown["undo"]} undo */
+function waiting(kept, undo) {
   const actions = row(
-    button("Undo", () => record({ undo: true })),
+    button("Undo", undo),
     button("Save as a file", () => saveCase(kept)),
   );
   return [
@@ -132,15 +151,9 @@ function outcome({ screen, kept, record, go }) {
 }
 
 /** @param {CaseContext} context */
-function lesserActions({ screen, kept, record, go, again }) {
-  const undo = () => {
-    const draft = caseWith(kept.id)?.draft ?? [];
-    if (!draft.length) return record({ undo: true });
-    changeCase(kept.id, { draft: draft.slice(0, -1) });
-    return again();
-  };
+function lesserActions({ screen, kept, undo, go }) {
   return row(
-    Object.assign(button("Undo", undo), { id: "undo", disabled: !screen.can_undo && !kept.draft?.length }),
+    Object.assign(button("Undo", undo), { disabled: !screen.can_undo && !kept.turn }),
     button("Add a reading", () => go("case", { id: kept.id, view: "own" })),
     button("My tools", () => go("case", { id: kept.id, view: "tools" })),
     button("Save as a file", () => saveCase(kept)),

@@ -26,7 +26,10 @@ export function check(context) {
 /** A browser may not read a file again by itself. @param {import("../systems.js").SystemContext} context */
 function source(context) {
   const { opened, name } = context.system;
-  if (!opened) return context.library.files.includes(name) ? "" : quiet("To check a design of your own, use Open.");
+  if (!opened)
+    return context.library.files.includes(name)
+      ? ""
+      : quiet("To check a design of your own, write its description, as the manual's tutorial shows, and use Open.");
   const hint = `This is ${name} as it was on ${new Date(opened).toLocaleString()}. If you have changed it since, open it again.`;
   return row(
     el("p", { className: "warning" }, hint),

@@ -1,13 +1,13 @@
 /** The questions between a complaint and its case. Each has its own address, so that Back takes back an answer. */
 
-import { addCase } from "../cases.js";
+import { addCase, caseWith, deleteCase } from "../cases.js";
 import { button, el, heading, markup, row } from "../dom.js";
 import { answering, guidance, refuse } from "../question.js";
 import { aboutCar } from "../systems.js";
 import { changeOpening, opening } from "./start.js";
 
 /** @type {import("../main.js").Page} */
-export function openingQuestion({ ask, go, link }) {
+export function openingQuestion({ library, ask, go, link }) {
   const { car, complaint, tools, stopAt, answers } = opening();
   const given = answers.slice(0, Number(link.get("number")));
   const screen = el("div");
@@ -31,13 +31,22 @@ export function openingQuestion({ ask, go, link }) {
     go("question", { number: String(pairs.length) });
   }
 
+  /** Whoever goes Back to change an answer means the same case, if they have not yet begun it. @param {import("../main.js").Reply} reply */
+  function madeCase(reply) {
+    const { made } = opening();
+    if (made && caseWith(made.id)?.text === made.text && made.text !== reply.text) deleteCase(made.id);
+    const id = addCase({ ...reply, complaint: library.complaints[complaint] ?? complaint });
+    changeOpening({ made: { id, text: reply.text } });
+    return id;
+  }
+
   /** @param {import("../main.js").Reply | undefined} reply */
   function present(reply) {
     if (reply?.not_understood) {
       changeOpening({ notUnderstood: reply.not_understood });
       go("diagnose", {}, true);
     } else if (reply?.text) {
-      go("case", { id: addCase(reply) }, true);
+      go("case", { id: madeCase(reply) }, true);
     } else if (reply) {
       const asked = answering(reply.question, (value) => answer(reply.key, value));
       const title = heading(reply.title || "Your car");

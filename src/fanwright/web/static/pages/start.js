@@ -18,6 +18,7 @@ import { toolLinks } from "./more.js";
  * @property {string} stopAt
  * @property {[string, string][]} answers
  * @property {string} [notUnderstood]
+ * @property {{id: string, text: string} | null} [made]  the case that this came to
  */
 
 const PURPOSE =
@@ -38,7 +39,7 @@ export function start({ library, link, go }) {
   if (link.has("system")) Object.assign(car, { words: "", system: link.get("system") });
   /** @param {string} said */
   const say = (said) => {
-    changeOpening({ car, complaint: said, answers: [], notUnderstood: "" });
+    changeOpening({ car, complaint: said, answers: [], notUnderstood: "", made: null });
     go("tools");
   };
   const complaints = Object.entries(library.complaints).map(([name, title]) => button(title, () => say(name), "big"));

@@ -1,62 +1,42 @@
-/** A case's next test. One that asks several things asks them in turn, and is written into the case after the last. */
+/** A case's next test. One that asks several things asks them in turn. */
 
-import { changeCase } from "../cases.js";
 import { button, el, folded, heading, markup } from "../dom.js";
 import { answering, guidance, refuse } from "../question.js";
 
 /** @param {import("./case.js").CaseContext} context */
 export function testScreen({ screen, kept, record }) {
   const { test } = screen;
-  const count = test.questions.length;
-  let draft = (kept.draft ?? []).slice(0, count - 1);
-  const [guide, asked] = [el("div"), el("div")];
-  const title = heading(test.heading);
+  const { step, questions } = test;
+  const { before, answers: given } = kept.turn?.isOpen ? kept.turn : { before: kept.text, answers: [] };
+  const question = questions[given.length];
 
-  /** An empty one leaves that question out. @param {string} value */
+  /** An empty one leaves that question out. What is grave is weighed at once. @param {string} value */
   function answer(value) {
-    const answers = [...draft, value];
-    if (!value && test.is_one_test && !draft.length) return record({ step: test.step });
-    if (answers.length === count) return record({ step: test.step, answers }, { onError: askAgain });
-    return moveTo(answers);
+    const skipsItAll = !value && test.is_one_test && !given.length;
+    const answers = skipsItAll ? [] : [...given, value];
+    const hasMore = !skipsItAll && answers.length < questions.length;
+    const turnOf = (/** @type {import("../main.js").Reply} */ reply) => ({
+      before,
+      step,
+      answers,
+      isOpen: hasMore && !reply.is_grave,
+    });
+    record({ text: before, step, answers, more_to_come: hasMore }, turnOf, {
+      onError: ({ error }) => refuse(asked, error),
+    });
   }
 
-  /** From the answer that was not understood. @param {import("../main.js").Reply} reply */
-  function askAgain({ error, answer_at: place }) {
-    if (place < draft.length) moveTo(draft.slice(0, place));
-    refuse(asked, error);
-  }
-
-  /** @param {string[]} answers */
-  function moveTo(answers) {
-    draft = answers;
-    changeCase(kept.id, { draft });
-    /** @type {HTMLButtonElement} */ (document.getElementById("undo")).disabled = !screen.can_undo && !draft.length;
-    ask();
-    if (test.is_one_test) return asked.querySelector("h3")?.focus();
-    title.focus({ preventScroll: true });
-    return scrollTo(0, 0);
-  }
-
-  function ask() {
-    const question = test.questions[draft.length];
-    const place = count > 1 ? `${draft.length + 1} of ${count}. ` : "";
-    const prompt = test.is_one_test ? place + question.prompt : question.prompt;
-    if (!test.is_one_test && place) title.textContent = place + question.subject;
-    const section = answering({ ...question, prompt }, answer);
-    section.append(button(test.skip, () => answer(""), "big skip"));
-    guide.replaceChildren(guidance(question.guide));
-    asked.replaceChildren(section);
-  }
-
-  ask();
+  const place = questions.length > 1 ? `${given.length + 1} of ${questions.length}. ` : "";
+  const isOneLook = place && !test.is_one_test;
+  const asked = answering({ ...question, prompt: isOneLook ? question.prompt : place + question.prompt }, answer);
+  asked.append(button(test.skip, () => answer(""), "big skip"));
+  const repaired = () => record({ step: screen.repair });
   return [
-    screen.verdict_comes_first ? markup(screen.verdict) : markup(screen.cautions),
-    screen.repair
-      ? button("I have put that right: check the repair", () => record({ step: screen.repair }), "big")
-      : "",
-    title,
-    el("p", { id: "why" }, test.is_one_test || count === 1 ? test.why : `${test.heading}. ${test.why}`),
-    guide,
+    markup(screen.verdict_comes_first && !given.length ? screen.verdict : screen.cautions),
+    screen.repair ? button("I have put that right: check the repair", repaired, "big") : "",
+    heading(isOneLook ? place + question.subject : test.heading),
+    el("p", { id: "why" }, isOneLook ? `${test.heading}. ${test.why}` : test.why),
+    guidance(question.guide),
     asked,
     test.meanings ? folded("What each answer would mean", markup(test.meanings)) : "",
   ];
