@@ -41,6 +41,7 @@ async function boot(files) {
   for (const name of ["libraries.zip", "fanwright.zip"]) python.unpackArchive(files[name], "zip", { extractDir: SITE });
   const cache = await openCache(python, files["prepared.zip"]);
   for (const name of Object.keys(files)) delete files[name];
+  python.runPython("import gc; gc.set_threshold(50_000)"); // start-up makes many objects, and little garbage
   return { python, cache, views: python.pyimport("fanwright.web.in_browser") };
 }
 

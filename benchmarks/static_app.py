@@ -2,11 +2,14 @@
 
 import gzip
 import json
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from collections import Counter
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
@@ -54,15 +57,35 @@ def browser_with(profile):
         context.close()
 
 
-def peak_megabytes(profile):
-    """Of the largest of that browser's renderers, which holds both the page and its worker."""
-    peaks = []
+@contextmanager
+def memory_of(profile):
+    """The most MB that the renderer, which holds both the page and its worker, had: of its own, and in all.
+
+    The rest is Chromium's code, which every tab shares. The kernel keeps only that peak, so its own is sampled.
+    """
+    peaks, done = Counter(), threading.Event()
+
+    def watch():
+        while not done.wait(0.2):
+            for status in _renderers(profile):
+                megabytes = {name: int(size) * 1024 / 1e6 for name, size in re.findall(r"(\w+):\s+(\d+) kB", status)}
+                peaks["own"] = max(peaks["own"], megabytes["RssAnon"] + megabytes["RssShmem"])
+                peaks["all"] = max(peaks["all"], megabytes["VmHWM"])
+
+    threading.Thread(target=watch).start()
+    try:
+        yield lambda: f"{peaks['own']:.0f} MB of its own, {peaks['all']:.0f} in all"
+    finally:
+        done.set()
+
+
+def _renderers(profile):
     for process in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
             command = (process / "cmdline").read_text()
             if "--type=renderer" in command and str(profile) in command:
-                peaks.append(int((process / "status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6)
-    return max(peaks)
+                status = (process / "status").read_text()
+                yield from [status] * ("RssAnon" in status)
 
 
 def first_screen(app, host, profile):
@@ -112,40 +135,39 @@ def second_visit(host, scratch):
     with browser_with(profile) as page:
         page.goto(host.address)
         page.get_by_text("Ready to work with no signal").wait_for(timeout=120_000)
-    with browser_with(profile) as page:
-        yield page, profile
+    with browser_with(profile) as page, memory_of(profile) as memory:
+        yield page, memory
 
 
 def dialogue(app, host, scratch, bare, car, circuit, fault, complaint, fans):
     texts = {}
-    with second_visit(host, scratch) as (page, profile):
+    with second_visit(host, scratch) as (page, memory):
         hands, start = Hands(page), time.perf_counter()
         page.goto(host.address)
         begin(hands, car, complaint, fans)
         first = time.perf_counter() - start
         steps = answer_until_the_end(hands, owner_of(circuit, fault), lambda: texts.setdefault(text_shown(hands)))
         texts.setdefault(text_shown(hands))
-        peak = peak_megabytes(profile)
     _, *native = native_seconds(list(texts), app, scratch)
     print(
         f"{car}: first test {first:.1f} s (allowed {2 * bare() + 1:.1f}); {len(steps)} steps, "
         f"mean {sum(steps) / len(steps):.2f} s against {sum(native) / len(native):.2f} native "
         f"({sum(steps) / sum(native):.1f} times), median {median(steps):.2f} against {median(native):.2f}, "
-        f"longest {max(steps):.1f} s; {peak:.0f} MB",
+        f"longest {max(steps):.1f} s; {memory()}",
         flush=True,
     )
 
 
 def largest_log(host, scratch):
     write_torque_log(log := scratch / "log.csv", MOST_LOG_BYTES / 1e6 - 0.01)
-    with second_visit(host, scratch) as (page, profile):
+    with second_visit(host, scratch) as (page, memory):
         page.goto(f"{host.address}#explore")
         page.wait_for_selector("svg.schematic", timeout=120_000)
         start = time.perf_counter()
         page.locator("input[aria-label='Open…']").set_input_files(log)
         page.wait_for_selector("#chart .main-svg", timeout=600_000)
         seconds = time.perf_counter() - start
-        print(f"A log of {log.stat().st_size / 1e6:.0f} MB: {seconds:.0f} s, {peak_megabytes(profile):.0f} MB")
+        print(f"A log of {log.stat().st_size / 1e6:.0f} MB: {seconds:.0f} s, {memory()}")
 
 
 def main():
@@ -162,7 +184,9 @@ def main():
                 print(f"Bare Pyodide and numpy, on a second visit: {seconds:.1f} s")
                 return seconds
 
-            bare_seconds(bare_host.address, scratch / "bare")
+            with memory_of(scratch / "bare") as memory:
+                bare_seconds(bare_host.address, scratch / "bare")
+            print(f"Bare Pyodide and numpy: {memory()}")
             for each in DIALOGUES:
                 dialogue(app, host, scratch, bare, *each)
             largest_log(host, scratch)

@@ -47,9 +47,9 @@ def test_pins_go_in_before_the_engine_is_started():
 def test_a_verdict_says_to_refit_what_was_moved_and_its_report_what_to_buy():
     ohms = {"red": "bench:fan_relay.86", "black": "bench:fan_relay.85", "reads": "OL"}
     loose = {"key": "off", "remove": ["fan_relay"], "ohms": ohms}
-    found = Diagnosis(
-        case_of(CHEROKEE, {"coolant": "hot", "fans": "off", "clicks": {"fan_relay": False}}, loose, loose)
-    )
+    fed = [["bench:fan_relay.85", "ground"], ["bench:fan_relay.86", "battery.+"]]
+    silent = {"key": "off", "remove": ["fan_relay"], "jumper": fed, "clicks": {"fan_relay": False}}
+    found = Diagnosis(case_of(CHEROKEE, {"coolant": "hot", "fans": "off"}, loose, silent))
     assert found.named == ("fan_relay",)
     assert "put back what the last test moved" in words_in(diagnosis_blocks(found))
     assert "At the parts counter Fan relay: a cooling fan relay with the same pins" in words_in(report_blocks(found))

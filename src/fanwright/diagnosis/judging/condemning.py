@@ -19,8 +19,8 @@ def each_condemned(planner: Planner) -> list[str]:
 def one_of_these(planner: Planner) -> tuple[str, ...]:
     """If the fault is surely among them: the wires of a damaged plug, two that one tap jolts, or a tie."""
     belief, most = planner.belief, _MOST_IN_ANY_CAR if planner.menu.system.family else len(planner.belief.presence)
-    if belief.presence[belief.leader] < _WORTH_ASKING or not any(map(planner.proof.condemns, belief.presence)):
-        return ()  # which spares the forecasts, since a case's first screens need none
+    if belief.presence[belief.leader] < _WORTH_ASKING or belief.healthy > 1 - SURE:
+        return ()
     for groups in _sets_with_the_leader(planner):
         likeliest_first = sorted(groups, key=lambda group: -belief.presence.get(group, 0))
         for count in range(2, min(len(groups), most) + 1):

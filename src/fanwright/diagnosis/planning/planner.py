@@ -9,11 +9,11 @@ import numpy as np
 
 from fanwright.arrays import Bools, Floats, Ints, alike
 from fanwright.case.entry import Entry
-from fanwright.diagnosis.hypotheses.source import Progress, unwatched
+from fanwright.diagnosis.hypotheses.source import Forecast, Progress, unwatched
 from fanwright.diagnosis.inference.belief import Belief
-from fanwright.diagnosis.planning.menu import Menu
+from fanwright.diagnosis.planning.menu import Chances, Menu
 from fanwright.diagnosis.planning.proof import PROVEN, Finding, Proof, strength
-from fanwright.diagnosis.planning.view import entropy, information, view_of
+from fanwright.diagnosis.planning.view import View, entropy, information, view_of
 
 SURE = 0.99  # the chance at which a suspect may be condemned
 LIVE = 0.0005  # a suspect this likely must not be harmed by a test
@@ -43,12 +43,26 @@ class Planner:
         self, belief: Belief, menu: Menu, skipped: Sequence[Entry] = (), progress: Progress = unwatched
     ) -> None:
         self.belief, self.menu, self._skipped = belief, menu, [entry.step for entry in skipped]
-        self.forecast = belief.pool.forecast(menu.steps, progress)
-        self.view = view_of(belief, self.forecast)
-        self._joint = self.view.joint(menu.confusions)
+        self._progress = progress
         self._done = [entry.step for entry in belief.entries if entry.observations and not entry.recalled]
-        self.gain = information(self._joint) * self._freshness
         self.proof = Proof(menu.system, belief)
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        """It is slow to make, and a case's first screens need none."""
+        return self.belief.pool.forecast(self.menu.steps, self._progress)
+
+    @cached_property
+    def view(self) -> View:
+        return view_of(self.belief, self.forecast)
+
+    @cached_property
+    def _joint(self) -> Chances:
+        return self.view.joint(self.menu.confusions)
+
+    @cached_property
+    def gain(self) -> Floats:
+        return information(self._joint) * self._freshness
 
     @cached_property
     def _freshness(self) -> Floats:

@@ -57,7 +57,7 @@ def _lead(start: Spot, tip: _Tip, colour: str) -> str:
     end = Spot(tip.spot.x + along.x * _PROBE_LENGTH, tip.spot.y + along.y * _PROBE_LENGTH)
     wire = f"M{start.x:g} {start.y:g}C{start.x:g} {_SAG_Y} {end.x + along.x * 60:.0f} {_SAG_Y} {end.x:.0f} {end.y:.0f}"
     probe = (
-        disc(0, 0, 8, "line ring"),
+        disc(0, 0, 6, "line ring"),
         disc(0, 0, 3.5, colour),
         box(-1.2, 0, 2.4, 18, "white", 0),
         box(-4, 16, 8, _PROBE_LENGTH - 16, colour),

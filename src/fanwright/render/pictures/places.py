@@ -17,11 +17,11 @@ from fanwright.vehicle.setup import Setup
 
 # The commonest relay, from above its socket: each slot, and whether it stands upright.
 _RELAY_SLOTS = {
-    "87": (Spot(0, -25), False),
-    "87a": (Spot(0, -5), False),
+    "87": (Spot(0, -26), False),
+    "87a": (Spot(0, -2), False),
     "85": (Spot(-31, 0), True),
     "86": (Spot(31, 0), True),
-    "30": (Spot(0, 27), True),
+    "30": (Spot(0, 30), True),
 }
 _MOST_CAVITIES, _PITCH = 4, 24
 _SIGNS = {"-": "−", "a-": "−", "b-": "−", "a+": "+", "b+": "+"}
@@ -114,7 +114,7 @@ def _relay(title: str, part: Part, is_loose: bool) -> Place:
         spot = Spot(-slot.x if is_loose else slot.x, slot.y)
         size = (6, 20) if is_upright else (20, 6)
         strokes.append(box_round(spot, *size, "brass" if is_loose else "black"))
-        strokes.append(words(spot.x, spot.y - size[1] / 2 - 3, part.pins.get(terminal, terminal), "tiny bold"))
+        strokes.append(words(spot.x, spot.y - max(size[1] / 2 + 3, 9), part.pins.get(terminal, terminal), "tiny bold"))
         spots[BENCH * is_loose + point] = spot
     return Place(title, "".join(strokes), spots)
 

@@ -12,15 +12,14 @@ import { asSentence } from "./notices.js";
 export function guidance({ warnings, pictures, places, how }) {
   const [gravest, ...others] = warnings;
   const figures = pictures.map(({ svg, caption }) => el("figure", {}, markup(svg), el("figcaption", {}, caption)));
-  const words = el(
+  const words = el("div", {}, ...places.map(quiet), markup(how));
+  return el(
     "div",
-    {},
+    { className: "guide" },
     gravest ? el("p", { className: "warning" }, gravest) : "",
     others.length ? folded("Also take care", ...others.map((warning) => el("p", {}, warning))) : "",
-    ...places.map(quiet),
-    markup(how),
+    el("div", { className: "shown-and-told" }, figures.length ? el("div", {}, ...figures) : "", words),
   );
-  return el("div", { className: "guide" }, figures.length ? el("div", {}, ...figures) : "", words);
 }
 
 /** @param {Question} question @param {(answer: string) => unknown} answer */

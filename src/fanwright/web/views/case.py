@@ -35,7 +35,7 @@ def diagnosis_of(library: Library, ask: OfACase) -> Diagnosis:
 @lru_cache(maxsize=1)
 def _diagnosis(case: Case, fahrenheit: bool) -> Diagnosis:
     """The schematic and the report ask again for the last one. It holds words, and so units."""
-    return Diagnosis(case, watcher.get())
+    return Diagnosis(case, lambda share: watcher.get()(share))
 
 
 def screen(library: Library, ask: OfACase) -> Reply:
