@@ -154,6 +154,15 @@ def test_cases_are_kept_side_by_side_with_those_of_the_released_page(visit):
     )
 
 
+def test_a_case_that_a_released_page_kept_in_mid_dialogue_goes_on(visit):
+    stored = (RELEASED / "browser.json").read_text("utf-8")
+    (kept,) = (json.loads(value) for key, value in json.loads(stored).items() if ".case." in key)
+    page = visit("cases", f"Object.assign(localStorage, {stored})", **PHONE)
+    follow(page, "1999 Daewoo Lanos")
+    expect(page.locator("#answer")).to_be_visible()
+    assert kept_case(Hands(page))["text"] == kept["text"]
+
+
 @always_in_both
 def test_one_open_takes_each_kind_of_file_to_its_page_or_says_why_not(visit):
     page = visit(**PHONE)

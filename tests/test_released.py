@@ -1,10 +1,12 @@
 """Files that a release stored open, whole, in this one. Never edit or regenerate those in `released/`.
 
-`format-1` is from 43c4faa: what its `new`, `diagnose` and `run --record` wrote, and the scenario that it ran.
+`format-1` holds what `new`, `diagnose`, `audit` and `run --record` wrote, a scenario, and what the page kept in a browser.
+Those with `any-car`, `audit`, `browser` or `electronic` in their names are from 8fb37db, and the rest from 43c4faa.
 """
 
 import csv
 import tomllib
+from math import inf
 
 import pytest
 from conftest import ROOT
@@ -50,6 +52,30 @@ def test_a_case_keeps_every_answer():
     assert (case.seen[0].recalled, case.seen[0].setup.coolant) == (True, 107.222)
     assert [entry.setup.remove for entry in case.skipped] == [("coolant_sensor",)]
     assert fanwright.diagnose(FORMAT_1 / "case.toml").verdict == "undecided"
+
+
+def test_a_case_about_any_car_keeps_its_car_its_repair_and_what_was_skipped():
+    path = FORMAT_1 / "any-car-case.toml"
+    case = load_case(path)
+    assert (str(case.car), case.car_as_seen.seen) == ("2006 Mini Cooper", {"fans": 1, "relays": 2})
+    assert [len(entry.answers) for entry in case.seen] == [1, 1, 8, 1, 1, 0]
+    assert (case.seen[4].answers, case.seen[5].repaired, len(case.skipped)) == ((inf,), ("resistor",), 1)
+    assert fanwright.diagnose(path).to_json()["repair"]["status"] == "checking"
+
+
+def test_a_case_from_an_audit_keeps_its_finding():
+    case = load_case(FORMAT_1 / "audit-case.toml")
+    assert [(entry.setup.coolant, entry.answers) for entry in case.seen] == [(116, (False,))]
+    assert fanwright.diagnose(FORMAT_1 / "audit-case.toml").to_json()["drive"] == "no"
+
+
+@pytest.mark.parametrize("name", ["any-car", "electronic-fan"])
+def test_a_description_from_a_case_or_a_design_keeps_its_parts_and_cools_a_hot_engine(name):
+    path = FORMAT_1 / f"{name}.toml"
+    written, system = tomllib.loads(path.read_text(encoding="utf-8")), fanwright.load(path)
+    assert written["parts"].keys() <= system.parts.keys()
+    assert written["wires"].keys() <= system.wires.keys()
+    assert all(fan.rpm > 1500 for fan in fanwright.state(system, coolant="hot").fans.values())
 
 
 def test_a_scenario_keeps_every_leg():
