@@ -9,7 +9,7 @@ demo: .venv/.ready
 	cd "$$(mktemp -d)" && "$(CURDIR)/$(BIN)/fanwright" diagnose < "$(CURDIR)/examples/owner.txt"
 	@echo
 	@echo "For your own car, run '$(BIN)/fanwright diagnose'."
-	@echo "For the workbench: run '$(BIN)/fanwright serve' and go to http://127.0.0.1:8390/"
+	@echo "For the app: run '$(BIN)/fanwright serve' and go to http://127.0.0.1:8390/"
 
 app: .venv/.ready node_modules/.ready
 	$(BIN)/python app/build.py
@@ -34,7 +34,7 @@ lint: .venv/.ready-dev node_modules/.ready
 
 bench: .venv/.ready-dev node_modules/.ready
 	.ci/system-packages
-	for name in solver mutants avr workbench static_app logs diagnosis any_car any_car_speed release; do $(BIN)/python benchmarks/$$name.py || exit; done
+	for name in solver mutants avr served_app static_app logs diagnosis any_car diagnosis_speed; do $(BIN)/python benchmarks/$$name.py || exit; done
 
 .venv/.ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

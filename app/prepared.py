@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from fanwright.case.entry import read_entry
-from fanwright.diagnosis.hypotheses.disk_cache import own_folder
 from fanwright.diagnosis.hypotheses.single_faults import SingleFaults
-from fanwright.system.loader import catalog, generic, load
+from fanwright.diagnosis.tables.disk_cache import own_folder
+from fanwright.loading.loader import catalog, generic, load
 
 
 def prepare(folder: Path) -> None:

@@ -17,10 +17,10 @@ from rich.progress import track
 import fanwright
 from fanwright.case.file import case_about
 from fanwright.diagnosis.verdict import Diagnosis
-from fanwright.observations.under_the_hood import Sight
-from fanwright.system.car import Car
+from fanwright.generic.car import Car
+from fanwright.observations.visible_parts import Sight
 from fanwright.system.faults import distinct_faults
-from fanwright.system.outside import UNPLUGGED, outside_faults
+from fanwright.system.outside_faults import UNPLUGGED, outside_faults
 
 # Those that are taken away, for each system. Two of them are a cross between families.
 OWN_FAMILIES = {

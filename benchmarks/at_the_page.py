@@ -7,10 +7,10 @@ import numpy as np
 from owners import Owner
 
 from fanwright.case.file import entry_in, read_case
-from fanwright.diagnosis.hidden.car import HiddenCar
+from fanwright.diagnosis.owner.hidden_car import HiddenCar
+from fanwright.loading.loader import load
 from fanwright.system.faults import faults_named
-from fanwright.system.loader import load
-from fanwright.system.outside import outside_faults
+from fanwright.system.outside_faults import outside_faults
 
 MOST_STEPS = 45
 TOOLS = ("Multimeter", "Test light", "Fused jumper wire")

@@ -6,8 +6,8 @@ from collections import namedtuple
 from pathlib import Path
 
 from fanwright.export.arduino import sketch
-from fanwright.system.loader import load_text
-from fanwright.system.starters import starter
+from fanwright.garage.starters import starter
+from fanwright.loading.loader import load_text
 
 HARNESS = Path(__file__).parent.parent / "tests/firmware/bench.c"
 BUILDER = (

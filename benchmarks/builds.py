@@ -4,7 +4,7 @@ from itertools import product
 
 from fanwright.garage.description import description
 from fanwright.garage.questions import plan_from
-from fanwright.system.loader import load_text
+from fanwright.loading.loader import load_text
 
 USUAL = {
     "fans": "one",

@@ -14,7 +14,7 @@ from rich.progress import track
 
 import fanwright
 from fanwright.system.faults import distinct_faults
-from fanwright.system.outside import LOSES_PRESSURE, UNPLUGGED, outside_faults
+from fanwright.system.outside_faults import LOSES_PRESSURE, UNPLUGGED, outside_faults
 
 SEALED = 1 / (len(LISTED) + 1)  # the share of differing cars that also have a relay which cannot be got at
 

@@ -9,9 +9,9 @@ import numpy as np
 import fanwright
 from fanwright.case.entry import Entry
 from fanwright.case.file import USUAL_TOOLS, Case
-from fanwright.diagnosis.hidden.car import HiddenCar
-from fanwright.diagnosis.hypotheses.nuisance import EXACT
-from fanwright.diagnosis.planning import costs
+from fanwright.diagnosis.owner.hidden_car import HiddenCar
+from fanwright.diagnosis.tables import costs
+from fanwright.diagnosis.tables.nuisance import EXACT
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.observations.complaint import SOMETIMES, Complaint
 from fanwright.observations.senses import looks

@@ -7,7 +7,7 @@ import time
 import tomllib
 import tracemalloc
 
-from fanwright.system.loader import CATALOG, load_text
+from fanwright.loading.loader import CATALOG, load_text
 
 
 def best_time(work, runs=5):

@@ -13,8 +13,8 @@ from measuring import best_time, multiplied, peak_bytes, process_cost
 
 import fanwright
 from fanwright.circuit.network import part_of
+from fanwright.loading.loader import load_text
 from fanwright.parts.kind import RAILS
-from fanwright.system.loader import load_text
 from fanwright.vehicle.modes import operating_modes
 from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle

@@ -7,13 +7,13 @@ from functools import partial
 from fanwright.case.adapting import as_done_in
 from fanwright.case.entry import Entry
 from fanwright.circuit.network import BENCH
+from fanwright.generic.sights import sights_of
 from fanwright.observations.inspection import Tap
-from fanwright.observations.under_the_hood import Sight
+from fanwright.observations.visible_parts import Sight
 from fanwright.parts.kind import CauseKind
 from fanwright.parts.roles import Relay
 from fanwright.system.model import PCM
-from fanwright.system.sights import sights_of
-from fanwright.system.without_a_diagram import is_a_hidden_box
+from fanwright.system.repair_groups import is_a_hidden_box
 from fanwright.system.wording import group_words
 
 NOT_ON_THE_LID = r"(?i)engine main|clutch"  # as fan relays

@@ -27,7 +27,7 @@ def server_and_address(*files, python=sys.executable, port=0, **options):
 
 
 @contextmanager
-def workbench(*files, **options):
+def served_app(*files, **options):
     with server_and_address(*files, **options) as (_, address):
         yield address
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
-from serving import StaticHost, build_app, chromium, workbench
+from serving import StaticHost, build_app, chromium, served_app
 
 DESKTOP = {"viewport": {"width": 1300, "height": 900}}
 always_in_both = pytest.mark.parametrize("visit", ["served", "hosted"], indirect=True)
@@ -33,7 +33,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def served():
-    with workbench() as address:
+    with served_app() as address:
         yield address
 
 

@@ -11,7 +11,7 @@ from fanwright.case.entry import read_entry
 from fanwright.case.file import Case
 from fanwright.cli import main
 from fanwright.diagnosis.verdict import Diagnosis
-from fanwright.render.verdict import verdict_blocks
+from fanwright.render.diagnosis.verdict import verdict_blocks
 
 ROOT = Path(__file__).parent.parent
 ONE_RELAY = ROOT / "examples" / "one-relay.toml"

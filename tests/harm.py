@@ -9,10 +9,10 @@ from fanwright.export.spice import elements, node_name
 from fanwright.observations.instruments import Ohms, Volts
 from fanwright.observations.observation import clips_for
 from fanwright.parts.kind import Role
-from fanwright.vehicle.holding import Memory
 from fanwright.vehicle.modes import operating_modes
 from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
+from fanwright.vehicle.steady_state import Memory
 
 FIVE_VOLT_POINT = re.compile(r"pcm\.(coolant|pressure|reference|sensor_ground)|.*\.(command|signal|return)")
 FUSE_HOLDS, JUMPER_AMPS, DRIVER_AMPS, MOST_LOGIC_VOLTS, DEAD_VOLTS = 1.25, 30, 0.99, 6.5, 0.1

@@ -12,13 +12,13 @@ from owners import Owner
 
 import fanwright
 from fanwright.case.file import case_about, entry_in, load_case
-from fanwright.diagnosis.hidden.car import HiddenCar
+from fanwright.diagnosis.owner.hidden_car import HiddenCar
 from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.generic.car import Car
 from fanwright.observations.instruments import Ohms
-from fanwright.observations.under_the_hood import Sight
-from fanwright.render.diagnosis import diagnosis_blocks, report_blocks
-from fanwright.render.step import instructions
-from fanwright.system.car import Car
+from fanwright.observations.visible_parts import Sight
+from fanwright.render.diagnosis.report import diagnosis_blocks, report_blocks
+from fanwright.render.diagnosis.step import instructions
 from fanwright.system.faults import faults_named
 
 INTERNAL = re.compile(r"\w_\w|\b[a-z]+\.(\d|[+-]|[a-z]{2})|[a-z]:[a-z]|\[\[| = |`|\b(fan|relay)\d|generic-")

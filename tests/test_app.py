@@ -20,8 +20,8 @@ from fanwright.logs.model import Choices
 from fanwright.logs.read import read_log
 from fanwright.render.audit import audit_blocks
 from fanwright.render.html import fragment
-from fanwright.web.asks import OfACase
 from fanwright.web.library import Library
+from fanwright.web.requests import OfACase
 from fanwright.web.views import case
 
 SEAL = "import build, pathlib, sys; build.seal(pathlib.Path(sys.argv[1]))"

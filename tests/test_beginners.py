@@ -7,12 +7,12 @@ import fanwright
 from fanwright import units
 from fanwright.case import file
 from fanwright.case.entry import read_entry
-from fanwright.diagnosis.telling import complaints
+from fanwright.diagnosis.intake import complaints
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.errors import FanwrightError
 from fanwright.observations.instruments import Ohms
-from fanwright.render.diagnosis import diagnosis_blocks, report_blocks
-from fanwright.render.step import instructions
+from fanwright.render.diagnosis.report import diagnosis_blocks, report_blocks
+from fanwright.render.diagnosis.step import instructions
 
 CHEROKEE = fanwright.load("cherokee")
 

@@ -3,10 +3,10 @@ from conftest import case_of, one_relay
 
 import fanwright
 from fanwright.case.entry import read_entry
-from fanwright.diagnosis.planning.costs import minutes
+from fanwright.diagnosis.tables.costs import minutes
 from fanwright.diagnosis.verdict import Diagnosis
-from fanwright.render.step import instructions
-from fanwright.system.loader import load_text
+from fanwright.loading.loader import load_text
+from fanwright.render.diagnosis.step import instructions
 
 SHORT = "fan_relay.87:short-to-ground"
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from conftest import case_of
 
-from fanwright.diagnosis.hidden.car import HiddenCar
-from fanwright.diagnosis.planning.tree import grow
+from fanwright.diagnosis.chart import grow
+from fanwright.diagnosis.owner.hidden_car import HiddenCar
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.system.faults import distinct_faults
 

@@ -6,8 +6,8 @@ from conftest import case_of
 import fanwright
 from fanwright import units
 from fanwright.case.file import load_case
-from fanwright.diagnosis.telling import complaints
-from fanwright.diagnosis.telling.own_words import heard
+from fanwright.diagnosis.intake import complaints
+from fanwright.diagnosis.intake.own_words import heard
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.observations.complaint import COMPLAINTS
 

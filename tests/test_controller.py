@@ -6,7 +6,7 @@ from conftest import one_relay
 import fanwright
 from fanwright.control.inputs import Absent, Inputs, Key
 from fanwright.control.step import State, step
-from fanwright.system.loader import load_text
+from fanwright.loading.loader import load_text
 
 CUT = '[control]\nspeed_cut = { speed = "above 70 km/h", until = "below 60 km/h" }\n'
 

@@ -7,9 +7,9 @@ from interviews import KITS, complaining, interview
 
 import fanwright
 from fanwright.case.file import Case
-from fanwright.diagnosis.hidden.car import HiddenCar
+from fanwright.diagnosis.belief import Belief
 from fanwright.diagnosis.hypotheses.single_faults import single_faults
-from fanwright.diagnosis.inference.belief import Belief
+from fanwright.diagnosis.owner.hidden_car import HiddenCar
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.system.faults import faults_named
 

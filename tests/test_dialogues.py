@@ -13,11 +13,11 @@ import fanwright
 from fanwright.case.entry import read_entry
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.observations.scales import Between
-from fanwright.render.diagnosis import diagnosis_blocks
-from fanwright.render.next_test import outcomes_of
+from fanwright.render.diagnosis.next_test import outcomes_of
+from fanwright.render.diagnosis.report import diagnosis_blocks
 from fanwright.render.setups import seen_table
 from fanwright.system.faults import distinct_faults
-from fanwright.system.outside import heat_faults
+from fanwright.system.outside_faults import heat_faults
 
 INTERNAL = re.compile(r"\w_\w|\b[a-z]+\.(\d|[+-]|[a-z]{2})|[a-z]:[a-z]|\[\[| = |`")
 CLOSE = 0.2  # between the first two suspects, within a range of readings

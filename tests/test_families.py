@@ -11,15 +11,15 @@ from conftest import sampled
 
 import fanwright
 from fanwright.circuit.packed import packed
-from fanwright.diagnosis.hypotheses.recipes import cast_for
 from fanwright.diagnosis.hypotheses.single_faults import single_faults
-from fanwright.system.car import Car, car_named
-from fanwright.system.likely import likely_circuits
-from fanwright.system.loader import generic, generic_systems
+from fanwright.diagnosis.tables.car_specs import cast_for
+from fanwright.generic.car import Car, car_named
+from fanwright.generic.circuit_odds import likely_circuits
+from fanwright.generic.numbering import numberings, renumbered
+from fanwright.generic.ranges import as_printed
+from fanwright.generic.vehicle_list import BELT, descriptions_of, known_model, listings, with_its_make
+from fanwright.loading.loader import generic, generic_systems
 from fanwright.system.makes import make_named
-from fanwright.system.numbering import numberings, renumbered
-from fanwright.system.ranges import as_printed
-from fanwright.system.vehicle_list import BELT, descriptions_of, known_model, listings, with_its_make
 
 FAMILIES = {system.family.name for system in generic_systems()}
 

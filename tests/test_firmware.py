@@ -13,9 +13,9 @@ from fanwright.control.inputs import POSSIBLE, Absent, Inputs, Key
 from fanwright.control.step import State, step
 from fanwright.export.arduino import sketch
 from fanwright.export.c_source import c_source
+from fanwright.garage.starters import starter
+from fanwright.loading.loader import load_text
 from fanwright.logs.read import read_log
-from fanwright.system.loader import load_text
-from fanwright.system.starters import starter
 
 STRICT = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", "-O1"]
 SANITIZED = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-no-pie"]

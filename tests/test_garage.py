@@ -14,12 +14,12 @@ from serving import chromium
 
 import fanwright
 from fanwright import units
-from fanwright.garage.asking_for import asking_for
 from fanwright.garage.questions import next_question
 from fanwright.garage.sheet import Sheet
+from fanwright.garage.specifications import specification
+from fanwright.garage.starters import STARTERS, starter
+from fanwright.loading.loader import load_text
 from fanwright.render.garage.sheet import body_blocks, list_blocks, sheet_page
-from fanwright.system.loader import load_text
-from fanwright.system.starters import STARTERS, starter
 
 CLASHES = (ROOT / "tests" / "clashes.js").read_text(encoding="utf-8")
 
@@ -185,7 +185,7 @@ def test_an_overloaded_87a_says_which_rating_was_left_out(key, is_noted):
 
 
 def test_a_module_is_asked_for_in_words():
-    words = asking_for(fanwright.load("vibe-module").parts["fan_module"])
+    words = specification(fanwright.load("vibe-module").parts["fan_module"])
     assert words.startswith("PWM fan module for at least")
     assert "the longer its signal wire is released" in words
 

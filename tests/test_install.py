@@ -8,7 +8,7 @@ import httpx
 import pytest
 from avr import output_of
 from conftest import ROOT
-from serving import workbench
+from serving import served_app
 
 
 def from_a_wheel(folder):
@@ -34,7 +34,7 @@ def test_an_installed_copy_runs(source, tmp_path, monkeypatch):
     assert "Fan starts" in output_of(command, "simulate", "caravan-manual").stdout
     output_of(command, "new", "mine.toml", "--design", "arduino-pwm")
     assert "void loop" in output_of(command, "export", "mine.toml", "--to", "arduino").stdout
-    with workbench(python=python) as address:
+    with served_app(python=python) as address:
         assert [httpx.get(address + file).status_code for file in ("", "main.js", "report.css", "plotly.js")] == [
             200
         ] * 4

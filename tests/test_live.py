@@ -15,15 +15,15 @@ from fake_car import FakeComputers, FakeElm327, FakeWifiElm327
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 import fanwright
+from fanwright.garage.starters import starter
 from fanwright.live.can_bus import CanBus
 from fanwright.live.elm327 import Elm327
 from fanwright.live.gpio import Gpio
 from fanwright.live.loop import Loop, NoPins
 from fanwright.live.obd import ObdSource
 from fanwright.live.sources import LogSource, SimulatedCar
+from fanwright.loading.loader import load_text
 from fanwright.logs.read import read_log
-from fanwright.system.loader import load_text
-from fanwright.system.starters import starter
 from fanwright.vehicle.scenario import load_scenario
 
 PI = load_text(starter("pi"), "pi")  # on above 95 °C, off below 89 °C; the fan runs while GPIO17 is low

@@ -15,8 +15,8 @@ import pytest
 from conftest import ROOT
 from fake_car import FakeElm327, FakeWifiElm327
 
+from fanwright.garage.starters import starter
 from fanwright.logs.read import read_log
-from fanwright.system.starters import starter
 
 CTRL_S = b"\x13"
 STARTING_S = 60

@@ -8,12 +8,12 @@ from conftest import one_relay
 from mutants import exchanged, mutants
 
 import fanwright
+from fanwright.garage.starters import starter
+from fanwright.loading.loader import load_text
 from fanwright.render.schematic.marks import fault_shades, review_marks
 from fanwright.render.schematic.routing import drawing_of
 from fanwright.render.schematic.svg import Marks, schematic
 from fanwright.system.faults import faults_named
-from fanwright.system.loader import load_text
-from fanwright.system.starters import starter
 
 
 def review(text):

@@ -9,12 +9,12 @@ from conftest import DEAD_FAN, case_of
 import fanwright
 from fanwright.case.entry import observable_in, read_entry
 from fanwright.case.file import Case, appended, load_case
-from fanwright.diagnosis.hidden.car import HiddenCar
+from fanwright.diagnosis.owner.hidden_car import HiddenCar
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.observations import OBSERVATIONS
 from fanwright.observations.scales import BINS
+from fanwright.render.diagnosis.step import instructions
 from fanwright.render.setups import seen_table
-from fanwright.render.step import instructions
 
 every_kind = pytest.mark.parametrize("kind", OBSERVATIONS.values(), ids=OBSERVATIONS)
 

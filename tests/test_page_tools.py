@@ -5,11 +5,11 @@ import re
 from browsing import always_in_both, follow, open_file, says, tap, visiting
 from conftest import DEAD_FAN, one_relay
 from playwright.sync_api import expect
-from serving import PHONE, server_and_address, workbench
+from serving import PHONE, served_app, server_and_address
 from test_server import largest_design
 
 import fanwright
-from fanwright.diagnosis.hidden.practice import Exercise
+from fanwright.diagnosis.owner.practice import Exercise
 from fanwright.system.wording import group_label
 
 HOSTILE = one_relay(
@@ -243,7 +243,7 @@ def test_a_logs_columns_and_units_are_chosen_from_menus_for_that_log_alone(visit
 
 
 def test_saving_a_served_file_refreshes_its_findings(browser, write):
-    with workbench(write(one_relay(), "mine.toml")) as address, visiting(browser, address) as visit:
+    with served_app(write(one_relay(), "mine.toml")) as address, visiting(browser, address) as visit:
         page = visit("check")
         says(page, "Errors: 0", "#findings")
         write(one_relay('"30 A"', '"10 A"'), "mine.toml")
@@ -261,7 +261,7 @@ def test_a_server_that_is_lost_and_found_is_tried_again_and_no_case_is_overwritt
         choose(page, "Units", "°F")
         says(page, "cannot be reached", "#trouble")
         says(page, "Your answers so far are saved")
-        with workbench(port=address.rpartition(":")[2].strip("/")):
+        with served_app(port=address.rpartition(":")[2].strip("/")):
             tap(page, "Try again")
             says(page, "Do not drive", "#standing")
             expect(page.locator("#trouble")).to_be_hidden()

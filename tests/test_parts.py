@@ -14,19 +14,19 @@ from interviews import KITS, interview
 
 import fanwright
 from fanwright.case.file import Case
-from fanwright.diagnosis.hidden.car import HiddenCar
-from fanwright.diagnosis.planning.candidates import candidate_steps
+from fanwright.diagnosis.owner.hidden_car import HiddenCar
+from fanwright.diagnosis.tables.circuit_tests import candidate_steps
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.export.spice import netlist
 from fanwright.export.symbol import Symbol, spelt
+from fanwright.garage.starters import STARTERS, starter
+from fanwright.loading.loader import load_text
 from fanwright.observations.senses import Fans
 from fanwright.parts import KINDS
 from fanwright.parts.kind import BODY, RAILS
 from fanwright.parts.roles import Fan, Sensor
 from fanwright.render.schematic.svg import schematic
 from fanwright.system.faults import distinct_faults
-from fanwright.system.loader import load_text
-from fanwright.system.starters import STARTERS, starter
 from fanwright.vehicle.modes import operating_modes
 from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle

@@ -10,9 +10,9 @@ import fanwright
 from fanwright.case.entry import read_entry
 from fanwright.case.file import TOOLS
 from fanwright.diagnosis.planning.menu import menu_for
-from fanwright.diagnosis.telling.precautions import Hazard, gravest_first
+from fanwright.diagnosis.safety.steps import Hazard, gravest_first
+from fanwright.loading.loader import generic
 from fanwright.render.pictures.of_a_step import pictures
-from fanwright.system.loader import generic
 
 CHEROKEE = fanwright.load("cherokee")
 

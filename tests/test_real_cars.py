@@ -10,7 +10,7 @@ import fanwright
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.observations.inspection import Plug, Tap
 from fanwright.system.faults import faults_named
-from fanwright.system.outside import outside_faults
+from fanwright.system.outside_faults import outside_faults
 
 HOT_AND_STILL = {"coolant": "hot", "fans": "off"}
 

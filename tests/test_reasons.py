@@ -9,8 +9,8 @@ from pytest import approx
 
 import fanwright
 from fanwright import state
-from fanwright.system.loader import load_text
-from fanwright.system.starters import starter
+from fanwright.garage.starters import starter
+from fanwright.loading.loader import load_text
 
 GATED = """extends = "lf1"
 [[stages]]

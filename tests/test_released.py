@@ -1,6 +1,6 @@
 """Files that a release stored open, whole, in this one. Never edit or regenerate those in `released/`.
 
-`format-1` holds what `new`, `diagnose`, `audit` and `run --record` wrote, a scenario, and what the page kept in a browser.
+`format-1` holds what `new`, `diagnose`, `audit` and `run --record` wrote, a scenario, and what the page kept.
 Those with `any-car`, `audit`, `browser` or `electronic` in their names are from 8fb37db, and the rest from 43c4faa.
 """
 

@@ -8,7 +8,7 @@ from conftest import words_in
 import fanwright
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.observations.inspection import Plug
-from fanwright.render.next_test import next_blocks
+from fanwright.render.diagnosis.next_test import next_blocks
 
 
 def report(shared, name):

@@ -11,11 +11,11 @@ from measuring import multiplied
 import fanwright
 from fanwright.diagnosis.hypotheses.single_faults import single_faults
 from fanwright.export.spice import netlist
-from fanwright.system.document import Document
+from fanwright.garage.starters import STARTERS, starter
+from fanwright.loading.document import Document
+from fanwright.loading.json_schema import json_schema
+from fanwright.loading.loader import load_text
 from fanwright.system.faults import distinct_faults
-from fanwright.system.loader import load_text
-from fanwright.system.schema import json_schema
-from fanwright.system.starters import STARTERS, starter
 from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
 

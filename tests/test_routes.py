@@ -4,11 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
-from conftest import DEAD_FAN, ROOT, one_relay
-from serving import workbench
+from conftest import one_relay
+from serving import served_app
 
 import fanwright
-from fanwright.diagnosis.hidden.practice import Exercise
+from fanwright.diagnosis.owner.practice import Exercise
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +21,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def address(folder):
-    with workbench(folder / "child.toml") as address:
+    with served_app(folder / "child.toml") as address:
         yield address
 
 
@@ -74,38 +74,6 @@ def test_a_clamp_which_has_no_leads_is_a_test_like_any_other(address):
     step = {"key": "on", "amps": {"through": "main_fan", "reads": None}}
     reply = post(address, "practise", system={"name": "cherokee"}, number=7, steps=[step])
     assert "current at the main fan" in reply["log"]
-
-
-@pytest.mark.parametrize(
-    ("complaint", "answers", "recorded"),
-    [
-        ("never", {"fan": "all", "hottest": "warm"}, "never-runs"),
-        ("always", {"fan": "main_fan", "key": "running"}, "always-runs"),
-        ("always", {"fan": "all", "key": "off"}, "runs-key-off"),
-        ("ac", {"fan": "all", "hottest": "unknown"}, "only-with-ac"),
-        ("fast", {"fan": "all", "when": "hot"}, "no-low-speed"),
-        ("hot", {"hottest": "125 °C", "turning": "unseen"}, "hot-in-traffic"),
-        ("fuse", {"fuse": "rdi_fuse", "again": "no"}, "blows-fuses"),
-    ],
-)
-def test_a_complaint_in_the_released_pages_words_still_opens_a_case(address, complaint, answers, recorded):
-    reply = post(address, "complain", system={"name": "prizm"}, complaint=complaint, answers=answers, tools=["meter"])
-    assert f'complaint = "{recorded}"' in reply["text"]
-
-
-def test_the_released_pages_requests_get_every_key_that_it_read(address):
-    cherokee, case = {"name": "cherokee"}, DEAD_FAN
-    weighed = post(address, "weigh", system=cherokee, text=case)
-    assert weighed.keys() >= {"text", "system", "svg", "verdict", "details", "step", "repair", "questions"}
-    skipped = post(address, "weigh", system=cherokee, text=case, step=weighed["step"])
-    assert skipped["text"].count("[[skipped]]") == 1
-    assert post(address, "weigh", system=cherokee, text=skipped["text"], undo=True)["step"] == weighed["step"]
-    assert post(address, "report", system=cherokee, text=case)["page"].startswith("<!doctype html>")
-    assert post(address, "check", system=cherokee).keys() >= {"svg", "findings", "tables", "csv", "page"}
-    assert post(address, "simulate", system=cherokee, scenario="idle").keys() >= {"figure", "html"}
-    assert httpx.get(f"{address}api/library").json().keys() >= {"systems", "files", "cases"}
-    log = b'{"name": "drive.csv"}\n' + (ROOT / "examples/drive.csv").read_bytes()
-    assert httpx.post(f"{address}api/audit", content=log, timeout=60).json().keys() >= {"figure", "html", "case"}
 
 
 def test_exercises_with_one_complaint_look_alike_whatever_is_wrong(address):

@@ -8,8 +8,8 @@ import fanwright
 from fanwright import state
 from fanwright.control.inputs import Inputs, Key
 from fanwright.control.step import State, step
-from fanwright.system.loader import load_text
-from fanwright.system.starters import starter
+from fanwright.garage.starters import starter
+from fanwright.loading.loader import load_text
 
 
 def loaded(text):

@@ -6,7 +6,7 @@ from conftest import one_relay
 from pytest import approx
 
 import fanwright
-from fanwright.system.loader import load_text
+from fanwright.loading.loader import load_text
 
 FAN = 'fan = { kind = "motor", current = "12 A" }\n'
 FEED = '["fan_relay.87", "fan.+"]'

@@ -8,7 +8,7 @@ from conftest import words_in
 
 import fanwright
 from fanwright.diagnosis.verdict import Diagnosis
-from fanwright.render.diagnosis import diagnosis_blocks
+from fanwright.render.diagnosis.report import diagnosis_blocks
 
 DEAD = '[[seen]]\nrecalled = true\ncomplaint = "never-runs"\n'
 ONE_FAN = "[car]\nyear = 2003\nfans = 1\nrelays = 1\nplug_wires = 2\nresistor = false\nmodule = false\n"

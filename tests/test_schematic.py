@@ -8,10 +8,10 @@ from conftest import sampled
 from serving import chromium
 
 import fanwright
+from fanwright.garage.starters import STARTERS, starter
+from fanwright.loading.loader import load_text
 from fanwright.render.schematic.routing import drawing_of
 from fanwright.render.schematic.svg import schematic
-from fanwright.system.loader import load_text
-from fanwright.system.starters import STARTERS, starter
 from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
 

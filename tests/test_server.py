@@ -1,4 +1,4 @@
-"""The workbench's server when visitors leave, when it is stopped, and where the machine has odd content types."""
+"""The app's server when visitors leave, when it is stopped, and where the machine has odd content types."""
 
 import os
 import signal
@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 import pytest
 from measuring import multiplied_text
-from serving import server_and_address, workbench
+from serving import served_app, server_and_address
 
 
 def largest_design():
@@ -72,6 +72,6 @@ def test_content_types_are_ours_whatever_the_machine_says(tmp_path):
     wrong = "import mimetypes\nfor suffix in '.js', '.css', '.html': mimetypes.add_type('text/plain', suffix)"
     (tmp_path / "sitecustomize.py").write_text(wrong)
     expected = {"": "html", "main.js": "javascript", "plotly.js": "javascript", "report.css": "css"}
-    with workbench(env=os.environ | {"PYTHONPATH": str(tmp_path)}) as address:
-        for file, kind in (expected | {"workbench.css": "css"}).items():
+    with served_app(env=os.environ | {"PYTHONPATH": str(tmp_path)}) as address:
+        for file, kind in (expected | {"app.css": "css"}).items():
             assert httpx.get(address + file).headers["content-type"].startswith(f"text/{kind}")

@@ -13,11 +13,11 @@ from fanwright.diagnosis.hypotheses.single_faults import single_faults
 from fanwright.system.faults import distinct_faults, fault_named
 from fanwright.vehicle.car import Car, Moment
 from fanwright.vehicle.fans import speed_share
-from fanwright.vehicle.holding import Memory, heat_of, hold
 from fanwright.vehicle.modes import operating_modes
 from fanwright.vehicle.rig import Rig
 from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
+from fanwright.vehicle.steady_state import Memory, heat_of, hold
 from fanwright.vehicle.timeline import Stepper
 
 RAMP_STEP = 0.08  # of full speed. A batch follows a ramp in steps, and a moving car reads its sensors to a degree

@@ -11,8 +11,8 @@ from pytest import approx
 import fanwright
 from fanwright.export.spice import elements, node_name
 from fanwright.garage.sheet import Sheet
+from fanwright.loading.loader import load_text
 from fanwright.parts import stock
-from fanwright.system.loader import load_text
 from fanwright.units import awg_area
 from fanwright.vehicle.setup import read_setup
 from fanwright.vehicle.state import settle

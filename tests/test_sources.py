@@ -11,16 +11,16 @@ from interviews import KITS
 import fanwright
 from fanwright.case.entry import Entry, read_entry
 from fanwright.diagnosis import priors
+from fanwright.diagnosis.belief import Belief
 from fanwright.diagnosis.hypotheses.coming_and_going import ComingAndGoing
 from fanwright.diagnosis.hypotheses.fault_pairs import fault_pairs
 from fanwright.diagnosis.hypotheses.not_as_described import NotAsDescribed
-from fanwright.diagnosis.hypotheses.past import driven
 from fanwright.diagnosis.hypotheses.single_faults import SingleFaults, single_faults
 from fanwright.diagnosis.hypotheses.source import NONE, Forecast, Samples, Source, Symptoms, unwatched
-from fanwright.diagnosis.inference.belief import Belief
 from fanwright.diagnosis.inference.pool import Pool
+from fanwright.diagnosis.planner import Planner
 from fanwright.diagnosis.planning.menu import Menu, menu_for
-from fanwright.diagnosis.planning.planner import Planner
+from fanwright.diagnosis.tables.ordinary_driving import driven
 from fanwright.observations.senses import Blown, Clicks, Turns
 from fanwright.vehicle.setup import Setup
 

@@ -6,9 +6,9 @@ from interviews import KITS
 
 import fanwright
 from fanwright.case.entry import read_entry
-from fanwright.diagnosis.planning.candidates import candidate_steps
-from fanwright.render.step import good_result, instructions, whereabouts
-from fanwright.system.outside import every_fault
+from fanwright.diagnosis.tables.circuit_tests import candidate_steps
+from fanwright.render.diagnosis.step import good_result, instructions, whereabouts
+from fanwright.system.outside_faults import every_fault
 from fanwright.system.wording import group_label, terminal_role
 
 

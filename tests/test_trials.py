@@ -5,8 +5,8 @@ from conftest import case_of, told
 
 import fanwright
 from fanwright.case.file import load_case
-from fanwright.diagnosis.hidden.practice import Exercise
-from fanwright.diagnosis.telling.own_words import heard
+from fanwright.diagnosis.intake.own_words import heard
+from fanwright.diagnosis.owner.practice import Exercise
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from fanwright.case.entry import read_entry
 from fanwright.diagnosis.planning.repair import repair_checks
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.render.blocks import Heading, Table
-from fanwright.render.diagnosis import diagnosis_blocks
+from fanwright.render.diagnosis.report import diagnosis_blocks
 from fanwright.system.faults import faults_named
 from fanwright.vehicle.state import settle
 

@@ -9,7 +9,7 @@ from conftest import ROOT
 
 import fanwright
 from fanwright.case.file import load_case, without_skipped
-from fanwright.diagnosis.telling.own_words import tools_in
+from fanwright.diagnosis.intake.own_words import tools_in
 from fanwright.errors import FanwrightError
 
 DEAD = ("never comes on",)

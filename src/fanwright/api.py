@@ -8,13 +8,13 @@ from typing import Any, TypeAlias
 from fanwright.audit import audit as auditing
 from fanwright.case.file import load_case
 from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.generic.subject import car_or_file
+from fanwright.loading.loader import catalog, load, load_draft
 from fanwright.logs.model import Choices
 from fanwright.logs.read import for_replay, read_log
 from fanwright.review.check import Review, review
 from fanwright.system.faults import faults_named
-from fanwright.system.loader import catalog, load, load_draft
 from fanwright.system.model import System
-from fanwright.system.subject import car_or_file
 from fanwright.vehicle import replay as replaying
 from fanwright.vehicle import simulate as simulating
 from fanwright.vehicle.scenario import load_scenario

@@ -14,9 +14,9 @@ from fanwright.logs.model import Log
 from fanwright.overheating import Drive, HeatLimits
 
 if TYPE_CHECKING:  # an audit with no system does not pay for loading the description's model
-    from fanwright.system.car import Car
+    from fanwright.generic.car import Car
+    from fanwright.generic.ranges import Ranges
     from fanwright.system.model import System
-    from fanwright.system.ranges import Ranges
 
 _NEVER_A_MATCH = ("fan-always-on", "overheating", "runs-hot")
 
@@ -95,7 +95,7 @@ def audit(recorded: Log, system: "System | None" = None) -> Audit:
 
 
 def audit_of_a_car(recorded: Log, car: "Car") -> Audit:
-    from fanwright.system.likely import likely_circuits, own_description
+    from fanwright.generic.circuit_odds import likely_circuits, own_description
 
     if system := own_description(car):
         return audit(recorded, system)
@@ -104,8 +104,8 @@ def audit_of_a_car(recorded: Log, car: "Car") -> Audit:
 
 def _by_range(recorded: Log, car: "Car | None", circuits: Mapping["System", float]) -> Audit:
     from fanwright.audit.by_range import compared_with_range
-    from fanwright.system.car import Car
-    from fanwright.system.ranges import ranges_for
+    from fanwright.generic.car import Car
+    from fanwright.generic.ranges import ranges_for
 
     log, ranges = cleaned(recorded), ranges_for(car or Car(), circuits)
     points = switch_points(log)

@@ -4,8 +4,8 @@ from fanwright import units
 from fanwright.audit.compare import fan_logged_off, rising_past
 from fanwright.audit.remarks import Remark
 from fanwright.audit.switching import FAN_CHANNEL, SwitchPoint, is_idling
+from fanwright.generic.ranges import Ranges, Span, as_printed
 from fanwright.logs.model import Log
-from fanwright.system.ranges import Ranges, Span, as_printed
 
 _SLACK_C = 3.0  # a log's coarseness, and a source's rounding
 _show = units.TEMPERATURE.show

@@ -6,11 +6,11 @@ from functools import cache, lru_cache
 
 from fanwright.case.entry import Entry, read_entry
 from fanwright.errors import FanwrightError
+from fanwright.generic.numbering import Numbering
+from fanwright.loading.loader import generic_systems
 from fanwright.observations.observation import Observation
 from fanwright.parts.modules import Module, SolidStateRelay
-from fanwright.system.loader import generic_systems
 from fanwright.system.model import System
-from fanwright.system.numbering import Numbering
 from fanwright.vehicle.setup import Setup, read_setup
 
 _TO_THE_FAN = (Module.chopper[0], SolidStateRelay.chopper[0])

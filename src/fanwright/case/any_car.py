@@ -9,14 +9,14 @@ from pydantic import Field
 
 from fanwright.case.entry import Entry, read_entry, repairs, replacements
 from fanwright.errors import FanwrightError
-from fanwright.observations.under_the_hood import Sight, as_sighted, read_sight
+from fanwright.generic.car import MOST_LETTERS, Car, car_named
+from fanwright.generic.circuit_odds import likely_circuits, own_description
+from fanwright.generic.vehicle_list import with_its_make
+from fanwright.loading.document import Origin, TomlTable
+from fanwright.observations.visible_parts import Sight, as_sighted, read_sight
 from fanwright.parts.kind import CauseKind
-from fanwright.system.car import MOST_LETTERS, Car, car_named
-from fanwright.system.document import Origin, TomlTable
 from fanwright.system.family import SIGHTS
-from fanwright.system.likely import likely_circuits, own_description
 from fanwright.system.model import System
-from fanwright.system.vehicle_list import with_its_make
 from fanwright.system.vehicles import read_years
 from fanwright.text import one_line
 from fanwright.vehicle.modes import operating_modes, proper_speeds

@@ -14,7 +14,7 @@ from fanwright.observations.scales import Answer
 from fanwright.parts.kind import CauseKind
 from fanwright.system.faults import faults_of
 from fanwright.system.model import System
-from fanwright.system.outside import outside_faults
+from fanwright.system.outside_faults import outside_faults
 from fanwright.vehicle.setup import WORDS, Setup, WordError, about, names, read_setup, yes_or_no
 
 UNANSWERED = "?"

@@ -27,11 +27,11 @@ from fanwright.case.any_car import (
 from fanwright.case.entry import UNANSWERED, Entry, groups_by_kind, read_entry, replacements
 from fanwright.errors import FanwrightError, one_of
 from fanwright.files import read_text
-from fanwright.system.car import Car
-from fanwright.system.document import FORMAT, MOST_BYTES, Document, Origin, TomlTable
-from fanwright.system.loader import catalog, generic, load_from, locate
+from fanwright.generic.car import Car
+from fanwright.loading.document import FORMAT, MOST_BYTES, Document, Origin, TomlTable
+from fanwright.loading.loader import catalog, generic, load_from, locate
+from fanwright.loading.toml_writing import toml_lines
 from fanwright.system.model import System
-from fanwright.system.toml_writing import toml_lines
 from fanwright.system.wording import group_words
 from fanwright.text import one_line
 from fanwright.vehicle.setup import WordError, names

@@ -10,10 +10,10 @@ import numpy as np
 from fanwright.arrays import Flag, Floats, Ints, Number, in_any_car, take
 from fanwright.parts.computer import CodeMemory
 from fanwright.parts.kind import OPEN, Kind
-from fanwright.parts.uncharted import Cooling, Fitting, Habits
+from fanwright.parts.outside_circuit import Cooling, Departures, Fitting
 from fanwright.system.faults import Fault
 from fanwright.system.model import PCM, System
-from fanwright.system.outside import COOLING, HABITS, fitting, plugged_parts
+from fanwright.system.outside_faults import COOLING, DEPARTURES, fitting, plugged_parts
 
 Changes = Mapping[str, Mapping[str, Number]]  # by part or wire, then by figure or knob
 
@@ -47,8 +47,8 @@ class Variants:
         return cast(Cooling, self.parts[COOLING])
 
     @property
-    def habits(self) -> Habits:
-        return cast(Habits, self.parts[HABITS])
+    def departures(self) -> Departures:
+        return cast(Departures, self.parts[DEPARTURES])
 
     def fitting(self, unit: str) -> Fitting:
         return cast(Fitting, self.parts[fitting(unit)])
@@ -113,7 +113,7 @@ class Variants:
 
 @lru_cache(maxsize=128)
 def _as_described(system: System) -> Mapping[str, Kind]:
-    parts: dict[str, Kind] = {PCM: CodeMemory(), COOLING: Cooling(), HABITS: Habits()}
+    parts: dict[str, Kind] = {PCM: CodeMemory(), COOLING: Cooling(), DEPARTURES: Departures()}
     parts |= {fitting(unit): Fitting() for unit in plugged_parts(system)}
     for name, part in system.parts.items():
         parts[name] = part.kind.holding(**{key: figure.value for key, figure in part.figures.items()})

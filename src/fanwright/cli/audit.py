@@ -7,7 +7,7 @@ from typer import Option
 
 from fanwright.cli.options import ChartFile, Columns, ColumnUnits, Json, LogFile, log_choices
 from fanwright.cli.output import progress_bar, report, save
-from fanwright.cli.overwriting import check_replaceable
+from fanwright.cli.output_files import check_replaceable
 from fanwright.files import create
 
 if TYPE_CHECKING:
@@ -48,8 +48,8 @@ def audit(
 
 def _judge_for(name: str) -> Callable[["Log"], "Audit"]:
     from fanwright.audit import audit as auditing
-    from fanwright.system.loader import load
-    from fanwright.system.subject import car_or_file
+    from fanwright.generic.subject import car_or_file
+    from fanwright.loading.loader import load
 
     car = car_or_file(name)
     return partial(auditing.audit_of_a_car, car=car) if car else partial(auditing.audit, system=load(name))

@@ -9,9 +9,9 @@ from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.errors import FanwrightError, FileError
 from fanwright.files import create, read_text, write_atomically
+from fanwright.loading.document import MOST_BYTES
 from fanwright.render.blocks import Paragraph
 from fanwright.render.terminal import show
-from fanwright.system.document import MOST_BYTES
 
 
 class NewCase:

@@ -12,9 +12,9 @@ _Words = Annotated[
 
 def catalog(words: _Words = None, as_json: Json = False) -> None:
     """List the systems in the catalog, or those that cover a vehicle."""
+    from fanwright.loading.loader import catalog as names
+    from fanwright.loading.loader import load
     from fanwright.render.catalog import catalog_blocks, summary_json
-    from fanwright.system.loader import catalog as names
-    from fanwright.system.loader import load
     from fanwright.text import one_line
 
     query = one_line(" ".join(words or ()))[:200]

@@ -5,7 +5,7 @@ from typer import Option
 
 from fanwright.cli.options import Json, StopAt, SystemName, Tools
 from fanwright.cli.output import progress_bar, report, save
-from fanwright.cli.overwriting import check_replaceable
+from fanwright.cli.output_files import check_replaceable
 
 
 def chart(
@@ -17,11 +17,11 @@ def chart(
 ) -> None:
     """Work out a whole diagnostic tree, for the tools that you have."""
     from fanwright.case.file import new_case
-    from fanwright.diagnosis.planning.tree import grow
+    from fanwright.diagnosis.chart import grow
     from fanwright.diagnosis.verdict import Diagnosis
+    from fanwright.loading.loader import load
     from fanwright.render import pages
-    from fanwright.render.tree import tree_blocks, tree_json
-    from fanwright.system.loader import load
+    from fanwright.render.diagnosis.tree import tree_blocks, tree_json
 
     check_replaceable(out, name)
     case = new_case(load(name), tools, stop_at)

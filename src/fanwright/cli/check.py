@@ -5,7 +5,7 @@ from typer import Exit, Option
 
 from fanwright.cli.options import Json, SystemName
 from fanwright.cli.output import report, save
-from fanwright.cli.overwriting import check_replaceable
+from fanwright.cli.output_files import check_replaceable
 
 
 def check(
@@ -16,9 +16,9 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Check a design in every state that it can reach, and tabulate how it fails. Exits 1 on errors."""
+    from fanwright.loading.loader import load_draft
     from fanwright.render.review import finding_blocks, review_blocks, review_csv
     from fanwright.review.check import review
-    from fanwright.system.loader import load_draft
 
     check_replaceable(table, name)
     check_replaceable(page, name)

@@ -5,7 +5,7 @@ from typer import Argument, Option
 
 from fanwright.cli.options import Json, StopAt, Tools
 from fanwright.cli.output import progress_bar, report, save
-from fanwright.cli.overwriting import check_replaceable
+from fanwright.cli.output_files import check_replaceable
 from fanwright.errors import FanwrightError
 from fanwright.render.blocks import Block, Heading
 
@@ -26,12 +26,12 @@ def diagnose(
     from fanwright.case.file import is_case, load_case, new_case
     from fanwright.cli import dialogue
     from fanwright.diagnosis.verdict import Diagnosis
+    from fanwright.generic.car import Car
+    from fanwright.generic.subject import car_or_file
+    from fanwright.loading.loader import load
     from fanwright.render import pages
-    from fanwright.render.diagnosis import diagnosis_blocks
+    from fanwright.render.diagnosis.report import diagnosis_blocks
     from fanwright.render.setups import own_words, seen_table
-    from fanwright.system.car import Car
-    from fanwright.system.loader import load
-    from fanwright.system.subject import car_or_file
 
     subject = " ".join(words or ())
     car = car_or_file(subject) if subject else Car()

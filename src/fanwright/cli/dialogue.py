@@ -12,25 +12,25 @@ from fanwright.case.entry import Entry, observable_in, read_entry
 from fanwright.case.file import Case
 from fanwright.circuit.network import BENCH
 from fanwright.cli import opening
-from fanwright.cli.asking import DONT_KNOW, HELP, Aside, choose
 from fanwright.cli.case_file import CaseFile, NewCase
 from fanwright.cli.output import progress_bar
+from fanwright.cli.prompts import DONT_KNOW, HELP, Aside, choose
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.errors import FanwrightError, one_of
 from fanwright.files import refuse_existing, write_atomically
+from fanwright.generic.car import Car
 from fanwright.observations import OBSERVATIONS
-from fanwright.observations.naming import brief
 from fanwright.observations.observation import Observation, Place
 from fanwright.observations.peak import Peak, Smoke
+from fanwright.observations.place_names import brief
 from fanwright.observations.scales import Answer
-from fanwright.observations.under_the_hood import Sight
+from fanwright.observations.visible_parts import Sight
 from fanwright.parts.kind import BATTERY, GROUND
 from fanwright.render.blocks import Heading, Paragraph
-from fanwright.render.diagnosis import diagnosis_blocks
-from fanwright.render.next_test import next_blocks
+from fanwright.render.diagnosis.next_test import next_blocks
+from fanwright.render.diagnosis.report import diagnosis_blocks
 from fanwright.render.pages import case_drawing
 from fanwright.render.terminal import show
-from fanwright.system.car import Car
 from fanwright.system.model import System
 from fanwright.text import capitalized
 

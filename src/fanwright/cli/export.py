@@ -5,7 +5,7 @@ from typer import Option
 
 from fanwright.cli.options import Faults, SystemName, Without, with_setup
 from fanwright.cli.output import save, tell
-from fanwright.cli.overwriting import check_replaceable
+from fanwright.cli.output_files import check_replaceable
 from fanwright.errors import FanwrightError, one_of
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def export(
     without: Without = None,
 ) -> None:
     """Write a system as one self-contained file: a netlist or a schematic in a setup, or the controller's code."""
-    from fanwright.system.loader import load
+    from fanwright.loading.loader import load
 
     check_replaceable(out, name)
     form, system = one_of("format", to, FORMATS), load(name)

@@ -28,7 +28,7 @@ def new(
     ] = None,
 ) -> None:
     """Ask about your fans, and write a commented description of their wiring that passes `check`."""
-    from fanwright.system.starters import starter
+    from fanwright.garage.starters import starter
 
     refuse_existing(file)
     if design and Path(design).suffix:
@@ -45,7 +45,7 @@ def new(
 
 
 def _from_answers() -> str:
-    from fanwright.cli.asking import Aside, choose
+    from fanwright.cli.prompts import Aside, choose
     from fanwright.garage.description import description
     from fanwright.garage.questions import UNKNOWN, next_question, plan_from
     from fanwright.render.blocks import sentence
@@ -74,7 +74,7 @@ def _from_answers() -> str:
 
 def _from_a_case(path: Path) -> str:
     from fanwright.case.file import load_case
-    from fanwright.diagnosis.telling.description import description_from
+    from fanwright.diagnosis.explain.description import description_from
     from fanwright.diagnosis.verdict import Diagnosis
 
     return description_from(Diagnosis(load_case(path)))

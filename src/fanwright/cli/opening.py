@@ -7,19 +7,20 @@ from typing import Any, TypeVar
 
 from fanwright.case import file
 from fanwright.case.file import Case
-from fanwright.cli.asking import DONT_KNOW, Aside, ask, choose
-from fanwright.diagnosis.telling import complaints, which_car
-from fanwright.diagnosis.telling.complaints import UNKNOWN, Question
-from fanwright.diagnosis.telling.own_words import Heard, tools_in
-from fanwright.diagnosis.telling.precautions import UNDER_THE_HOOD
+from fanwright.cli.prompts import DONT_KNOW, Aside, ask, choose
+from fanwright.diagnosis.intake import complaints
+from fanwright.diagnosis.intake.complaints import UNKNOWN, Question
+from fanwright.diagnosis.intake.own_words import Heard, tools_in
+from fanwright.diagnosis.safety.steps import UNDER_THE_HOOD
+from fanwright.diagnosis.telling import which_car
 from fanwright.diagnosis.telling.which_car import FANS, NONE_OF_THESE, THERMOMETER
 from fanwright.errors import FanwrightError
+from fanwright.generic.car import Car, car_named
+from fanwright.generic.vehicle_list import with_its_make
 from fanwright.render.blocks import Paragraph
 from fanwright.render.setups import understood_blocks
 from fanwright.render.terminal import show
-from fanwright.system.car import Car, car_named
 from fanwright.system.model import System
-from fanwright.system.vehicle_list import with_its_make
 
 T = TypeVar("T")
 

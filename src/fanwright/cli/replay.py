@@ -4,7 +4,7 @@ from typer import Option
 
 from fanwright.cli.options import ChartFile, Columns, ColumnUnits, Json, LogFile, SystemName, log_choices
 from fanwright.cli.output import progress_bar, report_timeline
-from fanwright.cli.overwriting import check_replaceable
+from fanwright.cli.output_files import check_replaceable
 
 
 def replay(
@@ -17,8 +17,8 @@ def replay(
     as_json: Json = False,
 ) -> None:
     """Say when a system's fans would switch on a recorded drive, and why."""
+    from fanwright.loading.loader import load
     from fanwright.logs.read import for_replay, read_log
-    from fanwright.system.loader import load
     from fanwright.vehicle import replay as replaying
     from fanwright.vehicle.setup import read_setup
 

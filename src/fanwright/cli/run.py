@@ -41,8 +41,8 @@ def run(
     from fanwright.live.obd import ObdSource
     from fanwright.live.record import Recorder
     from fanwright.live.supervision import minding_signals
+    from fanwright.loading.loader import load
     from fanwright.render.live import print_unless_stuck, warning
-    from fanwright.system.loader import load
 
     if math.isnan(pace):
         raise FanwrightError("--pace takes a number, such as 10")

@@ -5,7 +5,7 @@ from typer import Exit, Option
 
 from fanwright.cli.options import Json, SystemName
 from fanwright.cli.output import report, save
-from fanwright.cli.overwriting import check_replaceable
+from fanwright.cli.output_files import check_replaceable
 
 
 def sheet(
@@ -15,9 +15,9 @@ def sheet(
 ) -> None:
     """Size a design's fuses, relays and wires, and list what to buy, cut and test. Exits 1 if it has errors."""
     from fanwright.garage.sheet import Sheet, check_drawable
+    from fanwright.loading.loader import load
     from fanwright.render.blocks import Block, Heading, Paragraph
     from fanwright.render.garage.sheet import body_blocks, list_blocks, sheet_page, verdict_blocks
-    from fanwright.system.loader import load
 
     def blocks() -> list[Block]:
         for_the_drawing = Paragraph("For the drawing, add --out sheet.html, and open that file.", "quiet")

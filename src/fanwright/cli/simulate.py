@@ -4,7 +4,7 @@ from typer import Option
 
 from fanwright.cli.options import ChartFile, Faults, Json, SystemName
 from fanwright.cli.output import report_timeline
-from fanwright.cli.overwriting import check_replaceable
+from fanwright.cli.output_files import check_replaceable
 
 
 def simulate(
@@ -17,7 +17,7 @@ def simulate(
     as_json: Json = False,
 ) -> None:
     """Run a system on a simulated engine, healthy or with faults."""
-    from fanwright.system.loader import load
+    from fanwright.loading.loader import load
     from fanwright.vehicle import simulate as simulating
     from fanwright.vehicle.scenario import load_scenario
 

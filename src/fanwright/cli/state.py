@@ -7,9 +7,9 @@ from fanwright.cli.output import report
 @with_setup
 def state(name: SystemName, words: dict[str, Any], faults: Faults = None, as_json: Json = False) -> None:
     """Solve a system in one setup: its stage, fans, relays and every voltage."""
+    from fanwright.loading.loader import load
     from fanwright.render.state import state_blocks
     from fanwright.system.faults import faults_named
-    from fanwright.system.loader import load
     from fanwright.vehicle.setup import read_setup
     from fanwright.vehicle.state import settle
 

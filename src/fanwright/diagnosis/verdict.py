@@ -11,23 +11,25 @@ import numpy as np
 from fanwright.case.adapting import fits
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
+from fanwright.diagnosis.belief import Report
 from fanwright.diagnosis.hypotheses.source import MISFIT, Defect, Progress, unwatched
-from fanwright.diagnosis.inference.belief import Report
 from fanwright.diagnosis.judging.condemning import damaged_plugs, each_condemned, one_of_these
-from fanwright.diagnosis.judging.driving import Doubts, Driving, driving
-from fanwright.diagnosis.judging.overheats import has_run_hot
-from fanwright.diagnosis.judging.repair_check import NORMAL, RepairCheck, Status, repair_check
 from fanwright.diagnosis.judging.reservations import Reservation, reservation
-from fanwright.diagnosis.judging.unweighed import open_questions, unweighed_codes
-from fanwright.diagnosis.judging.weighing import belief_in
 from fanwright.diagnosis.judging.which_circuit import WhichCircuit
-from fanwright.diagnosis.planning.by_hand import first_scan, walk_round, which_fuse
-from fanwright.diagnosis.planning.costs import AT_REST
+from fanwright.diagnosis.overheats import has_run_hot
+from fanwright.diagnosis.planner import Planner
 from fanwright.diagnosis.planning.damage import damage
 from fanwright.diagnosis.planning.menu import Menu, generic_menu, menu_for
 from fanwright.diagnosis.planning.part_by_part import is_lost, untested_parts
-from fanwright.diagnosis.planning.planner import Planner
 from fanwright.diagnosis.planning.questions import before_a_relay, in_doubt
+from fanwright.diagnosis.repair_check import NORMAL, RepairCheck, Status, repair_check
+from fanwright.diagnosis.safety.driving import Doubts, Driving, driving
+from fanwright.diagnosis.safety.unweighed import open_questions, unweighed_codes
+from fanwright.diagnosis.tables.costs import AT_REST
+from fanwright.diagnosis.tables.hand_tests import first_scan, walk_round, which_fuse
+from fanwright.diagnosis.weighing import belief_in
+from fanwright.generic.circuit_odds import has_too_many_fans
+from fanwright.generic.vehicle_list import BELT
 from fanwright.observations.complaint import SOMETIMES, Complaint
 from fanwright.observations.cooling import Level
 from fanwright.observations.inspection import LOOSE, Plug
@@ -35,8 +37,6 @@ from fanwright.observations.observation import Observation
 from fanwright.observations.senses import Fuses
 from fanwright.overheating import Drive
 from fanwright.parts.kind import CauseKind
-from fanwright.system.likely import has_too_many_fans
-from fanwright.system.vehicle_list import BELT
 
 LISTED = 0.001
 _SURELY_HEALTHY = 0.98

@@ -5,7 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from fanwright import units
-from fanwright.garage.naming import part_words, terminal_words
+from fanwright.garage.labels import part_words, terminal_words
 from fanwright.parts import kind
 from fanwright.parts.modules import Driver
 from fanwright.system.board import CRANKING, IGNITION, RUNNING, Board, Pin

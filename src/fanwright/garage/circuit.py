@@ -10,8 +10,8 @@ from typing import Any
 
 from fanwright import units
 from fanwright.circuit.network import part_of
-from fanwright.garage.laying import BESIDE_M, TO_THE_BODY_M
 from fanwright.garage.questions import UNKNOWN_AMPS, Plan, grounds_the_thin_wire
+from fanwright.garage.runs import BESIDE_M, TO_THE_BODY_M
 from fanwright.parts.kind import BATTERY, GROUND, IGNITION
 from fanwright.parts.stock import SHORT_LEAD_M
 from fanwright.system.wire import Run

@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from fanwright import units
 from fanwright.circuit.network import Clip, part_of
-from fanwright.garage.laying import is_the_cars
-from fanwright.garage.naming import part_words, terminal_words
+from fanwright.garage.labels import part_words, terminal_words
+from fanwright.garage.runs import is_the_cars
 from fanwright.observations.instruments import Ohms
 from fanwright.parts.instruments import Ohmmeter, Voltmeter
 from fanwright.parts.kind import BATTERY, GROUND, IGNITION, Role
@@ -16,11 +16,11 @@ from fanwright.parts.roles import Fan, Relay
 from fanwright.review.protection import fed_through_fuses, load_side
 from fanwright.system.model import PCM, Part, System
 from fanwright.text import capitalized, listed
+from fanwright.vehicle.cause_setups import just_past
 from fanwright.vehicle.fans import STANDING, heard_speed
 from fanwright.vehicle.loads import amps_through
 from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import Settled, settle
-from fanwright.vehicle.witnesses import just_past
 
 _FULL_SPEED = 0.93
 _A_GROUND_OHMS, _NO_CONNECTION_OHMS = 5.0, 1e3

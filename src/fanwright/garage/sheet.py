@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from fanwright.errors import FanwrightError
 from fanwright.export import arduino
 from fanwright.garage.first_power import Step, checklist
-from fanwright.garage.laying import is_the_cars, is_to_be_cut
 from fanwright.garage.loads import Loads
+from fanwright.garage.runs import is_the_cars, is_to_be_cut
 from fanwright.garage.shopping import Item, shopping_list
 from fanwright.garage.sizing import Choice, Sizes, sized
 from fanwright.parts.kind import GROUND

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from fanwright import units
 from fanwright.garage import board_parts
-from fanwright.garage.asking_for import asking_for
 from fanwright.garage.board_parts import Stage, ohms
-from fanwright.garage.laying import is_the_cars
+from fanwright.garage.runs import is_the_cars
+from fanwright.garage.specifications import specification
 from fanwright.parts import stock
 from fanwright.parts.kind import BATTERY, GROUND
 from fanwright.parts.modules import Driver
@@ -52,7 +52,7 @@ def _for_a_part(part: Part, runs: Sequence[Run]) -> Iterator[str]:
     thickest = max(at_it, key=lambda gauge: gauge.area_mm2, default=None)
     leads = f", with leads or crimp terminals for {thickest}" if thickest else ""
     is_a_blade = isinstance(part.kind, Protector) and part.kind.socketed
-    yield asking_for(part) + ", and a spare" * is_a_blade
+    yield specification(part) + ", and a spare" * is_a_blade
     if is_a_blade:
         rating = part.figures["rating"].value
         yield f"Sealed {stock.fuse_type(rating).name} fuse holder for at least {rating:g} A{leads}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from fanwright.garage import laying
+from fanwright.garage import runs
 from fanwright.garage.loads import Load, Loads
 from fanwright.parts import stock
 from fanwright.parts.roles import Chopper, Protector, Relay
@@ -49,7 +49,7 @@ class Sizes:
 
 
 def sized(described: System) -> Sizes:
-    laid = laying.with_runs(described, lambda _, run: _with_a_length(described, run))
+    laid = runs.with_runs(described, lambda _, run: _with_a_length(described, run))
     loads = Loads(Survey(_lossless(laid)))
     of_parts = {name: loads.on_ratings(part) for name, part in laid.parts.items() if isinstance(part.kind, _SIZED)}
     ratings = {name: _ratings_for(laid.parts[name], of_part) for name, of_part in of_parts.items()}
@@ -58,17 +58,17 @@ def sized(described: System) -> Sizes:
     in_a_loop = {ends for loop in loads.loops.values() for ends in loop.runs}
     at_full_speed = {wire for wire, run in rated.runs if run.ends in in_a_loop}
     heavy = {wire for wire, run in rated.runs if loads.of_runs[run.ends] > _HEAVY_AMPS}
-    colours = laying.colours(rated, at_full_speed, heavy)
+    colours = runs.colours(rated, at_full_speed, heavy)
 
     def finished(wire: Wire, run: Run) -> Run:
         gauge = run.gauge or Gauge.of_awg(gauges[run.ends].awg)
         return replace(run, gauge=gauge, colour=run.colour or colours[wire])
 
-    return Sizes(laying.with_runs(rated, finished), of_parts, ratings, loads.of_runs, gauges, loads.loops)
+    return Sizes(runs.with_runs(rated, finished), of_parts, ratings, loads.of_runs, gauges, loads.loops)
 
 
 def _with_a_length(system: System, run: Run) -> Run:
-    return replace(run, length_m=run.length_m or laying.usual_length(system, run))
+    return replace(run, length_m=run.length_m or runs.usual_length(system, run))
 
 
 def _lossless(system: System) -> System:
@@ -76,9 +76,7 @@ def _lossless(system: System) -> System:
     largest = {"rating": Figure(stock.FUSE_RATINGS[-1], "")}
     fuses = {fuse: replace(system.parts[fuse], figures=largest) for fuse in system.fuses}
     thickest = Gauge.of_awg(stock.GAUGES[-1])
-    return laying.with_runs(
-        replace(system, parts={**system.parts, **fuses}), lambda _, run: replace(run, gauge=thickest)
-    )
+    return runs.with_runs(replace(system, parts={**system.parts, **fuses}), lambda _, run: replace(run, gauge=thickest))
 
 
 def _with_ratings(system: System, ratings: Mapping[str, Ratings]) -> System:

@@ -11,7 +11,7 @@ from fanwright.observations import (
     scan_tool,
     senses,
     switch_points,
-    under_the_hood,
+    visible_parts,
 )
 from fanwright.observations.observation import Observation
 
@@ -57,6 +57,6 @@ OBSERVATIONS: dict[str, type[Observation]] = {
         peak.Uncooled,
         peak.Smoke,
         complaint.Complaint,
-        under_the_hood.Sight,
+        visible_parts.Sight,
     )
 }

@@ -10,7 +10,7 @@ from fanwright.observations.observation import Scene
 from fanwright.parts.commanded import Commanded
 from fanwright.parts.kind import CauseKind, Mode
 from fanwright.parts.modules import SolidStateRelay
-from fanwright.system import outside
+from fanwright.system import outside_faults as outside
 from fanwright.system.model import System
 from fanwright.vehicle.computer import line_disagrees, sensor_failures
 from fanwright.vehicle.modes import COLD, HOT

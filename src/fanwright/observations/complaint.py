@@ -11,7 +11,7 @@ from fanwright.observations.everyday import Everyday
 from fanwright.observations.observation import Observation, Scene
 from fanwright.observations.scales import Answer, Between, Scale, row_of
 from fanwright.parts.kind import CauseKind, Mode, Sign
-from fanwright.system import outside
+from fanwright.system import outside_faults as outside
 from fanwright.system.model import System
 from fanwright.system.wording import the
 from fanwright.text import capitalized
@@ -168,7 +168,7 @@ def _of_the_fans(use: Everyday) -> dict[str, _Truth]:
 def _of_the_car(use: Everyday) -> dict[str, _Truth]:
     with_ac = [setup for setup in use.setups if setup.ac]
     in_traffic, at_speed = use.is_plainly_hot(use.reads_in_traffic()), use.is_plainly_hot(use.reads_at_speed())
-    cooling, air = use.scene.in_use(HOT).rig.cars.cooling, use.summer.air
+    cooling, air = use.scene.in_use(HOT).rig.cars.cooling, use.hot_day.air
     starves_the_condenser = (air < _NEARLY_ALL_THE_AIR) | _has(use, outside.FINS_BLOCKED) | use.slower(with_ac)
     is_blown = any_of(any_of(use.scene.in_use(setup).circuit.blown().values()) for setup in use.setups)
     misreads = use.scene.has(lambda fault: fault.cause is CauseKind.COOLANT_SENSOR and fault.mode.knob == "under")

@@ -9,7 +9,7 @@ from fanwright.observations.everyday import Everyday
 from fanwright.observations.observation import Observation, Scene
 from fanwright.observations.scales import Answer, Tabled, row_of
 from fanwright.parts.kind import CauseKind, Mode
-from fanwright.system import outside
+from fanwright.system import outside_faults as outside
 from fanwright.system.model import System
 from fanwright.vehicle.heat import thermostat_opens_at
 from fanwright.vehicle.setup import Setup

@@ -9,9 +9,9 @@ from fanwright.arrays import Flag, Number, any_of
 from fanwright.observations.observation import Scene
 from fanwright.overheating import BOILS_AT
 from fanwright.vehicle import fans
+from fanwright.vehicle.hot_day import HotDay, hot_day
 from fanwright.vehicle.modes import everyday_setups, proper_speeds
 from fanwright.vehicle.setup import Setup
-from fanwright.vehicle.summer import Summer, summer
 
 _PLAINLY_HOT_C = 7.0  # past the last switch-on point
 _BELOW_THE_TOP = 0.95  # of the most air that the fans move
@@ -63,21 +63,21 @@ class Everyday:
         return [setup for setup in self.setups if setup not in self.lower_stages]
 
     @cached_property
-    def summer(self) -> Summer:
+    def hot_day(self) -> HotDay:
         held = self.scene.idling(BOILS_AT)
-        return summer(self.system, held.rig.cars, fans.rpms(self.system, held.circuit), Setup(coolant=BOILS_AT))
+        return hot_day(self.system, held.rig.cars, fans.rpms(self.system, held.circuit), Setup(coolant=BOILS_AT))
 
     @property
     def boils(self) -> Flag:
-        return np.maximum(self.summer.in_traffic, self.summer.at_speed) > self.system.too_hot
+        return np.maximum(self.hot_day.in_traffic, self.hot_day.at_speed) > self.system.too_hot
 
     def reads_in_traffic(self) -> Number:
         """The most that the thermometer shows: until the top stage starts, or its air holds the heat."""
         at_the_top_stage = self.scene.on_thermometer(self.system.hot, self.scene.idling(BOILS_AT))
-        return np.maximum(at_the_top_stage, self.summer.in_traffic + self._gauge_lies_by)
+        return np.maximum(at_the_top_stage, self.hot_day.in_traffic + self._gauge_lies_by)
 
     def reads_at_speed(self) -> Number:
-        return self.summer.at_speed + self._gauge_lies_by
+        return self.hot_day.at_speed + self._gauge_lies_by
 
     @property
     def _gauge_lies_by(self) -> Number:

@@ -7,13 +7,13 @@ from typing import ClassVar, Self
 import numpy as np
 
 from fanwright.arrays import Flag, Number
-from fanwright.observations.naming import unit_words
 from fanwright.observations.observation import OfPart, Place, Scene
+from fanwright.observations.place_names import unit_words
 from fanwright.observations.scales import Answer, Tabled, row_of
 from fanwright.parts.kind import CauseKind, Sign
 from fanwright.system.faults import Fault, cause_kind
 from fanwright.system.model import System
-from fanwright.system.outside import every_fault
+from fanwright.system.outside_faults import every_fault
 from fanwright.system.wording import the, wire_words
 from fanwright.text import listed
 from fanwright.vehicle.setup import Setup

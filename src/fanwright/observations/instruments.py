@@ -12,18 +12,18 @@ from fanwright.arrays import Flag, Number, in_any_car
 from fanwright.circuit.network import BENCH, part_of
 from fanwright.circuit.solution import Solution
 from fanwright.errors import FanwrightError, one_of
-from fanwright.observations.naming import brief, point_words, unit_words
 from fanwright.observations.observation import AtPoints, Observation, OfPart, Place, Scene, clips_for
+from fanwright.observations.place_names import brief, point_words, unit_words
 from fanwright.observations.scales import Answer, Dial, Gauge, OhmsDial, Scale, YesNo, as_reading, relative, varying
 from fanwright.parts.commanded import Commanded
 from fanwright.parts.instruments import Ohmmeter, TestLight, Voltmeter
 from fanwright.parts.kind import BATTERY, GROUND, CauseKind, Kind
 from fanwright.parts.roles import Fan
 from fanwright.system.model import System
-from fanwright.system.outside import cooling_group
-from fanwright.vehicle.holding import Held
+from fanwright.system.outside_faults import cooling_group
 from fanwright.vehicle.loads import amps_through
 from fanwright.vehicle.setup import Setup, point, two_points
+from fanwright.vehicle.steady_state import Held
 
 _LIVE_VOLTS = 0.1  # more than this between the probes spoils an ohms reading
 _OHMS_RANGE = 2e6
@@ -89,7 +89,7 @@ class Volts(Probed):
         if not any(is_pulsed(scene.system, point) for point in self.at):
             return volts
         is_pulled_up = np.abs(volts) < _MOST_PULL_UP_VOLTS
-        return volts * (1 - is_pulled_up * scene.held.rig.cars.habits.command_line_lower)
+        return volts * (1 - is_pulled_up * scene.held.rig.cars.departures.command_line_lower)
 
     def fit(self, system: System, predicted: Number, answer: Answer) -> Number:
         if self._reads_the_battery:  # no fault here changes that, so it speaks for none

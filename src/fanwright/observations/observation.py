@@ -14,8 +14,8 @@ from fanwright.system.faults import Fault
 from fanwright.system.model import System
 from fanwright.system.wording import the
 from fanwright.text import capitalized
-from fanwright.vehicle.holding import Held
 from fanwright.vehicle.setup import Setup
+from fanwright.vehicle.steady_state import Held
 
 
 class Scene(Protocol):

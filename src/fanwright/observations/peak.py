@@ -102,7 +102,7 @@ class Uncooled(Observation):
 
     def predict(self, scene: Scene) -> Number:
         use = Everyday(scene)
-        return row_of(use.is_plainly_hot(use.summer.in_traffic))
+        return row_of(use.is_plainly_hot(use.hot_day.in_traffic))
 
     def subject(self, system: System) -> str:
         return "the heat passes the point where the fans should hold it"

@@ -11,7 +11,7 @@ from fanwright.observations.observation import Observation, Scene
 from fanwright.observations.scales import Answer, Gauge, Scale, Tabled, YesNo, as_reading, relative, row_of
 from fanwright.overheating import BOILS_AT
 from fanwright.parts.kind import CauseKind
-from fanwright.system import outside
+from fanwright.system import outside_faults as outside
 from fanwright.system.model import PCM, System
 from fanwright.vehicle.computer import COOLANT_PIN, PRESSURE_PIN, coolant_fails, known_codes
 from fanwright.vehicle.modes import COLD

@@ -9,14 +9,14 @@ from fanwright.arrays import Number, any_of, as_number
 from fanwright.circuit.network import BENCH
 from fanwright.control.inputs import Key
 from fanwright.errors import FanwrightError
-from fanwright.observations.naming import unit_words
 from fanwright.observations.observation import Observation, OfPart, Scene
+from fanwright.observations.place_names import unit_words
 from fanwright.observations.scales import FanSpeed, Scale, Tabled, YesNo, row_of
 from fanwright.parts.kind import CauseKind
 from fanwright.parts.roles import Fan, Protector, Relay
 from fanwright.system.model import System
-from fanwright.system.outside import BAD_BEARING, FINS_BLOCKED
-from fanwright.system.without_a_diagram import group_of
+from fanwright.system.outside_faults import BAD_BEARING, FINS_BLOCKED
+from fanwright.system.repair_groups import group_of
 from fanwright.text import listed
 from fanwright.vehicle.computer import pressure_fails
 from fanwright.vehicle.fans import STANDING, blade_share, heard_speed, rpms

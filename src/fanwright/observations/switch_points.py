@@ -10,8 +10,8 @@ from fanwright.observations.observation import OfPart, Scene
 from fanwright.observations.scales import SCAN_TOOL_C, Answer, Between, Gauge, as_reading
 from fanwright.system.model import System
 from fanwright.vehicle.fans import STANDING, heard_speed
-from fanwright.vehicle.holding import Held
 from fanwright.vehicle.setup import Setup
+from fanwright.vehicle.steady_state import Held
 
 _EDGES = ("on", "off")
 
@@ -48,7 +48,7 @@ class Switches(OfPart):
         for band in reversed(scene.system.idle_bands):
             held = scene.idling(band.on.value + 0.5)
             threshold = band.on if self.name == "on" else band.until
-            shown = scene.on_thermometer(threshold.value, held) + held.rig.cars.habits.thresholds_higher
+            shown = scene.on_thermometer(threshold.value, held) + held.rig.cars.departures.thresholds_higher
             point = np.where(a_fan_turns(held), shown, point)
         return np.where(a_fan_turns(scene.idling("cold")), np.nan, point)
 

@@ -91,8 +91,8 @@ def _next_step(found: Audit) -> str:
 def _normal_for_the_car(found: Audit) -> list[Block]:
     if not found.ranges:
         return []
+    from fanwright.generic.vehicle_list import is_often_belt_driven
     from fanwright.render.ranges import range_lines
-    from fanwright.system.vehicle_list import is_often_belt_driven
 
     lines = list(range_lines(found.ranges))
     if found.car and is_often_belt_driven(found.car):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from fanwright.loading.loader import generic
 from fanwright.render.blocks import Block, Items, Paragraph, Table
-from fanwright.system.loader import generic
 from fanwright.system.model import System
 
 

@@ -8,7 +8,7 @@ from fanwright.parts.commanded import Commanded
 from fanwright.parts.values import CHARGING_VOLTS
 from fanwright.render.blocks import Block, Heading, Items, Paragraph, Table, section
 from fanwright.render.catalog import summary_json
-from fanwright.render.citing import Sources
+from fanwright.render.citations import Sources
 from fanwright.render.rules import rule_blocks
 from fanwright.render.state import fan_words
 from fanwright.system.family import GENERIC

@@ -1,4 +1,4 @@
-"""Blocks as HTML: a fragment for the workbench, or one self-contained page to print."""
+"""Blocks as HTML: a fragment for the app, or one self-contained page to print."""
 
 import re
 from collections.abc import Iterable

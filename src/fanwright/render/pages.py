@@ -1,15 +1,15 @@
 """Printable pages."""
 
 from fanwright.case.file import Case
-from fanwright.diagnosis.planning.tree import Node
+from fanwright.diagnosis.chart import Node
 from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.render.blocks import Block, Heading, Markup
-from fanwright.render.diagnosis import report_blocks
+from fanwright.render.diagnosis.report import report_blocks
+from fanwright.render.diagnosis.tree import tree_blocks
 from fanwright.render.html import page
 from fanwright.render.review import failure_blocks, finding_blocks, list_blocks
 from fanwright.render.schematic.marks import diagnosis_marks, review_marks
 from fanwright.render.schematic.svg import Marks, schematic
-from fanwright.render.tree import tree_blocks
 from fanwright.review.check import Review
 from fanwright.system.model import System
 

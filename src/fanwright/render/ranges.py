@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from fanwright import units
-from fanwright.system.ranges import Ranges, as_printed
-from fanwright.system.vehicle_list import Listing
+from fanwright.generic.ranges import Ranges, as_printed
+from fanwright.generic.vehicle_list import Listing
 
 _ESTIMATE = "That is our estimate for a whole family of cars, and not this car's own figure."
 

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from io import StringIO
 
-from fanwright.diagnosis.telling.grounds import fault_words
-from fanwright.garage.asking_for import asking_for
-from fanwright.garage.laying import is_to_be_cut
+from fanwright.diagnosis.explain.grounds import fault_words
+from fanwright.garage.runs import is_to_be_cut
+from fanwright.garage.specifications import specification
 from fanwright.render.blocks import Block, Heading, Paragraph, Table, section
 from fanwright.render.description import wire_table
 from fanwright.review.check import Review
@@ -86,7 +86,7 @@ def review_blocks(review: Review) -> list[Block]:
 
 def parts_table(system: System) -> Table:
     parts = (part for part in system.parts.values() if not part.is_pin)
-    rows = [(part.name, part.label, part.kind.name, asking_for(part), part.whereabouts) for part in parts]
+    rows = [(part.name, part.label, part.kind.name, specification(part), part.whereabouts) for part in parts]
     return Table(("Part", "Label", "Kind", "Specification", "Where"), rows)
 
 

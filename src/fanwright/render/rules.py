@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from fanwright.render.blocks import Block, Items, Paragraph, Table
-from fanwright.render.citing import Sources
+from fanwright.render.citations import Sources
 from fanwright.system.causes import RUNNING, Cause, Condition, Duty
 from fanwright.system.figures import NOUNS
 from fanwright.system.model import System

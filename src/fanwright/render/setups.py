@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from fanwright import units
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
-from fanwright.observations.naming import brief
-from fanwright.observations.under_the_hood import Sight
+from fanwright.observations.place_names import brief
+from fanwright.observations.visible_parts import Sight
 from fanwright.render.blocks import Block, Items, Paragraph, Table, section, sentence
 from fanwright.system.model import System
 from fanwright.system.wording import the

@@ -8,7 +8,7 @@ from fanwright.review.finding import Finding, error, graded, warning
 from fanwright.review.situations import HOTTEST, Survey
 from fanwright.system.figures import NOUNS, QUANTITIES, Band, Basis
 from fanwright.system.model import PCM, System
-from fanwright.vehicle.explaining import refused_signal
+from fanwright.vehicle.explanations import refused_signal
 
 _NARROWEST = {"coolant": 2.0, "transmission": 2.0, "oil": 2.0, "ac_pressure": 70.0, "speed": 3.0}
 _COOLEST_THERMOSTAT = 70.0

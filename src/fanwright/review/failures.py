@@ -9,8 +9,8 @@ import numpy as np
 from fanwright.arrays import Floats, Ints, take
 from fanwright.case.entry import Entry
 from fanwright.circuit.variants import Variants
-from fanwright.diagnosis.hypotheses.fleet import Fleet
-from fanwright.diagnosis.hypotheses.nuisance import EXACT
+from fanwright.diagnosis.tables.fleet import Fleet
+from fanwright.diagnosis.tables.nuisance import EXACT
 from fanwright.observations.codes import code_scale
 from fanwright.observations.senses import looks
 from fanwright.parts.roles import Protector

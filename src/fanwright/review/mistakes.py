@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from fanwright.circuit.network import part_of
 from fanwright.review.finding import Finding, error, graded
-from fanwright.review.oddities import oddities
 from fanwright.review.rewiring import Draft, Rewiring
 from fanwright.review.situations import Survey
+from fanwright.review.wiring_score import wiring_score
 from fanwright.system.model import System
 from fanwright.text import capitalized, listed
 
@@ -108,7 +108,7 @@ def _guesses(system: System) -> Iterator[Guess]:
     draft = Draft(system)
     for change in draft.rewirings():
         if rewired := draft.after(change):
-            yield Guess(change, rewired, oddities(rewired))
+            yield Guess(change, rewired, wiring_score(rewired))
 
 
 def _most_usual_first(system: System) -> list[Guess]:
@@ -118,7 +118,7 @@ def _most_usual_first(system: System) -> list[Guess]:
 
 def _worth_a_try(survey: Survey, findings: Findings) -> Iterator[Guess]:
     """A part that is turned round is tried even if something stays wrong, since there may be another slip."""
-    as_it_is, behaves = oddities(survey.system), not _of(findings, *_MISBEHAVIOUR)
+    as_it_is, behaves = wiring_score(survey.system), not _of(findings, *_MISBEHAVIOUR)
     named = {part for finding in findings for part in finding.parts}
     guesses = [guess for guess in _guesses(survey.system) if _is_plausible(guess, as_it_is, behaves)]
     guesses.sort(key=lambda guess: _unlikeliness(guess, as_it_is, named))

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from fanwright.circuit.network import part_of
 from fanwright.errors import FanwrightError
+from fanwright.loading.read_wires import joined
 from fanwright.parts.kind import RAILS
 from fanwright.system.model import System
-from fanwright.system.read_wires import joined
 from fanwright.system.wire import Run, Wire
 from fanwright.text import listed
 

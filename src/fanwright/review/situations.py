@@ -19,14 +19,14 @@ from fanwright.parts import roles
 from fanwright.parts.kind import Branch, Role
 from fanwright.system.model import System
 from fanwright.system.wire import Run, Wire
+from fanwright.vehicle.cause_setups import cause_setups
 from fanwright.vehicle.fans import Fan, air_from, fans_of
-from fanwright.vehicle.holding import Held, Memory, Reached, move
 from fanwright.vehicle.loads import amps_through, run_amps
 from fanwright.vehicle.modes import operating_modes
 from fanwright.vehicle.rig import Conditions, Rig
 from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
-from fanwright.vehicle.witnesses import witnesses
+from fanwright.vehicle.steady_state import Held, Memory, Reached, move
 
 HOTTEST = 125.0  # past this the engine has boiled, so a stage that needs more is never reached
 _ALL_SWITCH_COMBINATIONS_UP_TO = 5
@@ -173,7 +173,7 @@ class Survey:
 
     def _particular_setups(self) -> list[Setup]:
         causes = (cause for stage in self.system.rules.stages for cause in stage.causes)
-        of_causes = (setup for cause in causes for setup in witnesses(self.system, cause))
+        of_causes = (setup for cause in causes for setup in cause_setups(self.system, cause))
         return list(dict.fromkeys([*operating_modes(self.system).values(), *of_causes]))
 
     def _axis(self, quantity: str) -> list[tuple[float, float]]:

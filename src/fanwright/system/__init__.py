@@ -1,1 +1,1 @@
-"""The validated description of a fan system, and its loader."""
+"""The model of a fan system: its parts, wires, rules and faults."""

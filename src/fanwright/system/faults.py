@@ -9,8 +9,8 @@ from fanwright.errors import one_of, unknown
 from fanwright.parts.computer import CodeMemory
 from fanwright.parts.kind import BATTERY, GROUND, IGNITION, CauseKind, Mode, Span
 from fanwright.system.model import PCM, Part, System
+from fanwright.system.repair_groups import group_in, group_of
 from fanwright.system.wire import Wire
-from fanwright.system.without_a_diagram import group_in, group_of
 
 STORED_CODE = "pcm:stored-code"
 

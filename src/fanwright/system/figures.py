@@ -1,8 +1,7 @@
 """Figures and thresholds, each with how well it is known."""
 
 import operator
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -12,8 +11,6 @@ import numpy as np
 from fanwright import units
 from fanwright.arrays import Flag, Number
 from fanwright.errors import FanwrightError
-from fanwright.system.tables import FigureTable, Sourced
-from fanwright.text import one_line
 
 QUANTITIES = {
     "coolant": units.TEMPERATURE,
@@ -32,20 +29,18 @@ NOUNS = {
     "ambient": "outside air",
     "ac": "A/C request",
 }
-_NO_COOLANT_GETS = 135.0
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
     "<": operator.lt,
     "<=": operator.le,
 }
-_WORDS = {
+COMPARISON_WORDS = {
     ">=": ("at or above", "reaches", "from", "at least", ">="),
     ">": ("above", "exceeds", "over", "more than", ">"),
     "<=": ("at or below", "drops to", "at most", "up to", "<="),
     "<": ("below", "less than", "under", "<"),
 }
-_TRAILING_WORDS = {">=": "more|over|above|higher|up", "<=": "less|under|below|lower"}
 
 
 class Basis(StrEnum):
@@ -124,7 +119,7 @@ class Threshold:
     def __str__(self) -> str:
         dimension = QUANTITIES[self.quantity]
         give = f" ±{dimension.show_difference(self.tolerance)}" if self.tolerance else ""
-        return f"{_WORDS[self.comparison][0]} {dimension.show(self.value)}{give}"
+        return f"{COMPARISON_WORDS[self.comparison][0]} {dimension.show(self.value)}{give}"
 
 
 @dataclass(frozen=True)
@@ -158,51 +153,3 @@ class Band:
 
     def latched(self, was: bool, reading: float) -> bool:
         return not self.until.holds(reading) if was else self.on.holds(reading)
-
-
-@dataclass(frozen=True)
-class Reader:
-    """Reads the figures within one table, which take its basis unless they name their own."""
-
-    sources: Mapping[str, str]
-    provenance: Provenance = ASSUMED
-
-    def within(self, table: Sourced) -> "Reader":
-        named = [(basis, source) for basis in Basis if (source := getattr(table, basis)) is not None]
-        if not named:
-            return self
-        (basis, source), *others = named
-        if others:
-            raise FanwrightError(f"a figure has one basis, but this is both {basis} and {others[0][0]}")
-        if basis is not Basis.ASSUMED and not source.strip():
-            raise FanwrightError(f"'{basis}' must name its source")
-        return Reader(self.sources, Provenance(basis, one_line(self.sources.get(source, source))))
-
-    def figure(self, table: FigureTable, dimension: units.Dimension) -> Figure:
-        return Figure(units.parse(table.value, dimension), one_line(table.value), self.within(table).provenance)
-
-    def threshold(self, table: FigureTable, quantity: str) -> Threshold:
-        for comparison, words in _WORDS.items():
-            leading = re.match(rf"\s*(?:it )?(?:{'|'.join(words)})(?!=)\s*(.*)", table.value, re.I | re.S)
-            if match := leading or _trailing(comparison, table.value):
-                low, high = _ends(match[1], quantity)
-                if quantity == "coolant" and high >= _NO_COOLANT_GETS:
-                    raise FanwrightError(f"'{table.value}' is far past boiling; did you mean °F?")
-                provenance = self.within(table).provenance
-                middle, tolerance = (low + high) / 2, (high - low) / 2
-                return Threshold(quantity, comparison, middle, one_line(table.value), provenance, tolerance)
-        raise FanwrightError(f"'{table.value}' must start with above, reaches, below or drops to")
-
-
-def _trailing(comparison: str, written: str) -> re.Match[str] | None:
-    """Such as "94 °C or less"."""
-    if comparison not in _TRAILING_WORDS:
-        return None
-    return re.fullmatch(rf"([-+\d].*) (?:or|and) (?:{_TRAILING_WORDS[comparison]})", one_line(written), re.I)
-
-
-def _ends(written: str, quantity: str) -> tuple[float, float]:
-    if ends := units.parse_range(written, QUANTITIES[quantity]):
-        return ends
-    value = units.parse(written, QUANTITIES[quantity])
-    return value, value

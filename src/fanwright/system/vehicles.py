@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 from fanwright.errors import FanwrightError
 from fanwright.system.makes import plain, usual_name
-from fanwright.system.tables import VehicleTable
-from fanwright.text import one_line
 
 YEAR = r"(?:19|20)\d\d"
 
@@ -52,10 +50,6 @@ def read_years(written: str | int) -> Years:
     if not years or int(years[1]) > int(years[2] or years[1]):
         raise FanwrightError(f"write the years like 1994 or \"2000-2004\", not '{written}'")
     return Years(int(years[1]), int(years[2] or years[1]))
-
-
-def read_vehicle(table: VehicleTable) -> Vehicle:
-    return Vehicle(one_line(table.make), one_line(table.model), *read_years(table.years), one_line(table.variant))
 
 
 def _spellings(name: str) -> Iterator[str]:

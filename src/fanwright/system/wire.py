@@ -55,7 +55,7 @@ class Run:
 
     @property
     def size(self) -> str:
-        return _size(self.gauge.written if self.gauge else None, self.length_m, self.colour)
+        return _size(self.gauge, self.length_m, self.colour)
 
     def __str__(self) -> str:
         return f"{self.name} ({self.start} to {self.end})"
@@ -67,8 +67,7 @@ class Wire:
 
     name: str
     points: tuple[str, ...]
-    area_mm2: float | None = None  # apart from its gauge, as released programs read them
-    gauge: str | None = None
+    gauge: Gauge | None = None
     length_m: float | None = None
     colour: str | None = None
     stated_runs: tuple[Run, ...] = ()
@@ -105,11 +104,7 @@ class Wire:
         else:
             pairs = list(pairwise(terminals))
             each = each and each / len(pairs)
-        return (Run(self.name, start, end, self._whole_gauge, each, self.colour) for start, end in pairs)
-
-    @property
-    def _whole_gauge(self) -> Gauge | None:
-        return Gauge(self.gauge, self.area_mm2) if self.gauge and self.area_mm2 else None
+        return (Run(self.name, start, end, self.gauge, each, self.colour) for start, end in pairs)
 
     def beyond(self, run: Run, end: str) -> list[str]:
         """The points that would be on this end's side, were the run cut."""
@@ -125,9 +120,9 @@ class Wire:
             return BranchedHarness(self.points, [(*run.ends, run.ohms) for run in self.runs])
         if self.stated_runs:
             return Harness(self.points, self.runs[0].ohms)
-        gauge = self._whole_gauge
+        gauge = self.gauge
         return Harness(self.points, gauge.ohms(self.length_m) if gauge and self.length_m else None)
 
 
-def _size(gauge: str | None, length_m: float | None, colour: str | None) -> str:
-    return ", ".join(filter(None, (gauge, length(length_m) if length_m else None, colour)))
+def _size(gauge: Gauge | None, length_m: float | None, colour: str | None) -> str:
+    return ", ".join(filter(None, (gauge.written if gauge else None, length(length_m) if length_m else None, colour)))

@@ -4,9 +4,9 @@ from fanwright.parts.kind import BATTERY, GROUND, IGNITION, CauseKind
 from fanwright.system.faults import STORED_CODE
 from fanwright.system.model import System
 from fanwright.system.names import sentence_case
-from fanwright.system.outside import COOLING_LABELS
+from fanwright.system.outside_faults import COOLING_LABELS
+from fanwright.system.repair_groups import is_a_hidden_box
 from fanwright.system.wire import Wire
-from fanwright.system.without_a_diagram import is_a_hidden_box
 from fanwright.text import capitalized, listed
 
 SOMETHING_ELSE = "other"  # the repair group of all that we do not model

@@ -14,11 +14,11 @@ from fanwright.system.faults import Fault
 from fanwright.system.model import System
 from fanwright.vehicle import computer
 from fanwright.vehicle.contacts import Contact, closed_contacts, trip_reasons
-from fanwright.vehicle.explaining import Account, account
+from fanwright.vehicle.explanations import Account, account
 from fanwright.vehicle.fans import Fan, fans_of
-from fanwright.vehicle.holding import Memory
 from fanwright.vehicle.rig import Conditions, Rig
 from fanwright.vehicle.setup import Setup
+from fanwright.vehicle.steady_state import Memory
 
 _PARKED = Setup()
 

@@ -11,7 +11,7 @@ from fanwright.circuit.variants import Variants
 from fanwright.parts import roles
 from fanwright.parts.motor import RATED_VOLTS
 from fanwright.system.model import System
-from fanwright.system.outside import plugged_parts
+from fanwright.system.outside_faults import plugged_parts
 
 STANDING = 0.04  # of full speed; a fan that is slower counts as stopped
 NOTICEABLE = 0.1  # of its proper speed: a change that a driver may notice

@@ -13,7 +13,7 @@ import numpy as np
 
 from fanwright.arrays import Number
 from fanwright.overheating import BOILS_AT
-from fanwright.parts.uncharted import Cooling
+from fanwright.parts.outside_circuit import Cooling
 from fanwright.system.model import System
 
 # Per litre of engine.

@@ -7,11 +7,11 @@ from itertools import islice
 
 from fanwright.system.model import System
 from fanwright.system.rules import Stage
+from fanwright.vehicle.cause_setups import at, cause_setups, just_past
 from fanwright.vehicle.fans import heard_speed
-from fanwright.vehicle.holding import Memory
 from fanwright.vehicle.setup import Setup
 from fanwright.vehicle.state import settle
-from fanwright.vehicle.witnesses import at, just_past, witnesses
+from fanwright.vehicle.steady_state import Memory
 
 _MOST_TRIES = 200  # for each stage
 _SOON_AFTER_S = 10.0
@@ -50,7 +50,7 @@ def other_ways(system: System) -> Iterator[tuple[str, Setup]]:
     setups = list(_extras(system, []))
     for stage in reversed(system.rules.stages):
         by_noun = {cause.conditions[0].noun: cause for cause in stage.causes}
-        setups += [(f"by {noun}", next(witnesses(system, cause))) for noun, cause in by_noun.items()]
+        setups += [(f"by {noun}", next(cause_setups(system, cause))) for noun, cause in by_noun.items()]
     modes = operating_modes(system).values()
     return ((f"{settle(system, setup).stage}, {name}", setup) for name, setup in setups if setup not in modes)
 
@@ -72,7 +72,7 @@ def _best_for(system: System, stage: Stage) -> Setup | None:
 
 def _tries(system: System, stage: Stage) -> Iterator[Setup]:
     """Each cause by itself; and then with one thing changed, which may keep a higher stage out."""
-    plain = [setup for cause in stage.causes for setup in witnesses(system, cause)] or [Setup(), Setup(key="on")]
+    plain = [setup for cause in stage.causes for setup in cause_setups(system, cause)] or [Setup(), Setup(key="on")]
     if stage.after_run:
         soon = min(_SOON_AFTER_S, stage.after_run.window.value / 2)
         yield from (replace(setup, key="off", key_off_for=soon, ac=False) for setup in plain)
@@ -100,7 +100,7 @@ def _extras(system: System, of_stages: list[Setup]) -> Iterator[tuple[str, Setup
     for stage in system.rules.stages:
         hardest = [cause for cause in stage.causes if cause.duty[1] == stage.duty[1]]
         if hardest and any(cause.own_duty for cause in stage.causes):
-            yield f"{stage.duty[1]} % duty", next(witnesses(system, hardest[0]))
+            yield f"{stage.duty[1]} % duty", next(cause_setups(system, hardest[0]))
 
 
 def _the_ac_bypasses_the_stages(system: System) -> bool:

@@ -16,7 +16,7 @@ from fanwright.parts.instruments import Jumper
 from fanwright.parts.values import Surroundings
 from fanwright.system.model import PCM, System
 from fanwright.vehicle.contacts import Contact
-from fanwright.vehicle.habits import with_habits
+from fanwright.vehicle.departures import with_departures
 from fanwright.vehicle.setup import Setup
 
 
@@ -56,7 +56,7 @@ class Rig:
         """Rigs of the same cars may share a `solver`, and so its work."""
         jumpers = tuple(Clip(f"jumper {n}", Jumper, *ends) for n, ends in enumerate(setup.jumper, 1))
         cars = cars.as_plugged(system, setup.remove).swapped(setup.swap)
-        cars = with_habits(system, cars, setup).with_parts({jumper.name: Jumper() for jumper in jumpers})
+        cars = with_departures(system, cars, setup).with_parts({jumper.name: Jumper() for jumper in jumpers})
         return cls(system, cars, solver or Solver(), frozenset(setup.remove), jumpers, instruments, crossed)
 
     def network(self, instruments: tuple[Clip, ...]) -> Network:

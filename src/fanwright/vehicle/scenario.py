@@ -10,8 +10,8 @@ from fanwright import units
 from fanwright.control.inputs import Key
 from fanwright.errors import FanwrightError, one_of, unknown
 from fanwright.files import read_text
-from fanwright.system.document import MOST_BYTES, Document, Origin, TomlTable
-from fanwright.system.loader import CATALOG
+from fanwright.loading.document import MOST_BYTES, Document, Origin, TomlTable
+from fanwright.loading.loader import CATALOG
 from fanwright.text import one_line
 from fanwright.vehicle.heat import Duty
 from fanwright.vehicle.setup import KEY_POSITIONS

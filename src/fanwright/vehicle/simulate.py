@@ -11,7 +11,7 @@ from fanwright.errors import FanwrightError
 from fanwright.overheating import BOILS_AT, soaks_in
 from fanwright.system.faults import Fault, faults_named
 from fanwright.system.model import System
-from fanwright.system.outside import heat_faults, outside_faults
+from fanwright.system.outside_faults import heat_faults, outside_faults
 from fanwright.vehicle.car import Car, Moment
 from fanwright.vehicle.fans import air_from
 from fanwright.vehicle.heat import Engine

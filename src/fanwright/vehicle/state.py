@@ -19,12 +19,12 @@ from fanwright.system.faults import Fault
 from fanwright.system.model import System
 from fanwright.text import listed
 from fanwright.vehicle.contacts import trip_reasons
-from fanwright.vehicle.deciding import Decision
-from fanwright.vehicle.explaining import Account, account
+from fanwright.vehicle.decisions import Decision
+from fanwright.vehicle.explanations import Account, account
 from fanwright.vehicle.fans import Fan, fans_of
-from fanwright.vehicle.holding import Held, Memory, heat_of, hold, move
 from fanwright.vehicle.rig import Rig
 from fanwright.vehicle.setup import Setup
+from fanwright.vehicle.steady_state import Held, Memory, heat_of, hold, move
 
 
 @dataclass(frozen=True)

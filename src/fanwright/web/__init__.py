@@ -1,1 +1,1 @@
-"""The workbench: routes and pages. The routes are private to its own page."""
+"""The app: routes and pages. The routes are private to its own page."""

@@ -40,7 +40,7 @@ class Guard:
         headers = Headers(scope=scope)
         host = headers.get("host", "")
         if not self._is_ours(host):
-            return 400, "this is not a name that the workbench answers to"
+            return 400, "this is not a name that the app answers to"
         if headers.get("origin", f"http://{host}") != f"http://{host}":
             return 403, "requests from other sites are refused"
         if "transfer-encoding" in headers:

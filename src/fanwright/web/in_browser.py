@@ -5,10 +5,10 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from fanwright.diagnosis.hypotheses.disk_cache import own_folder
 from fanwright.diagnosis.hypotheses.source import Progress
-from fanwright.web.asks import Reply, answer, watcher
+from fanwright.diagnosis.tables.disk_cache import own_folder
 from fanwright.web.library import Library
+from fanwright.web.requests import Reply, answer, watcher
 from fanwright.web.routes import ROUTES
 
 MOST_LOG_BYTES = 50_000_000

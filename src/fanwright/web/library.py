@@ -1,4 +1,4 @@
-"""The only files that the workbench may read: the catalog, and those that it was started with."""
+"""The only files that the app may read: the catalog, and those that it was started with."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 from fanwright.case.file import is_case
 from fanwright.errors import FanwrightError, unknown
 from fanwright.files import read_text
-from fanwright.system.document import MOST_BYTES
-from fanwright.system.loader import catalog, generic, load_from, load_text, locate
+from fanwright.loading.document import MOST_BYTES
+from fanwright.loading.loader import catalog, generic, load_from, load_text, locate
 from fanwright.system.model import System
 
 

@@ -2,57 +2,54 @@
 
 from typing import NamedTuple
 
-from fanwright.diagnosis.telling.complaints import TITLES
+from fanwright.diagnosis.intake.complaints import TITLES
 from fanwright.errors import FanwrightError
+from fanwright.loading.document import MOST_BYTES
+from fanwright.loading.loader import catalog, generic_systems, load
 from fanwright.logs.model import FORMATS
-from fanwright.system.document import MOST_BYTES
-from fanwright.system.loader import catalog, generic_systems, load
-from fanwright.web import asks
-from fanwright.web.asks import Question, Reply, View
+from fanwright.web import requests
 from fanwright.web.library import Library
+from fanwright.web.requests import Reply, Request, View
 from fanwright.web.views import (
+    answers,
     audit,
     case,
     check,
     describe,
     explore,
     garage,
-    opened,
+    opened_files,
     opening,
     practice,
-    recording,
-    released,
     simulate,
 )
 
 
 class Route(NamedTuple):
     view: View
-    question: type[Question]
+    question: type[Request]
     is_slow: bool = False
 
     @property
     def takes_a_file(self) -> bool:
-        return issubclass(self.question, asks.Upload)
+        return issubclass(self.question, requests.Upload)
 
 
 ROUTES = {
-    "system": Route(describe.describe, asks.Ask),
-    "state": Route(explore.solve, asks.Explore),
-    "opening": Route(opening.next_question, asks.Opening),
-    "record": Route(recording.record, asks.Record),
-    "open": Route(opened.identify, opened.OpenFile),
-    "screen": Route(case.screen, asks.OfACase, is_slow=True),
-    "drawing": Route(case.drawing, asks.OfACase, is_slow=True),
-    "report": Route(case.report, asks.OfACase, is_slow=True),
-    "simulate": Route(simulate.run_scenario, asks.Simulate, is_slow=True),
-    "check": Route(check.check, asks.Ask, is_slow=True),
-    "design": Route(garage.next_question, asks.Design),
-    "sheet": Route(garage.sheet, asks.Ask, is_slow=True),
-    "practise": Route(practice.practise, asks.Practise, is_slow=True),
-    "audit": Route(audit.audit_log, asks.AuditLog, is_slow=True),
-    "complain": Route(released.complain, released.Complain, is_slow=True),
-    "weigh": Route(released.weigh, asks.Record, is_slow=True),
+    "system": Route(describe.describe, requests.Ask),
+    "state": Route(explore.solve, requests.Explore),
+    "opening": Route(opening.next_question, requests.Opening),
+    "record": Route(answers.record, requests.Record),
+    "open": Route(opened_files.identify, opened_files.OpenFile),
+    "screen": Route(case.screen, requests.OfACase, is_slow=True),
+    "drawing": Route(case.drawing, requests.OfACase, is_slow=True),
+    "report": Route(case.report, requests.OfACase, is_slow=True),
+    "simulate": Route(simulate.run_scenario, requests.Simulate, is_slow=True),
+    "check": Route(check.check, requests.Ask, is_slow=True),
+    "design": Route(garage.next_question, requests.Design),
+    "sheet": Route(garage.sheet, requests.Ask, is_slow=True),
+    "practise": Route(practice.practise, requests.Practise, is_slow=True),
+    "audit": Route(audit.audit_log, requests.AuditLog, is_slow=True),
 }
 
 

@@ -8,13 +8,13 @@ from pathlib import Path
 import uvicorn
 
 from fanwright.errors import FanwrightError
-from fanwright.web.app import Workbench, workbench
 from fanwright.web.guard import Guard
 from fanwright.web.library import Library
+from fanwright.web.over_http import Application, application
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, app: Workbench, host: str) -> None:
+    def __init__(self, app: Application, host: str) -> None:
         super().__init__(uvicorn.Config(Guard(app, host), log_level="warning", timeout_graceful_shutdown=2))
         self._app = app
 
@@ -25,14 +25,14 @@ class _Server(uvicorn.Server):
 
 
 def serve_forever(files: Sequence[Path], host: str, port: int) -> None:
-    app = workbench(Library(files))
+    app = application(Library(files))
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, TypeError) as error:  # the second, for a name that cannot be encoded
         raise FanwrightError(f"cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each small reply waits 40 ms
     name = f"{socket.gethostname()}.local" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    print(f"The workbench is at http://{name}:{listener.getsockname()[1]}/ (Ctrl-C stops it)", flush=True)
+    print(f"The app is at http://{name}:{listener.getsockname()[1]}/ (Ctrl-C stops it)", flush=True)
     app.quick.start_one()  # so that the first visitor does not wait for it
     with suppress(KeyboardInterrupt):
         _Server(app, host).run([listener])

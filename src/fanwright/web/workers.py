@@ -10,7 +10,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
-from fanwright.web.asks import Reply
+from fanwright.web.requests import Reply
 
 _GRACE_S = 1.0  # about what a new process costs, so work that is nearly done may finish
 
@@ -32,7 +32,7 @@ class Workers:
         """Cancel it, and the work is never started, or is stopped."""
         async with self._turns:
             if self._is_stopped:
-                return {"error": "the workbench is stopping"}
+                return {"error": "the app is stopping"}
             worker = self._idle.pop() if self._idle else _Worker(self._niceness)
             self._busy.add(worker)
             reply = asyncio.ensure_future(asyncio.to_thread(worker.answer, work, arguments))

@@ -15,9 +15,9 @@ from fanwright.diagnosis.hypotheses.fault_pairs import fault_pairs
 from fanwright.diagnosis.hypotheses.in_circuit import Circuit, InCircuit
 from fanwright.diagnosis.hypotheses.source import Progress, Source, fewest_misfits
 from fanwright.diagnosis.hypotheses.sources import with_one_fault
-from fanwright.system.likely import likely_circuits
+from fanwright.generic.circuit_odds import likely_circuits
+from fanwright.generic.numbering import Numbering, numberings
 from fanwright.system.model import System
-from fanwright.system.numbering import Numbering, numberings
 
 # Shares of the likeliest circuit's chance.
 _POSSIBLE = 0.006

@@ -8,12 +8,12 @@ import numpy as np
 from fanwright.arrays import Bools, Flag, Floats, Ints
 from fanwright.case.entry import Entry
 from fanwright.diagnosis import priors
-from fanwright.diagnosis.hypotheses.fleet import History
-from fanwright.diagnosis.hypotheses.past import Past
-from fanwright.diagnosis.hypotheses.recipes import Recipes
 from fanwright.diagnosis.hypotheses.simulated import Simulated
 from fanwright.diagnosis.hypotheses.single_faults import SingleFaults, single_faults
 from fanwright.diagnosis.hypotheses.source import NONE, Bins, Forecast, Progress, Samples, Symptoms, unwatched
+from fanwright.diagnosis.tables.car_specs import Recipes
+from fanwright.diagnosis.tables.fleet import History
+from fanwright.diagnosis.tables.ordinary_driving import Past
 from fanwright.system.model import System
 
 _MOST_CARS, _MOST_GENERIC_CARS = 20_000, 6000

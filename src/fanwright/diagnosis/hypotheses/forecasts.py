@@ -8,11 +8,11 @@ import numpy as np
 from fanwright.arrays import Bools, Count, Flag, Ints, alike
 from fanwright.case.entry import Entry
 from fanwright.circuit.solver import Solver
-from fanwright.diagnosis.hypotheses.disk_cache import Arrays, kept
-from fanwright.diagnosis.hypotheses.fleet import Fleet
-from fanwright.diagnosis.hypotheses.past import Past
 from fanwright.diagnosis.hypotheses.simulated import Simulated
 from fanwright.diagnosis.hypotheses.source import Bins, Forecast, Progress
+from fanwright.diagnosis.tables.disk_cache import Arrays, kept
+from fanwright.diagnosis.tables.fleet import Fleet
+from fanwright.diagnosis.tables.ordinary_driving import Past
 from fanwright.system.model import System
 from fanwright.vehicle.setup import Setup
 

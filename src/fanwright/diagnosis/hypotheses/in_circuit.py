@@ -22,9 +22,9 @@ from fanwright.diagnosis.hypotheses.source import (
     unwatched,
 )
 from fanwright.diagnosis.hypotheses.unsafe import is_a_gamble
+from fanwright.generic.numbering import Numbering, numberings, renumbered
 from fanwright.system.faults import Fault
 from fanwright.system.model import System
-from fanwright.system.numbering import Numbering, numberings, renumbered
 
 _ANY_ANSWER = 0.3  # its fit to a circuit in which we cannot say what was observed
 

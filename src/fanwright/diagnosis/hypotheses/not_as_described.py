@@ -13,9 +13,9 @@ from fanwright.arrays import Flag, Floats, Ints
 from fanwright.case.entry import Entry
 from fanwright.diagnosis import priors
 from fanwright.diagnosis.hypotheses.borrowing import Borrowing, scaled_to
-from fanwright.diagnosis.hypotheses.recipes import CARS_PER_FAULT
 from fanwright.diagnosis.hypotheses.single_faults import SingleFaults
 from fanwright.diagnosis.hypotheses.source import MISFIT, UNFORESEEN, Samples, Symptoms
+from fanwright.diagnosis.tables.car_specs import CARS_PER_FAULT
 from fanwright.parts.kind import CauseKind
 from fanwright.system.wording import SOMETHING_ELSE
 

@@ -11,9 +11,9 @@ from fanwright.arrays import Bools, Flag, Floats, Ints, Number, alike, any_of
 from fanwright.case.entry import Entry
 from fanwright.case.file import MOST_ENTRIES
 from fanwright.circuit.packed import packed
-from fanwright.diagnosis.hypotheses.fleet import Fleet, History, Shown
-from fanwright.diagnosis.hypotheses.past import Past
 from fanwright.diagnosis.hypotheses.source import Samples, Source, by_report
+from fanwright.diagnosis.tables.fleet import Fleet, History, Shown
+from fanwright.diagnosis.tables.ordinary_driving import Past
 
 _KEPT_OUTCOMES = MOST_ENTRIES + 20  # so that a case which grows by one entry costs one solve
 

@@ -9,14 +9,14 @@ import numpy as np
 from fanwright.arrays import Floats, Ints
 from fanwright.case.entry import Entry
 from fanwright.diagnosis import priors
-from fanwright.diagnosis.hypotheses.departures import departures
-from fanwright.diagnosis.hypotheses.disk_cache import Arrays, kept
-from fanwright.diagnosis.hypotheses.fleet import History, Shown
 from fanwright.diagnosis.hypotheses.forecasts import tabulated
-from fanwright.diagnosis.hypotheses.past import Past, driven
-from fanwright.diagnosis.hypotheses.recipes import HEALTHY_CARS, Cast, cast_for
 from fanwright.diagnosis.hypotheses.simulated import Simulated
 from fanwright.diagnosis.hypotheses.source import NONE, Forecast, Progress, Samples, unwatched
+from fanwright.diagnosis.tables.car_specs import HEALTHY_CARS, Cast, cast_for
+from fanwright.diagnosis.tables.departures import departures
+from fanwright.diagnosis.tables.disk_cache import Arrays, kept
+from fanwright.diagnosis.tables.fleet import History, Shown
+from fanwright.diagnosis.tables.ordinary_driving import Past, driven
 from fanwright.errors import FanwrightError
 from fanwright.system.faults import distinct_faults, renewed_fuses
 from fanwright.system.model import System

@@ -6,8 +6,8 @@ import numpy as np
 
 from fanwright.case.entry import Entry
 from fanwright.circuit.variants import Variants
-from fanwright.diagnosis.hypotheses.fleet import Fleet
-from fanwright.diagnosis.hypotheses.nuisance import Nuisance
+from fanwright.diagnosis.tables.fleet import Fleet
+from fanwright.diagnosis.tables.nuisance import Nuisance
 from fanwright.observations.observation import Observation
 from fanwright.observations.scales import Answer, Dial
 from fanwright.system.model import System

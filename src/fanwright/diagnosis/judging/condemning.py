@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from fanwright.diagnosis.planning.planner import SURE, Planner
+from fanwright.diagnosis.planner import SURE, Planner
 from fanwright.observations.inspection import Plug, Tap
 from fanwright.system.wording import SOMETHING_ELSE
 

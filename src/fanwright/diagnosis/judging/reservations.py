@@ -8,14 +8,14 @@ from typing import NamedTuple
 from fanwright.case.adapting import at_its_own_terminals
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
-from fanwright.diagnosis.planning.costs import AT_REST
+from fanwright.diagnosis.planner import SURE, Planner
 from fanwright.diagnosis.planning.part_by_part import tests_by_itself
-from fanwright.diagnosis.planning.planner import SURE, Planner
 from fanwright.diagnosis.planning.questions import Question, skipped_sights
-from fanwright.diagnosis.planning.without_a_diagram import whether_a_module_grounds
+from fanwright.diagnosis.tables.costs import AT_REST
+from fanwright.diagnosis.tables.generic_tests import whether_a_module_grounds
+from fanwright.generic.circuit_odds import agrees_with
 from fanwright.observations.senses import Fuses, looks
-from fanwright.observations.under_the_hood import Sight
-from fanwright.system.likely import agrees_with
+from fanwright.observations.visible_parts import Sight
 from fanwright.vehicle.modes import AC_ON
 
 _WHAT_WORKS_A_COIL = ("relays", "thermoswitch")

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from fanwright.case.file import Case
+from fanwright.diagnosis.belief import Belief
 from fanwright.diagnosis.hypotheses.in_circuit import Circuit, InCircuit
-from fanwright.diagnosis.inference.belief import Belief
 from fanwright.system.model import System
 
 K = TypeVar("K", bound=Hashable)

@@ -14,17 +14,17 @@ from fanwright.case.entry import Entry
 from fanwright.diagnosis import priors
 from fanwright.diagnosis.hypotheses.in_circuit import Circuit
 from fanwright.diagnosis.hypotheses.source import CANNOT_BE_DONE
-from fanwright.diagnosis.planning import costs
-from fanwright.diagnosis.planning.candidates import candidate_steps
 from fanwright.diagnosis.planning.damage import Findings, damage, would_power
-from fanwright.diagnosis.planning.proof import Bearing, bearing
-from fanwright.diagnosis.planning.without_a_diagram import generic_steps, is_barred, is_plain
+from fanwright.diagnosis.proof import Bearing, bearing
+from fanwright.diagnosis.tables import costs
+from fanwright.diagnosis.tables.circuit_tests import candidate_steps
+from fanwright.diagnosis.tables.generic_tests import generic_steps, is_barred, is_plain
+from fanwright.generic.car import Car
 from fanwright.observations.instruments import Ohms, Volts
 from fanwright.observations.observation import Observation
 from fanwright.observations.scales import BINS, Scale, as_reading
 from fanwright.observations.senses import Blown, Fuses
 from fanwright.parts.kind import GROUND
-from fanwright.system.car import Car
 from fanwright.system.model import System
 
 Chances: TypeAlias = NDArray[np.float32]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fanwright.case.entry import Entry
-from fanwright.diagnosis.planning.planner import Planner
+from fanwright.diagnosis.planner import Planner
 from fanwright.observations.instruments import Ohms
 from fanwright.observations.senses import Clicks, Fans, Turns
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
-from fanwright.diagnosis.planning.planner import Planner
+from fanwright.diagnosis.planner import Planner
 from fanwright.diagnosis.planning.view import entropy
-from fanwright.observations.under_the_hood import Sight, as_sighted
+from fanwright.generic.circuit_odds import chance_of_saying
+from fanwright.observations.visible_parts import Sight, as_sighted
 from fanwright.system.family import SIGHTS
-from fanwright.system.likely import chance_of_saying
 from fanwright.system.model import System
 from fanwright.vehicle.setup import Setup
 

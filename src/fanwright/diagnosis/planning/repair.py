@@ -8,16 +8,16 @@ import numpy as np
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.diagnosis.hypotheses.sound import bad_results
-from fanwright.diagnosis.planning.calls import OFF, ON
-from fanwright.diagnosis.planning.candidates import across_fan
 from fanwright.diagnosis.planning.menu import Menu
+from fanwright.diagnosis.tables.circuit_tests import across_fan
+from fanwright.diagnosis.tables.setups import OFF, ON
 from fanwright.observations.cooling import Level
 from fanwright.observations.inspection import Tap
 from fanwright.observations.scan_tool import ScanPressure
 from fanwright.observations.senses import Fans
 from fanwright.parts.roles import Fan
 from fanwright.system.model import System
-from fanwright.system.outside import UNPLUGGED, outside_faults
+from fanwright.system.outside_faults import UNPLUGGED, outside_faults
 from fanwright.vehicle.modes import AC_ON, operating_modes, proper_speeds
 from fanwright.vehicle.setup import Setup
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from fanwright.arrays import Bools, Floats, Ints, alike
+from fanwright.diagnosis.belief import Belief
 from fanwright.diagnosis.hypotheses.source import CANNOT_BE_DONE, NONE, Bins, Forecast
-from fanwright.diagnosis.inference.belief import Belief
 from fanwright.diagnosis.planning.menu import Chances
 
 NO_REPAIR = 0

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case, case_about
-from fanwright.diagnosis.telling.complaints import Question
-from fanwright.observations.under_the_hood import Sight, read_sight
-from fanwright.system.car import Car
-from fanwright.system.loader import load
+from fanwright.diagnosis.intake.complaints import Question
+from fanwright.generic.car import Car
+from fanwright.generic.vehicle_list import descriptions_of, is_often_belt_driven
+from fanwright.loading.loader import load
+from fanwright.observations.visible_parts import Sight, read_sight
 from fanwright.system.model import System
-from fanwright.system.vehicle_list import descriptions_of, is_often_belt_driven
 from fanwright.vehicle.setup import Setup
 
 NONE_OF_THESE = "none"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fanwright.garage.board_parts import INPUT_FUSE_AMPS, Stage, pin_uses
-from fanwright.garage.naming import part_words
+from fanwright.garage.labels import part_words
 from fanwright.garage.sheet import Sheet
 from fanwright.parts.commanded import Commanded
 from fanwright.parts.kind import BATTERY, IGNITION

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from fanwright import units
 from fanwright.circuit.network import Groups
-from fanwright.garage.laying import output_behind
-from fanwright.garage.naming import pin_name, rating_words, terminal_words
+from fanwright.garage.labels import pin_name, rating_words, terminal_words
+from fanwright.garage.runs import output_behind
 from fanwright.garage.sheet import Cut, Sheet
 from fanwright.parts.kind import GROUND, RAILS, Role
 from fanwright.parts.roles import Fan, Relay

@@ -9,10 +9,10 @@ from urllib.parse import quote
 
 from fanwright import units
 from fanwright.garage import board_parts
-from fanwright.garage.asking_for import asking_for
 from fanwright.garage.first_power import Reading, Step
-from fanwright.garage.naming import part_words, rating_words, terminal_words
+from fanwright.garage.labels import part_words, rating_words, terminal_words
 from fanwright.garage.sheet import Cut, Sheet
+from fanwright.garage.specifications import specification
 from fanwright.parts.values import CHARGING_VOLTS, RESTING_VOLTS
 from fanwright.render.blocks import Block, Heading, Items, Markup, Paragraph, Table, section
 from fanwright.render.description import wiring_warning
@@ -72,7 +72,7 @@ def verdict_blocks(sheet: Sheet) -> list[Block]:
 
 
 def _as_taken(system: System, fan: str) -> str:
-    words, current = asking_for(system.parts[fan]), system.parts[fan].figures["current"]
+    words, current = specification(system.parts[fan]), system.parts[fan].figures["current"]
     is_assumed = current.provenance.basis is Basis.ASSUMED
     is_a_guess = not current.stated or (is_assumed and (system.reconstructed or current.provenance.source))
     return words[0].lower() + words[1:] + (". That current is a guess, so measure it first" if is_a_guess else "")

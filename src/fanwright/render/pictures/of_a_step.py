@@ -8,7 +8,7 @@ from fanwright.case.entry import Entry
 from fanwright.observations import cooling, inspection, instruments, senses
 from fanwright.observations.command_wire import Signal
 from fanwright.observations.observation import Observation
-from fanwright.observations.under_the_hood import Sight
+from fanwright.observations.visible_parts import Sight
 from fanwright.parts.kind import GROUND, CauseKind
 from fanwright.render.pictures import bay, hookups
 from fanwright.render.pictures.pen import Picture, picture

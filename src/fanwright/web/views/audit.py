@@ -7,13 +7,13 @@ from fanwright import units
 from fanwright.audit.as_case import as_case
 from fanwright.audit.audit import Audit, audit, audit_of_a_car
 from fanwright.case import file
+from fanwright.generic.car import Car
 from fanwright.logs.model import Channel, Choices, Log, UnreadError
 from fanwright.logs.read import read_stream
-from fanwright.render.audit import audit_blocks, audit_chart, detail_blocks, verdict_blocks
+from fanwright.render.audit import audit_chart, detail_blocks, verdict_blocks
 from fanwright.render.html import fragment
-from fanwright.system.car import Car
-from fanwright.web.asks import AuditLog, Reply, watcher
 from fanwright.web.library import Library
+from fanwright.web.requests import AuditLog, Reply, watcher
 from fanwright.web.views.opening import kept_as, subject
 
 _CHANNELS = {
@@ -42,10 +42,8 @@ def audit_log(library: Library, ask: AuditLog, upload: Path) -> Reply:
     to_keep = kept_as(case, ask)
     return to_keep | {
         "figure": audit_chart(found),
-        "html": fragment(audit_blocks(found)),
         "verdict": fragment(verdict_blocks(found)),
         "details": fragment(detail_blocks(found)),
-        "case": to_keep["text"],
         "text": file.with_tools(to_keep["text"], frozenset()),  # the page asks which tools there are
         "menus": _menus(log.labels, log.channels),
         "lacks_a_fan": "fan" not in log.channels,

@@ -8,24 +8,25 @@ from fanwright.case import file
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.circuit.network import part_of
-from fanwright.diagnosis.judging.driving import drain_warning
-from fanwright.diagnosis.telling.cautions import cautions
+from fanwright.diagnosis.explain.cautions import cautions
+from fanwright.diagnosis.safety.driving import drain_warning
 from fanwright.diagnosis.verdict import Diagnosis
-from fanwright.render import next_test, pages, standing
+from fanwright.render import pages
 from fanwright.render.blocks import Paragraph, section, sentence
-from fanwright.render.circuit import circuit_blocks
-from fanwright.render.counter import counter_blocks
-from fanwright.render.diagnosis import report_blocks, suspect_blocks
+from fanwright.render.diagnosis import next_test, status
+from fanwright.render.diagnosis.circuit import circuit_blocks
+from fanwright.render.diagnosis.parts_counter import counter_blocks
+from fanwright.render.diagnosis.report import report_blocks, suspect_blocks
+from fanwright.render.diagnosis.verdict import WORTH_A_RANGE, verdict_blocks
 from fanwright.render.html import fragment
 from fanwright.render.pictures.of_a_step import pictures
 from fanwright.render.setups import own_words, seen_table
-from fanwright.render.verdict import WORTH_A_RANGE, verdict_blocks
 from fanwright.system.model import System
 from fanwright.text import capitalized
-from fanwright.web.asks import OfACase, Reply, watcher
 from fanwright.web.library import Library, file_name
-from fanwright.web.views.asking import guidance, question
-from fanwright.web.views.recording import case_in
+from fanwright.web.requests import OfACase, Reply, watcher
+from fanwright.web.views.answers import case_in
+from fanwright.web.views.questions import guidance, question
 
 
 def diagnosis_of(library: Library, ask: OfACase) -> Diagnosis:
@@ -74,9 +75,9 @@ def _is_news(found: Diagnosis, text: str) -> bool:
 def _standing(found: Diagnosis) -> Reply:
     return {
         "kind": found.verdict,
-        "verdict": standing.verdict_label(found)._asdict(),
-        "drive": standing.DRIVING[found.driving.drive]._asdict(),
-        "headway": standing.headway(found)._asdict(),
+        "verdict": status.verdict_label(found)._asdict(),
+        "drive": status.DRIVING[found.driving.drive]._asdict(),
+        "headway": status.headway(found)._asdict(),
     }
 
 

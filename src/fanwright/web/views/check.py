@@ -6,8 +6,8 @@ from fanwright.render.review import failure_blocks, finding_blocks, list_blocks,
 from fanwright.render.schematic.marks import review_marks
 from fanwright.render.schematic.svg import schematic
 from fanwright.review.check import review
-from fanwright.web.asks import Ask, Reply
 from fanwright.web.library import Library
+from fanwright.web.requests import Ask, Reply
 
 
 def check(library: Library, ask: Ask) -> Reply:

@@ -6,23 +6,22 @@ from typing import Any
 
 from fanwright.case.entry import observable_in
 from fanwright.circuit.network import BENCH
-from fanwright.diagnosis.telling import complaints
-from fanwright.diagnosis.telling.grounds import fault_sentence, fault_words
-from fanwright.observations.naming import brief
+from fanwright.diagnosis.explain.grounds import fault_sentence, fault_words
 from fanwright.observations.observation import Observation
+from fanwright.observations.place_names import brief
 from fanwright.parts.kind import RAILS, Role
 from fanwright.render.blocks import Block, Items, Paragraph
 from fanwright.render.description import description_blocks
 from fanwright.render.html import fragment
 from fanwright.system.faults import distinct_faults, faults_of, repair_groups
 from fanwright.system.model import Part, System
-from fanwright.system.outside import heat_faults
+from fanwright.system.outside_faults import heat_faults
 from fanwright.system.wording import group_label, the
 from fanwright.text import capitalized
 from fanwright.vehicle.replay import inputs_of
 from fanwright.vehicle.scenario import load_scenario, scenario_names
-from fanwright.web.asks import Ask
 from fanwright.web.library import Library
+from fanwright.web.requests import Ask
 
 
 def describe(library: Library, ask: Ask) -> dict[str, Any]:
@@ -40,11 +39,10 @@ def describe(library: Library, ask: Ask) -> dict[str, Any]:
         "groups": {group: group_label(system, group) for group in repair_groups(system)},
         "stages": [stage.name for stage in system.rules.stages if system.computer.can_be_scanned],
         "inputs": inputs_of(system),
-        **{name: getattr(system, name) for name in ("fans", "relays", "fuses", "manual_switches")},
-        "scenarios": scenario_names(),
+        "fans": system.fans,
+        "manual_switches": system.manual_switches,
         "drives": {name: capitalized(load_scenario(name).name) for name in scenario_names()},
         "observations": {kind.key: _form(system, kind) for kind in observable_in(system)},
-        "complaints": {name: _complaint(system, name, title) for name, title in complaints.titles(system).items()},
         "places": {point: capitalized(brief(system, point)) for point in _every_point(system)},
     }
 
@@ -65,11 +63,6 @@ def _renewal(system: System, fuse: str) -> str:
 
 def _every_point(system: System) -> list[str]:
     return [*RAILS, *system.part_at, *(BENCH + point for point in system.part_at)]
-
-
-def _complaint(system: System, name: str, title: str) -> dict[str, Any]:
-    questions = complaints.questions(system, complaints.understood(system, name).said)
-    return {"title": title, "questions": [vars(question) for question in questions]}
 
 
 def _form(system: System, kind: type[Observation]) -> dict[str, Any]:

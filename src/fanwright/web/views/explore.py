@@ -17,11 +17,11 @@ from fanwright.render.state import fan_lines, summary_blocks
 from fanwright.system.faults import Fault, faults_named
 from fanwright.system.model import System
 from fanwright.text import capitalized
-from fanwright.vehicle.holding import Held, Memory
 from fanwright.vehicle.setup import Setup, read_setup
 from fanwright.vehicle.state import settle
-from fanwright.web.asks import Explore, Latches, Words
+from fanwright.vehicle.steady_state import Held, Memory
 from fanwright.web.library import Library
+from fanwright.web.requests import Explore, Latches, Words
 
 
 def solve(library: Library, ask: Explore) -> dict[str, Any]:

@@ -3,9 +3,9 @@
 from fanwright.garage import questions
 from fanwright.garage.description import description, title_of
 from fanwright.render.html import fragment
-from fanwright.web.asks import Ask, Design, Reply
 from fanwright.web.library import Library
-from fanwright.web.views.asking import question
+from fanwright.web.requests import Ask, Design, Reply
+from fanwright.web.views.questions import question
 
 
 def next_question(library: Library, ask: Design) -> Reply:

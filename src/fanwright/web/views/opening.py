@@ -6,21 +6,22 @@ from dataclasses import replace
 from fanwright import units
 from fanwright.case import file
 from fanwright.case.file import Case
-from fanwright.diagnosis.telling import complaints, which_car
-from fanwright.diagnosis.telling.complaints import UNKNOWN, Question
-from fanwright.diagnosis.telling.precautions import UNDER_THE_HOOD
+from fanwright.diagnosis.intake import complaints
+from fanwright.diagnosis.intake.complaints import UNKNOWN, Question
+from fanwright.diagnosis.safety.steps import UNDER_THE_HOOD
+from fanwright.diagnosis.telling import which_car
 from fanwright.diagnosis.telling.which_car import FANS, THERMOMETER
 from fanwright.errors import FanwrightError, one_of
+from fanwright.generic.car import Car, car_named
+from fanwright.generic.vehicle_list import with_its_make
+from fanwright.render.diagnosis.next_test import Guide
 from fanwright.render.html import fragment
-from fanwright.render.next_test import Guide
 from fanwright.render.pictures.of_a_step import of_a_sight
 from fanwright.render.setups import understood_blocks
-from fanwright.system.car import Car, car_named
 from fanwright.system.model import System
-from fanwright.system.vehicle_list import with_its_make
-from fanwright.web.asks import OfAnyCar, Opening, Reply
 from fanwright.web.library import Library
-from fanwright.web.views.asking import guidance, question
+from fanwright.web.requests import OfAnyCar, Opening, Reply
+from fanwright.web.views.questions import guidance, question
 
 _IS_THAT_RIGHT = Question("understood", "Is that right?", {"yes": "Yes", "no": "No, let me change it"})
 

@@ -1,8 +1,8 @@
 """An exercise. Until the learner names a part, a reply holds nothing but what they have asked to see."""
 
 from fanwright.case.entry import read_entry, repairs
-from fanwright.diagnosis.hidden.practice import Attempt, Exercise, minutes_spent
-from fanwright.diagnosis.telling.grounds import fault_sentence
+from fanwright.diagnosis.explain.grounds import fault_sentence
+from fanwright.diagnosis.owner.practice import Attempt, Exercise, minutes_spent
 from fanwright.parts.roles import Protector
 from fanwright.render.blocks import Block, Paragraph, section, sentence
 from fanwright.render.html import fragment
@@ -12,9 +12,9 @@ from fanwright.render.setups import entry_words, seen_table
 from fanwright.system.model import System
 from fanwright.system.wording import place_words, the
 from fanwright.text import capitalized, listed
-from fanwright.web.asks import Practise, Reply
 from fanwright.web.library import Library
-from fanwright.web.views.recording import in_chosen_units
+from fanwright.web.requests import Practise, Reply
+from fanwright.web.views.answers import in_chosen_units
 
 
 def practise(library: Library, ask: Practise) -> Reply:

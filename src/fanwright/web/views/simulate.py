@@ -9,8 +9,8 @@ from fanwright.render.timeline import summary_of
 from fanwright.vehicle.scenario import load_scenario, scenario_names
 from fanwright.vehicle.simulate import ESTIMATE, faults_to_simulate, simulate
 from fanwright.vehicle.timeline import Timeline
-from fanwright.web.asks import Reply, Simulate
 from fanwright.web.library import Library
+from fanwright.web.requests import Reply, Simulate
 
 
 def run_scenario(library: Library, ask: Simulate) -> Reply:

@@ -1,0 +1,153 @@
+"""The usual ways in which a sound car differs from its description. The odds of each are estimates."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import compress
+
+import numpy as np
+
+from fanwright.circuit.variants import Changes, Variants
+from fanwright.diagnosis.tables.disk_cache import kept
+from fanwright.parts.commanded import Commanded
+from fanwright.parts.kind import BATTERY, IGNITION, OPEN, SHORT
+from fanwright.system.faults import Fault
+from fanwright.system.figures import Basis, Provenance
+from fanwright.system.model import System
+from fanwright.system.outside_faults import DEPARTURES
+from fanwright.vehicle.departures import coils_fed_from, crossings
+from fanwright.vehicle.fans import STANDING, heard_speed
+from fanwright.vehicle.modes import AC_ON, COLD, HOT, PARKED, proper_speeds
+from fanwright.vehicle.rig import Rig
+from fanwright.vehicle.steady_state import heat_of, hold
+
+_IF_DOCUMENTED, _IF_GENERIC = 0.3, 3.0  # times the odds
+_THRESHOLDS_OUT_BY_C = 8.0
+_LOW_COMMAND_LINE = 0.24  # 3.8 V in place of 5
+_LARGE_COIL_OHMS = 190.0
+_DOES = {0.0: "stops its fans", 1.0: "runs its fans flat out"}
+_CROSSINGS = {
+    "coil_exchanged": ("its relay sockets have the coil's two cavities (85 and 86) the other way round", 0.1),
+    "load_exchanged": ("its relay sockets have the load's two cavities (30 and 87) the other way round", 0.1),
+    "switches_ground": ("its relay switches the fan's ground, and not its feed", 0.04),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Departure:
+    words: str  # which follow "this car seems to differ from our description:"
+    odds: float  # against a car that is as described
+    changes: Changes
+
+    def may_have(self, fault: Fault) -> bool:
+        """Where the ground is switched, a short does something else than it does in the described circuit."""
+        return not ("switches_ground" in self.changes.get(DEPARTURES, {}) and fault.mode_name.startswith("short-to"))
+
+
+@lru_cache(maxsize=128)
+def departures(system: System) -> tuple[Departure, ...]:
+    of_its_own = _within_a_family(system) if system.family else (*_of_the_thresholds(system), *_of_the_sockets(system))
+    possible = (*_of_the_ac(system), *_of_the_fail_safe(system), *of_its_own, *_of_the_coils(system))
+    possible += tuple(_of_the_modules(system))
+    tried = kept(lambda: {"works": [_still_works(system, each) for each in possible]}, "departures", system.fingerprint)
+    return tuple(compress(possible, tried["works"]))
+
+
+def _habit(words: str, odds: float, habit: str, size: float = 1.0) -> Departure:
+    return Departure(words, odds, {DEPARTURES: {habit: size}})
+
+
+def _doubt(provenance: Provenance) -> float:
+    return _IF_DOCUMENTED if provenance.basis is Basis.DOCUMENTED else 1.0
+
+
+def _of_the_ac(system: System) -> Iterator[Departure]:
+    rules = system.rules
+    starts_at_once = sum(proper_speeds(system, AC_ON).values()) > STANDING
+    if rules.fail_safe and system.idle_bands and not starts_at_once:
+        yield _habit("its A/C starts a fan at once, whatever the pressure", 0.12, "ac_starts_fan")
+    if "ac" in rules.inputs or ("ac_pressure" in rules.inputs and not system.family):  # whose pressures vary enough
+        words = "its A/C does not start a fan at once, perhaps not until the pressure has risen"
+        yield _habit(words, 0.5 if system.family else 0.15 if starts_at_once else 0.05, "ac_starts_nothing")
+
+
+def _of_the_fail_safe(system: System) -> Iterator[Departure]:
+    if fail_safe := system.rules.fail_safe:
+        odds, unplugged = 0.35 if system.family else 0.1 * _doubt(fail_safe.provenance), "an unplugged coolant sensor"
+        if fail_safe.level:
+            yield _habit(f"{unplugged} starts no fan in it", odds, "no_fail_safe")
+        if not (fail_safe.level and fail_safe.needs_running):
+            yield _habit(f"{unplugged} starts its fans only with the engine running", odds, "fail_safe_when_running")
+        if not fail_safe.level or fail_safe.needs_running:
+            yield _habit(f"{unplugged} starts its fans with just the key on", odds, "fail_safe_with_key_on")
+
+
+def _of_the_thresholds(system: System) -> Iterator[Departure]:
+    for first in system.idle_bands[:1]:
+        odds = 0.05 * _doubt(first.on.provenance)
+        for way, sign in (("later", 1), ("sooner", -1)):
+            yield _habit(f"its fans start some degrees {way}", odds, "thresholds_higher", sign * _THRESHOLDS_OUT_BY_C)
+
+
+def _doubt_of_the_wiring(system: System) -> float:
+    if system.family:
+        return _IF_GENERIC
+    return 1.0 if system.reconstructed else _IF_DOCUMENTED
+
+
+def _of_the_sockets(system: System) -> Iterator[Departure]:
+    for habit in crossings(system):
+        words, odds = _CROSSINGS[habit]
+        yield _habit(words, odds * _doubt_of_the_wiring(system), habit)
+
+
+def _of_the_coils(system: System) -> Iterator[Departure]:
+    doubt = _doubt_of_the_wiring(system)
+    if coils_fed_from(system, BATTERY):
+        yield _habit("its relays' coils are fed only with the key on", 0.08 * doubt, "coils_fed_by_key")
+    if coils_fed_from(system, IGNITION):
+        keyed = system.wires_on(IGNITION)
+        always_live = {wire.key: {wire.kind.leads[IGNITION]: OPEN, "to_power": 1 / SHORT} for wire in keyed}
+        yield Departure("its relays' coils are fed with the key off too", 0.08 * doubt, always_live)
+    if system.relays and not system.family:
+        large_coils = {relay: {"coil": _LARGE_COIL_OHMS} for relay in system.relays}
+        yield Departure("its relays' coils have more resistance than most", 0.06, large_coils)
+
+
+def _of_the_modules(system: System) -> Iterator[Departure]:
+    commanded = system.parts_as(Commanded)
+    if commanded:
+        yield _habit("its command line rests under 5 V", 0.2, "command_line_lower", _LOW_COMMAND_LINE)
+        for output, words in _DOES.items():
+            if any(kind.output_when_open() != output for kind in commanded.values()):
+                changes = {name: {"if_open": output} for name in commanded}
+                yield Departure(f"an open command line {words}", 0.4 if system.family else 0.08, changes)
+    if system.modules:
+        words = "its module gives no voltage while the fans are unplugged"
+        yield _habit(words, 0.6 if system.family else 0.12, "idles_without_load")
+
+
+def _within_a_family(system: System) -> Iterator[Departure]:
+    """Its thresholds are wide already, and its owner finds a socket's cavities by measuring, never by number."""
+    yield from (each for each in _of_the_sockets(system) if "switches_ground" in each.changes[DEPARTURES])
+    if system.rules.fail_safe and system.idle_bands[1:]:
+        yield _habit("its high speed waits for much more heat than its low", 0.5, "stages_further_apart")
+    for name in (name for name, part in system.parts.items() if part.kind.senses == "ac"):
+        yield Departure("its A/C does not start a fan", 0.4, {name: {"jammed": -1.0}})
+    for name, kind in system.parts_as(Commanded).items():
+        flipped = {"if_grounded": 1 - kind.output_when_grounded()}
+        words = f"a grounded command line {_DOES[flipped['if_grounded']]}"
+        yield Departure(words, 0.4, {name: flipped})
+        flipped = flipped | {"if_open": 1 - kind.output_when_open()}
+        yield Departure(f"{words}, and an open one {_DOES[flipped['if_open']]}", 0.4, {name: flipped})
+
+
+def _still_works(system: System, departure: Departure) -> bool:
+    """No maker builds a car whose fans then run while it is parked or cold, or stand when it is hot."""
+    cars = Variants.typical(system).changed(departure.changes)
+    for setup in (PARKED, COLD, HOT):
+        circuit = hold(Rig.of(system, cars, setup), setup, heat_of(system, setup)).circuit
+        speeds = [float(heard_speed(system, circuit, fan)) for fan in system.fans]
+        if not np.allclose(speeds, list(proper_speeds(system, setup).values()), atol=0.05):
+            return False
+    return True

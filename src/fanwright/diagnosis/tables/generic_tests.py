@@ -1,0 +1,147 @@
+"""The steps that can be done on a car whose circuit is only known to be of a family."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+from math import inf
+
+from fanwright.case.adapting import renamed
+from fanwright.case.entry import Entry
+from fanwright.diagnosis.hypotheses.unsafe import is_a_gamble
+from fanwright.diagnosis.tables import costs
+from fanwright.diagnosis.tables.circuit_tests import candidate_steps
+from fanwright.diagnosis.tables.setups import ON, SHORT_OF_THE_LIMIT_C, Calls, without
+from fanwright.generic.car import Car
+from fanwright.generic.circuit_odds import by_its_looks, has_too_many_fans
+from fanwright.generic.numbering import numberings
+from fanwright.observations.command_wire import Signal
+from fanwright.observations.first_run import FirstRun
+from fanwright.observations.instruments import Ohms, Supply, Volts
+from fanwright.observations.observation import Observation
+from fanwright.observations.scan_tool import Codes
+from fanwright.observations.senses import Clicks, Fans, Fuses, looks
+from fanwright.parts.kind import BATTERY
+from fanwright.parts.modules import Module
+from fanwright.parts.roles import Relay
+from fanwright.system.model import PCM, System
+from fanwright.system.repair_groups import can_be_found
+from fanwright.vehicle.modes import AC_ON
+from fanwright.vehicle.setup import Setup
+
+_PAST_ANY_SWITCH_C = 12.0  # from the middle of its range, with a gauge's error
+
+
+def generic_steps(system: System, tools: frozenset[str], limit: float) -> list[Entry]:
+    """With each part in each of the places that the owner's numbering may give it."""
+    steps = [step for step in candidate_steps(system, tools, limit) if _needs_no_diagram(system, step)]
+    steps += (step for step in _in_their_place(system, Calls(system, tools, limit)) if step.tools <= tools)
+    steps += _until_one_starts(system, limit)
+    return list(dict.fromkeys(_in_order(renamed(step, each)) for each in numberings(system) for step in steps))
+
+
+def _until_one_starts(system: System, limit: float) -> Iterator[Entry]:
+    """As far as is safe. A thermoswitch starts its fan so early that a shorter wait will show it to be dead."""
+    ends = [limit - SHORT_OF_THE_LIMIT_C]
+    if not system.rules.fail_safe:
+        ends += (min(band.on.value + _PAST_ANY_SWITCH_C, *ends) for band in system.idle_bands[:1])
+    for celsius in ends:
+        yield Entry(Setup(coolant=float(round(celsius))), tuple(FirstRun((fan,)) for fan in system.fans))
+
+
+def is_plain(system: System, step: Entry) -> bool:
+    """Whether it goes no further than the fans and the coolant sensor's plug, which any car has."""
+    has_probes = any(each.instrument or isinstance(each, Clicks) for each in step.observations)
+    named = {place.partition(".")[0] for each in step.observations for place in each.at}
+    is_whole = not (step.setup.jumper or step.setup.swap) and set(step.setup.remove) <= {"coolant_sensor"}
+    return is_whole and not has_probes and named & {*system.units, *system.wires} <= set(system.fans)
+
+
+def is_barred(system: System, car: Car, step: Entry) -> bool:
+    """By what its owner has seen, whatever the tests seem to show."""
+    if has_too_many_fans(car) and not (is_plain(system, step) or _is_of_any_such_part(step)):
+        return True
+    numbers = (int(name[-1]) for name in step.parts_named if re.fullmatch(r"relay\d", name))
+    is_not_on_the_lid = max(numbers, default=0) > car.seen.get("relays", inf)
+    return is_not_on_the_lid or any(is_a_gamble(each, step) for each in by_its_looks(car))
+
+
+def _is_of_any_such_part(step: Entry) -> bool:
+    """By itself, and at no pin that only some relays have."""
+    needs_five_pins = any(lead.endswith(".87a") for each in step.observations for lead in each.leads)
+    return all(each.stands_alone(step.setup) for each in step.observations) and not needs_five_pins
+
+
+def _needs_no_diagram(system: System, step: Entry) -> bool:
+    named = (system.parts[name].unit for name in step.parts_named if name in system.parts)
+    if not all(can_be_found(system, unit) for unit in (*costs.units_handled(system, step), *named)):
+        return False
+    return not is_a_gamble(system, step) and all(_means_the_same(system, step, each) for each in step.observations)
+
+
+def _means_the_same(system: System, step: Entry, observation: Observation) -> bool:
+    """In every make. Codes do not, nor the level of a computer's wire, nor that of a sensor that is plugged in."""
+    if isinstance(observation, Codes) or not _command_lines(system).isdisjoint(observation.leads):
+        return False
+    if isinstance(observation, Volts) and not _left_to_the_computer(system, step).isdisjoint(observation.leads):
+        return False
+    if isinstance(observation, Ohms) and len(_inputs_of_a_box(system).intersection(observation.leads)) == 1:
+        return False
+    is_at_a_sensor = any(point.partition(".")[0] in system.sensors for point in observation.leads)
+    return not (isinstance(observation, Volts) and is_at_a_sensor and not system.senses_any(step.setup.remove))
+
+
+def _command_lines(system: System) -> set[str]:
+    return {point for name in Signal.names(system) for point in system.wire_at[f"{name}.command"].points}
+
+
+def _inputs_of_a_box(system: System) -> set[str]:
+    """The wires to the coils in a sealed one. Some makers put electronics in between."""
+    sealed = ((system.parts[name], relay) for name, relay in system.parts_as(Relay).items() if name not in system.units)
+    ends = (part.point(end) for part, relay in sealed for end in (relay.coil_feed, relay.coil_control))
+    return {point for end in ends if not system.wire_at[end].rail for point in system.wire_at[end].points}
+
+
+def _left_to_the_computer(system: System, step: Entry) -> set[str]:
+    """The cavities of coils that are out. Some computers put a voltage on those, and some none."""
+    relays = {name: relay for name, relay in system.parts_as(Relay).items() if name in step.setup.remove}
+    wires = (system.wire_at[system.parts[name].point(relay.coil_control)] for name, relay in relays.items())
+    return {point for wire in wires if any(end.startswith(f"{PCM}.") for end in wire.points) for point in wire.points}
+
+
+def _in_their_place(system: System, calls: Calls) -> Iterator[Entry]:
+    yield from (Entry(setup, (Fuses(),)) for setup in (costs.AT_REST.setup, AC_ON))
+    for setup in dict.fromkeys((*calls.for_most, AC_ON)):
+        yield Entry(setup, looks(system), renew=system.fuses[:1])
+        yield from (Entry(without(setup, fan), (Fuses(),), renew=system.fuses[:1]) for fan in system.fans)
+    for setup in (ON, *calls.for_fans):
+        yield from (Entry(setup, (Supply((part,)),)) for part in Supply.names(system))
+    yield from _grounds_from_the_computer(system, calls)
+    for setup in calls.for_fans:
+        yield from (Entry(setup, (Signal((name,)),)) for name in Signal.names(system))
+    yield from (step for _, step in whether_a_module_grounds(system))
+
+
+def whether_a_module_grounds(system: System) -> Iterator[tuple[str, Entry]]:
+    """Each fan, and the test of that. Its plug looks the same if the module feeds it."""
+    for (name, module), fan in product(system.parts_as(Module).items(), system.fans):
+        unplugged = Setup(key="off", remove=tuple(sorted((*system.fans, name))))
+        yield fan, Entry(unplugged, (Ohms((f"{fan}.-", f"{name}.{module.chopper[0]}")),))
+
+
+def _grounds_from_the_computer(system: System, calls: Calls) -> Iterator[Entry]:
+    """Its end of the wire is out of reach. But against the battery's + post, a good ground shows battery voltage."""
+    for sensor in system.sensors:
+        yield Entry(without(ON, sensor), (Volts((BATTERY, f"{sensor}.return")),))
+    for name, relay in system.parts_as(Relay).items():
+        cavity = system.parts[name].point(relay.coil_control)
+        if name in system.units:
+            yield from (Entry(without(setup, name), (Volts((BATTERY, cavity)),)) for setup in calls.for_fans)
+
+
+def _in_order(step: Entry) -> Entry:
+    """So that two steps which differ only in their order are one."""
+    observations = sorted(step.observations, key=lambda each: (not isinstance(each, Fans), each.key, each.at))
+    swap = tuple((min(pair), max(pair)) for pair in step.setup.swap)
+    setup = replace(step.setup, remove=tuple(sorted(step.setup.remove)), swap=swap)
+    return replace(step, setup=setup, observations=tuple(observations))

@@ -1,0 +1,86 @@
+"""The tests that need only eyes and hands, and the screens that come before any other."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from fanwright.case.entry import Entry
+from fanwright.diagnosis.tables.setups import OFF, ON, SHORT_OF_THE_LIMIT_C, Calls
+from fanwright.observations.cooling import Heater, Level, LowerHose, RecentWork, UpperHose
+from fanwright.observations.inspection import Looks, Plug, Tap
+from fanwright.observations.observation import Observation
+from fanwright.observations.scan_tool import Codes, ColdSoak, ScanCoolant, ScanPressure
+from fanwright.observations.senses import Air, Blown, BlownFuse, Compressor, Fuses, Turns
+from fanwright.parts.kind import CauseKind
+from fanwright.parts.roles import Switch
+from fanwright.system.faults import distinct_faults
+from fanwright.system.model import PCM, System
+from fanwright.system.outside_faults import plugged_parts
+from fanwright.vehicle.computer import reads_pressure
+from fanwright.vehicle.heat import thermostat_opens_at
+from fanwright.vehicle.modes import AC_ON
+from fanwright.vehicle.setup import Setup
+
+_PART_WARM_C = 60.0  # a sound thermostat is still shut, and a hose that it had let warm would feel hot
+_WELL_OPEN_C = 14.0  # past its figure
+
+
+def walk_round(system: System, done: Collection[Observation]) -> Entry:
+    """One look over the cold car, at whatever has not been looked at yet."""
+    on_the_shroud = [p for p in plugged_parts(system) if system.parts[p].kind.cause in ("motor", "resistor", "module")]
+    sights: list[Observation] = [Level()]
+    if any(Blown((fuse,)) not in done for fuse in system.lasting_fuses):
+        sights.append(Fuses())
+    if any(map(system.is_socketed, system.fuses)) and CauseKind.FUSE not in system.units:
+        sights.append(Plug((str(CauseKind.FUSE),)))
+    sights += [Plug((part,)) for part in on_the_shroud]
+    sights += [Looks((part,)) for part in on_the_shroud if part not in system.modules]
+    return Entry(OFF, tuple(sight for sight in (*sights, RecentWork()) if sight not in done))
+
+
+def which_fuse(system: System, done: Collection[Observation]) -> Entry:
+    """For someone who has seen that one of several is blown, and has yet to say which."""
+    looks = (BlownFuse(),) if system.family else tuple(Blown((fuse,)) for fuse in system.lasting_fuses)
+    is_known = len(system.lasting_fuses) == 1 and not system.family
+    is_known |= any(look in done for look in looks)
+    return Entry(OFF, () if is_known else looks)
+
+
+def first_scan(system: System, done: Collection[Observation]) -> Entry:
+    may_read_pressure = reads_pressure(system) or system.family
+    readings = [Codes(), ScanCoolant(), ColdSoak(), *([ScanPressure()] if may_read_pressure else [])]
+    return Entry(ON, tuple(reading for reading in readings if reading not in done))
+
+
+def steps_by_hand(system: System, calls: Calls, limit: float) -> Iterator[Entry]:
+    sights: list[Observation] = [Level(), Looks((str(CauseKind.RADIATOR),))]
+    sights += [Blown((fuse,)) for fuse in system.lasting_fuses]
+    sights += [Turns((fan,)) for fan in system.fans]
+    sights += [Plug((unit,)) for unit in system.plain_parts if unit not in system.part_at]
+    sights += [Looks((unit,)) for unit in plugged_parts(system) if not system.parts[unit].kind.senses]
+    yield from (Entry(OFF, (sight,)) for sight in sights)
+    yield Entry(AC_ON, (Compressor(),))
+    for setup in calls.for_most:
+        yield from (Entry(setup, (Air((fan,)),)) for fan in system.fans)
+    yield from _of_the_cooling(system, limit - SHORT_OF_THE_LIMIT_C)
+    yield from _taps(system, calls)
+
+
+def _of_the_cooling(system: System, limit: float) -> Iterator[Entry]:
+    warm = min(float(round(thermostat_opens_at(system) + _WELL_OPEN_C)), limit)
+    yield Entry(replace(OFF, coolant=min(_PART_WARM_C, limit)), (UpperHose(),))
+    yield Entry(replace(OFF, coolant=warm), (UpperHose(), LowerHose()))
+    yield Entry(Setup(coolant=warm), (Heater(),))
+
+
+def _taps(system: System, calls: Calls) -> Iterator[Entry]:
+    """While the fans are called for. A sensor is left plugged in, and trips the fail-safe if it drops out."""
+    loose = dict.fromkeys(fault.group for fault in distinct_faults(system) if fault.mode.may_come_and_go)
+    wires = {wire.key: wire for wire in system.wires.values() if wire.name not in system.units}
+    for group in loose:
+        points = wires[group].points if group in wires else ()
+        units = {group, *(system.part_at[point].unit for point in points if point in system.part_at)}
+        if group in system.parts_as(Switch) or not (group in wires or group in (*system.plain_parts, PCM)):
+            continue
+        for call in calls.for_most:
+            setup = Setup() if units & set(system.sensors) else call
+            yield Entry(setup, (Tap((wires[group].name if group in wires else group,)),))

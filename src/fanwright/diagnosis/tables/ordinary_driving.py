@@ -1,0 +1,104 @@
+"""What ordinary driving has done to each car of a fleet, before the first test."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fanwright.arrays import Flag, Floats, Ints, Number, any_of, take
+from fanwright.case.entry import Entry
+from fanwright.circuit.solver import Solver
+from fanwright.diagnosis import priors
+from fanwright.diagnosis.hypotheses.source import Symptoms
+from fanwright.diagnosis.tables.disk_cache import Arrays
+from fanwright.diagnosis.tables.fleet import Fleet, History, Shown
+from fanwright.diagnosis.tables.nuisance import EXACT
+from fanwright.observations.senses import looks
+from fanwright.parts.kind import Sign
+from fanwright.system.outside_faults import BAD_BEARING
+from fanwright.vehicle.fans import STANDING, is_faster, is_slower
+from fanwright.vehicle.hot_day import hot_day
+from fanwright.vehicle.modes import HOT, PARKED, everyday_setups, proper_speeds
+from fanwright.vehicle.setup import Setup
+
+_KEPT_SOLVES = 24  # so that each stage can use those of the warm-up
+_WEAK = 0.8  # of a fan's proper speed
+
+
+@dataclass(frozen=True)
+class Past:
+    history: History  # in which a few cars have not yet been through all their stages
+    fully_driven: History
+    damage: Mapping[str, Flag]  # what each car does to itself, with no help from a test
+    symptoms: Symptoms
+
+    def rows(self, rows: Ints) -> "Past":
+        damage = {name: take(cars, rows) for name, cars in self.damage.items()}
+        symptoms = self.symptoms.rows(rows)
+        return Past(self.history.rows(rows), self.fully_driven.rows(rows), damage, symptoms)
+
+    def harmed(self, shown: Shown) -> Flag:
+        """The cars in which a test damages something that driving does not."""
+        return any_of(cars & np.logical_not(self.damage.get(name, False)) for name, cars in shown.damage.items())
+
+    def as_arrays(self) -> Arrays:
+        by_name = {"blown": self.history.blown, "fully blown": self.fully_driven.blown, "damage": self.damage}
+        arrays = {f"{what}/{name}": cars for what, each in by_name.items() for name, cars in each.items()}
+        codes = {"stored": self.history.stored, "fully stored": self.fully_driven.stored}
+        return {**arrays, **codes, **self.symptoms._asdict()}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Past":
+        def by_name(what: str) -> dict[str, Flag]:
+            return {key.partition("/")[2]: cars for key, cars in arrays.items() if key.startswith(f"{what}/")}
+
+        history = History(by_name("blown"), arrays["stored"])
+        fully_driven = History(by_name("fully blown"), arrays["fully stored"], skips_warm_up=True)
+        return cls(history, fully_driven, by_name("damage"), Symptoms(*(arrays[name] for name in Symptoms._fields)))
+
+
+def driven(fleet: Fleet, healthy_twin: Ints | None = None) -> Past:
+    """Take each car through the everyday states, and see what sets it apart from its twin, or a typical healthy car."""
+    system, solver = fleet.system, Solver(_KEPT_SOLVES)
+    history = undriven = fleet.undriven()
+    damage: dict[str, Flag] = {}
+    speeds = {}
+    for setup in everyday_setups(system):
+        history = replace(history, skips_warm_up=setup != HOT)  # one warm-up takes in all the others
+        shown = fleet.show(Entry(setup, looks(system)), history, EXACT, solver)
+        history = replace(history, blown=shown.history.blown, stored=history.stored | shown.codes)
+        damage = {name: cars | damage.get(name, False) for name, cars in shown.damage.items()}
+        speeds[setup] = shown.predicted
+    symptoms = _symptoms(fleet, speeds, healthy_twin, lights_the_lamp=history.stored > 0)
+    has_run = fleet.nuisance.history < priors.HAS_RUN_HOT
+    blown: dict[str, Flag] = {}
+    for fuse, cars in history.blown.items():
+        blown[fuse] = np.where(has_run, cars, undriven.blown[fuse])
+    stored = np.where(has_run, history.stored, undriven.stored)
+    fully_driven = replace(history, skips_warm_up=True)  # every fuse that would blow on the way has blown
+    return Past(History(blown, stored), fully_driven, damage, symptoms)
+
+
+def _symptoms(
+    fleet: Fleet, speeds: Mapping[Setup, tuple[Number, ...]], twin: Ints | None, lights_the_lamp: Flag
+) -> Symptoms:
+    def in_each_car(flag: Flag) -> Floats:
+        return np.full(fleet.size, flag, float)
+
+    system = fleet.system
+    noticed: Flag = lights_the_lamp | fleet.has(lambda fault: not fault.is_in_the_circuit)
+    is_weak: Flag = fleet.has(lambda fault: fault.mode is BAD_BEARING)  # or soon will be
+    for setup, of_fans in speeds.items():
+        for speed, typical in zip(of_fans, proper_speeds(system, setup).values(), strict=True):
+            proper = typical if twin is None else take(speed, twin)
+            noticed = noticed | is_slower(speed, proper) | is_faster(speed, proper)
+            is_weak = is_weak | ((speed < _WEAK * proper) & (proper > STANDING))
+    rated = (system.parts[fan].figures["speed"].value for fan in system.fans)
+    heat = hot_day(system, fleet.cars, [share * rpm for share, rpm in zip(speeds[HOT], rated, strict=True)], HOT)
+    may_burst = fleet.has(lambda fault: fault.mode.sign is Sign.BROKEN)
+    return Symptoms(
+        noticed=in_each_car(noticed),
+        no_cooling=in_each_car((heat.air < STANDING) | (heat.at_speed > system.too_hot) | may_burst),
+        weak_cooling=in_each_car(is_weak | (heat.in_traffic > system.too_hot)),
+        drains=in_each_car(sum(speeds[PARKED]) > STANDING),
+    )

@@ -1,0 +1,113 @@
+"""How likely each generic circuit is, from what a car is called and what its owner has seen. All odds are estimates."""
+
+from collections import defaultdict
+from functools import lru_cache
+
+from fanwright.generic.car import Car
+from fanwright.generic.sights import share_showing, sights_of
+from fanwright.generic.vehicle_list import Listing, descriptions_of, known_model, listings
+from fanwright.loading.loader import generic_systems
+from fanwright.system.family import Family, Sighted
+from fanwright.system.model import System
+
+# What a row of the list weighs, beside 1 for all that we know of cars in general.
+_ITS_MODEL, _ITS_MAKE, _MOST_FOR_A_MAKE = 15.0, 0.5, 2.0
+_IF_INFERRED = 0.3
+_MODEL_EACH_YEAR, _MAKE_EACH_YEAR, _FAMILY_EACH_YEAR = 0.6, 0.88, 0.7  # what is left, for each year outside its own
+_YEARS_UNSTATED = 4  # count as being this far outside
+_NEVER_QUITE = 0.02
+_MAY_WELL_BE = 0.05  # of the likeliest one's chance
+
+# How often an owner's answer is wrong, and among how many others that is shared.
+_MISTAKEN = {
+    "fans": (0.015, 2),
+    "plug_wires": (0.04, 2),
+    "thin_wire": (0.04, 1),
+    "relays": (0.08, 4),
+    "resistor": (0.06, 1),
+    "module": (0.06, 1),
+    "thermoswitch": (0.08, 1),
+}
+_MOST = {"fans": 2, "plug_wires": 4, "relays": 5}
+
+
+def family_of(system: System) -> Family:
+    assert system.family
+    return system.family
+
+
+def own_description(car: Car) -> System | None:
+    """If just one in the catalog is of its year, and agrees with all that was seen."""
+    agreeing = [system for system in descriptions_of(car) if car.seen.items() <= sights_of(system).items()]
+    return agreeing[0] if car.year and len(agreeing) == 1 else None
+
+
+@lru_cache(maxsize=64)
+def likely_circuits(car: Car) -> dict[System, float]:
+    """The chance of each, the likeliest first."""
+    odds = _by_name(car)
+    for sight, value in car.sights:
+        odds = {system: before * chance_of_saying(system, sight, value) for system, before in odds.items()}
+    total = sum(odds.values())
+    return {system: odds[system] / total for system in sorted(odds, key=lambda system: -odds[system])}
+
+
+@lru_cache(maxsize=64)
+def by_its_looks(car: Car) -> frozenset[System]:
+    """Those that it may well be, before any test."""
+    chances = likely_circuits(car)
+    return frozenset(system for system, chance in chances.items() if chance >= _MAY_WELL_BE * max(chances.values()))
+
+
+def has_too_many_fans(car: Car) -> bool:
+    """For any generic circuit."""
+    return car.seen.get("fans", 0) > _MOST["fans"]
+
+
+def chance_of_saying(system: System, sight: str, value: Sighted) -> float:
+    """More than any circuit here has counts as the most that one has."""
+    mistaken, others = _MISTAKEN[sight]
+    return (1 - mistaken) * share_showing(system, sight, min(value, _MOST.get(sight, 1))) + mistaken / others
+
+
+def agrees_with(system: System, sight: str, value: Sighted) -> bool:
+    """Whether the circuit has just what was seen, or else nothing that a test of it could be misled by."""
+    is_one_too_many = sight == "relays" and value > sights_of(system)[sight]
+    return share_showing(system, sight, value) > 0 and not is_one_too_many
+
+
+def _by_name(car: Car) -> dict[System, float]:
+    in_general = {system: _in_its_year(family_of(system), car.year) for system in generic_systems()}
+    of_family: dict[str, float] = defaultdict(float)
+    for system, odds in in_general.items():
+        of_family[family_of(system).name] += odds
+    listed = _listed_families(car)
+    total = sum(in_general.values())
+
+    def gain(family: str) -> float:
+        return 1 / total + listed[family] / of_family[family]
+
+    return {system: odds * gain(family_of(system).name) for system, odds in in_general.items()}
+
+
+def _in_its_year(family: Family, year: int | None) -> float:
+    return family.share * max(_FAMILY_EACH_YEAR ** family.years.gap(year), _NEVER_QUITE) if year else family.share
+
+
+def _listed_families(car: Car) -> dict[str, float]:
+    """However many of a make's models are listed, they say only so much of another."""
+    of_the_make = [each for each in listings() if each.make == car.make]
+    by_make = [_ITS_MAKE * _weight(each, car, _MAKE_EACH_YEAR) for each in of_the_make]
+    scale = _MOST_FOR_A_MAKE / max(sum(by_make), _MOST_FOR_A_MAKE)
+    weights: dict[str, float] = defaultdict(float)
+    for listing, for_its_make in zip(of_the_make, by_make, strict=True):
+        is_its_model = listing.model == known_model(car.make, car.model)
+        weight = scale * for_its_make + is_its_model * _ITS_MODEL * _weight(listing, car, _MODEL_EACH_YEAR)
+        for family in listing.families:
+            weights[family] += weight / len(listing.families)
+    return weights
+
+
+def _weight(listing: Listing, car: Car, each_year: float) -> float:
+    gap = listing.years.gap(car.year) if listing.years and car.year else _YEARS_UNSTATED
+    return each_year**gap * (_IF_INFERRED if listing.is_inferred else 1)

@@ -1,0 +1,100 @@
+"""Which vehicles are known to have which family of circuit, each with its source."""
+
+import csv
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+
+from fanwright.generic.car import Car
+from fanwright.loading.loader import FAMILIES, catalog, load
+from fanwright.system.figures import Basis, Provenance
+from fanwright.system.makes import make_named, model_named
+from fanwright.system.model import System
+from fanwright.system.vehicles import Years, read_years
+
+_SAME_GENERATION = 3  # years
+BELT = "belt"  # in place of a family, where the engine drives the only fan
+
+
+@dataclass(frozen=True)
+class Listing:
+    make: str
+    model: str
+    variant: str
+    years: Years | None
+    families: tuple[str, ...]  # several, if the source does not tell them apart
+    is_inferred: bool
+    starts: str  # the coolant's temperature, as the source prints it
+    full: str
+    provenance: Provenance
+
+    def __str__(self) -> str:
+        name = f"{self.years or ''} {self.make} {self.model}".strip()
+        return f"{name} ({self.variant})" if self.variant else name
+
+
+@cache
+def listings() -> tuple[Listing, ...]:
+    with (FAMILIES / "vehicles.csv").open(encoding="utf-8", newline="") as file:
+        return tuple(map(_listing, csv.DictReader(file)))
+
+
+def _listing(row: dict[str, str]) -> Listing:
+    return Listing(
+        make=row["make"],
+        model=row["model"],
+        variant=row["variant"],
+        years=read_years(row["years"]) if row["years"] else None,
+        families=tuple(row["families"].split()),
+        is_inferred=row["inferred"] == "yes",
+        starts=row["starts"],
+        full=row["full"],
+        provenance=Provenance(Basis(row["basis"]), row["source"]),
+    )
+
+
+@cache
+def _models() -> dict[str, list[str]]:
+    """By make: those of the list, and of the catalog."""
+    named = [(each.make, each.model) for each in listings()]
+    named += [(each.make, each.model) for name in catalog() for each in load(name).covers]
+    models: dict[str, list[str]] = {}
+    for make, model in dict.fromkeys(named):
+        models.setdefault(make, []).append(model)
+    return models
+
+
+def with_its_make(car: Car) -> Car:
+    """Spelt as we do; or filled in, where only one make has such a model."""
+    if car.make:
+        return replace(car, make=make_named(car.make) or car.make)
+    makes = [make for make, models in _models().items() if model_named(car.model, models)]
+    return replace(car, make=makes[0]) if len(makes) == 1 else car
+
+
+@lru_cache(maxsize=64)
+def known_model(make: str, model: str) -> str | None:
+    return model_named(model, _models().get(make, ()))
+
+
+def listings_of(car: Car, years_off: int = 0) -> list[Listing]:
+    """Those of its model that may be of its year, or so near to it."""
+    of_the_model = (each for each in listings() if (each.make, each.model) == _as_known(car))
+    return [each for each in of_the_model if not (car.year and each.years and each.years.gap(car.year) > years_off)]
+
+
+def is_often_belt_driven(car: Car) -> bool:
+    return any(BELT in each.families for each in listings_of(car, _SAME_GENERATION))
+
+
+def descriptions_of(car: Car) -> list[System]:
+    """The catalog's systems that cover its model, and may be of its year."""
+
+    def covers_it(system: System) -> bool:
+        of_the_model = (each for each in system.covers if (each.make, each.model) == _as_known(car))
+        return any(not car.year or each.first_year <= car.year <= each.last_year for each in of_the_model)
+
+    return list(filter(covers_it, map(load, catalog()))) if car.described and _as_known(car)[1] else []
+
+
+def _as_known(car: Car) -> tuple[str, str | None]:
+    return car.make, known_model(car.make, car.model)

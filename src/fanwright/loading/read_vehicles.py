@@ -1,0 +1,31 @@
+"""From a description's `covers` and `[family]` tables to the cars that it stands for."""
+
+from collections.abc import Mapping
+
+from fanwright.errors import FanwrightError, one_of
+from fanwright.loading.file_format import FamilyTable, VehicleTable
+from fanwright.system.family import SIGHTS, Family
+from fanwright.system.vehicles import Vehicle, read_years
+from fanwright.text import one_line
+
+
+def read_vehicle(table: VehicleTable) -> Vehicle:
+    return Vehicle(one_line(table.make), one_line(table.model), *read_years(table.years), one_line(table.variant))
+
+
+def read_family(table: FamilyTable, title: str, parts: Mapping[str, object]) -> Family:
+    def part(name: str) -> str:
+        return one_of("part", name, parts)
+
+    if any(len(pair) != 2 for pair in table.mix_ups):
+        raise FanwrightError('each mix-up is two parts, such as ["relay1", "relay2"]')
+    return Family(
+        name=one_line(table.name),
+        title=title,
+        share=table.share,
+        years=read_years(table.years),
+        may_have={one_of("sight", sight, SIGHTS): tuple(values) for sight, values in table.may_have.items()},
+        mix_ups=tuple((part(a), part(b)) for a, b in table.mix_ups),
+        weak_points=tuple(map(part, table.weak_points)),
+        roles={part(name): one_line(role) for name, role in table.roles.items()},
+    )

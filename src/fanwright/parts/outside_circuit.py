@@ -1,0 +1,48 @@
+"""What a car has that is in no circuit: its cooling system, how each part is fitted, and its own departures."""
+
+from fanwright.arrays import Number
+from fanwright.parts.kind import Kind
+from fanwright.parts.values import Knob
+
+
+class Cooling(Kind):
+    """The cooling system, the A/C's charge and the dash gauge."""
+
+    name = "cooling"
+    thermostat = Knob(0)  # 1 if it is stuck open, and -1 if shut
+    flow = Knob(1)  # of coolant, as a share of what it should be
+    fins = Knob(1)  # what the radiator gives up to the air, likewise
+    charged = Knob(1)
+    gauge_over = Knob(0)  # °C
+    gauge_under = Knob(0)
+
+    @property
+    def gauge_lie(self) -> Number:
+        return self.gauge_over - self.gauge_under
+
+
+class Fitting(Kind):
+    """Of one part with a plug."""
+
+    name = "fitting"
+    unplugged = Knob(0)
+    air = Knob(1)  # that a fan's blade moves, as a share of what it should. It is negative if that goes the wrong way
+
+
+class Departures(Kind):
+    """How a sound car differs from its description. Each is 0 in one that does not."""
+
+    name = "departures"
+    ac_starts_fan = Knob(0)
+    ac_starts_nothing = Knob(0)
+    no_fail_safe = Knob(0)
+    fail_safe_when_running = Knob(0)
+    fail_safe_with_key_on = Knob(0)
+    thresholds_higher = Knob(0)  # °C
+    stages_further_apart = Knob(0)
+    command_line_lower = Knob(0)  # by this share of its voltage
+    coils_fed_by_key = Knob(0)
+    idles_without_load = Knob(0)  # a module that gives no voltage with its motors unplugged
+    coil_exchanged = Knob(0)
+    load_exchanged = Knob(0)
+    switches_ground = Knob(0)

@@ -1,0 +1,1 @@
+"""A diagnosis in words: its verdict, its suspects and its next test."""

@@ -1,0 +1,64 @@
+"""What we take a car's circuit to be, when it has no description, and what is normal for such a car."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.generic.circuit_odds import family_of, has_too_many_fans
+from fanwright.render.blocks import Block, Items, Paragraph, section, sentence
+from fanwright.render.diagnosis.outcomes import percent
+from fanwright.system.model import System
+from fanwright.system.wording import the
+from fanwright.text import listed
+
+_NO_DIAGRAM = "That is a generic circuit, and not this car's own diagram."
+_TOO_MANY_FANS = (
+    "None of our circuits has more than two fans. So we test the parts of this car one by one, and leave its wiring "
+    "and its other fans to someone with its diagram."
+)
+_WORTH_NAMING = 0.15
+
+
+def circuit_blocks(diagnosis: Diagnosis, in_full: bool = False) -> list[Block]:
+    if not diagnosis.circuits or diagnosis.is_out_of_scope:
+        return []
+    if has_too_many_fans(diagnosis.case.car_as_seen):
+        return [Paragraph(_TOO_MANY_FANS, "warning")]
+    if not (circuit := diagnosis.circuits.likely):
+        chances = {system: diagnosis.circuits.chance_of(system) for system in diagnosis.circuits.descriptions}
+        likely = {system: chance for system, chance in chances.items() if chance >= _WORTH_NAMING}
+        named = [f"{_title(system)} ({percent(chance)})" for system, chance in likely.items()]
+        likeliest = f" The likeliest: {'; or '.join(named[:2])}." if named else ""
+        return [Paragraph(f"Which circuit this car has is not known yet.{likeliest}", "quiet")]
+    chance = percent(diagnosis.circuits.chance_of(circuit.generic))
+    taken = f"We take it to have {_title(circuit.generic)} ({chance}). {_NO_DIAGRAM}"
+    if not in_full:
+        return [Paragraph(taken, "quiet")]
+    return section(
+        "The circuit",
+        Paragraph(f"{taken} As a rule, it works like this. {circuit.generic.about}"),
+        Items(list(_roles(diagnosis))),
+    )
+
+
+def _title(system: System) -> str:
+    title = family_of(system).title
+    return title[0].lower() + title[1:]
+
+
+def _roles(diagnosis: Diagnosis) -> Iterator[str]:
+    """Those on which the likely ways of numbering the parts agree."""
+    system, open_questions = diagnosis.system, []
+    labels = {name: the(part.label) for name, part in system.parts.items()}
+    for relay, role in sorted(family_of(system).roles.items()):
+        if diagnosis.circuits.is_likely(partial(_has_the_role, relay, role)):
+            yield sentence(f"{labels[relay]} {role.format_map(labels)}")
+        else:
+            open_questions.append(labels[relay])
+    if open_questions:
+        parts = [*open_questions, *["the two fans"] * len(system.fans[1:])]
+        yield f"The tests have not told {listed(parts)} apart, so our drawing may have them the other way round."
+
+
+def _has_the_role(relay: str, role: str, system: System) -> bool:
+    return family_of(system).roles.get(relay) == role

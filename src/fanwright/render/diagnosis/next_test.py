@@ -1,0 +1,173 @@
+"""The next test: why, how, what is good, and what each answer would mean."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from math import ceil
+
+from fanwright.case.adapting import fits
+from fanwright.case.entry import Entry
+from fanwright.case.file import Case
+from fanwright.diagnosis.explain.outcomes import WhatIf, what_ifs
+from fanwright.diagnosis.safety.steps import UNDER_THE_HOOD, Hazard, gravest_first, hazards
+from fanwright.diagnosis.safety.unweighed import open_questions
+from fanwright.diagnosis.tables.costs import minutes
+from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.observations.visible_parts import Sight
+from fanwright.render.blocks import Block, Heading, Items, Paragraph, Table
+from fanwright.render.diagnosis.outcomes import outcome_words, percent, repair_words
+from fanwright.render.diagnosis.step import good_result, instructions, whereabouts
+
+ABOUT_THE_CAR = "A question about the car"
+WHY_ASK = "The answer tells which circuit it has, and so which test comes next. Keep the key out."
+_WHATEVER = "Enter what you find, whether or not it is listed."
+_PROVES = 0.3  # of the way to a proof
+_MOST_ROWS = 6
+_WORTH_NAMING = 0.15
+
+
+@dataclass(frozen=True)
+class Guide:
+    """How to do a step, or one look of several."""
+
+    hazards: list[Hazard]
+    places: list[str]
+    to_do: list[str]
+    good: str = ""
+
+
+def next_blocks(diagnosis: Diagnosis) -> list[Block]:
+    step = diagnosis.next
+    if step is None:
+        return []
+    guide, outcomes = guide_to(diagnosis, step), outcomes_of(diagnosis, step)
+    blocks: list[Block] = [Heading(heading(diagnosis, step)), Paragraph(why(diagnosis, step, outcomes))]
+    blocks += [Paragraph(hazard.value, "warning") for hazard in guide.hazards]
+    if step.is_a_question:
+        return [*blocks, *map(Paragraph, guide.to_do)]
+    blocks += [*(Paragraph(place, "quiet") for place in guide.places), Items(guide.to_do, numbered=True)]
+    if guide.good:
+        blocks.append(Paragraph(guide.good))
+    return [*blocks, *outcome_blocks(diagnosis.case, step, outcomes)]
+
+
+def tidying_blocks(diagnosis: Diagnosis) -> list[Block]:
+    """When there is no next test to say so. One that was skipped may have been begun."""
+    steps = (*_since_the_last_reminder(diagnosis.case), *diagnosis.case.skipped)
+    has_pins = any(Hazard.PINS in hazards(diagnosis.system, step) for step in steps)
+    if diagnosis.next or not (has_pins or any(map(_handiwork, steps))):
+        return []
+    return [
+        Paragraph("With the key off, take off any jumper or pin, and put back what the last test moved.", "warning")
+    ]
+
+
+def _since_the_last_reminder(case: Case) -> Iterator[Entry]:
+    """The last test that we gave, and all that the person has done since."""
+    for entry in reversed(case.seen):
+        if not (entry.recalled or entry.is_a_question):
+            yield entry
+            if not entry.own:
+                return
+
+
+def guide_to(diagnosis: Diagnosis, step: Entry, comes_first: bool = True) -> Guide:
+    case = diagnosis.case
+    if step.is_a_question:
+        how = [each.instruction(case.system, step.setup) for each in step.observations]
+        return Guide(UNDER_THE_HOOD if step.observes(Sight) else [], [], how)
+    to_do = instructions(case, step)
+    if comes_first and any(_handiwork(entry) - _handiwork(step) for entry in _since_the_last_reminder(case)):
+        to_do.insert(0, "With the key off, take off any jumper and put back what the last test moved.")
+    warnings = gravest_first(case.system, step, case.car_as_seen.is_a_hybrid)
+    return Guide(warnings, whereabouts(case, step), to_do, sound_result(diagnosis, step))
+
+
+def sound_result(diagnosis: Diagnosis, step: Entry) -> str:
+    """What a sound car gives, if that is the same in all the circuits that it is likely to have."""
+    case, good = diagnosis.case, good_result(diagnosis.case, step)
+    holds = good and diagnosis.circuits.is_likely(lambda each: _is_as_good_in(replace(case, system=each), step, good))
+    return good if holds else ""
+
+
+def outcome_blocks(case: Case, step: Entry, outcomes: list[WhatIf]) -> list[Block]:
+    rows = [(outcome_words(case.system, step, each.answers), _meaning(case, each)) for each in outcomes]
+    return [Table(("If you find", "The likeliest is then"), rows), Paragraph(_WHATEVER, "quiet")] if rows else []
+
+
+def heading(diagnosis: Diagnosis, step: Entry) -> str:
+    if step.is_a_question:
+        return ABOUT_THE_CAR
+    return f"{_title(diagnosis, step)} (about {ceil(minutes(diagnosis.system, step, diagnosis.planner.last))} min)"
+
+
+def _is_as_good_in(case: Case, step: Entry, good: str) -> bool:
+    """In another circuit, a sound car may answer otherwise."""
+    return fits(case.system, step) and good_result(case, step) == good
+
+
+def outcomes_of(diagnosis: Diagnosis, step: Entry) -> list[WhatIf]:
+    """A first screen has too many answers to list, and a repair's check only one that matters."""
+    if step not in diagnosis.menu.place or step.observes(Sight) or _is_a_check(diagnosis, step):
+        return []
+    found = what_ifs(diagnosis.belief, step, diagnosis.menu.scales(step))
+    likeliest = sorted(found, key=lambda outcome: -outcome.chance)[:_MOST_ROWS]
+    return [outcome for outcome in found if outcome in likeliest]
+
+
+def _is_a_check(diagnosis: Diagnosis, step: Entry) -> bool:
+    return diagnosis.repair_check is not None and step in diagnosis.repair_check.due
+
+
+def _title(diagnosis: Diagnosis, step: Entry) -> str:
+    if (check := diagnosis.repair_check) and _is_a_check(diagnosis, step):
+        return f"Check {check.done + 1} of {check.count}"
+    return "To be surer" if diagnosis.verdict == "normal" else "Next test"
+
+
+def why(diagnosis: Diagnosis, step: Entry, outcomes: list[WhatIf]) -> str:
+    for question in open_questions(diagnosis.case):
+        if question.step == step:
+            return f"We ask because {question.why}."
+    if not step.observes(Sight):
+        return _why_test(diagnosis, step, outcomes)
+    if diagnosis.reservation:
+        sure = "Before we name a fault, we must be sure of the circuit. Please look, even if you have before."
+        return f"{sure} Keep the key out."
+    return WHY_ASK
+
+
+def _why_test(diagnosis: Diagnosis, step: Entry, outcomes: list[WhatIf]) -> str:
+    belief, place = diagnosis.belief, diagnosis.menu.place.get(step)
+    if _is_a_check(diagnosis, step):
+        return "A repair is proven only when the car has been seen to work."
+    if place is None:
+        is_a_walk = all(observation.by_eye for observation in step.observations)
+        return (
+            "Many faults can be seen, so look first." if is_a_walk else "The computer may already know what is wrong."
+        )
+    if any(entry.step == step for entry in belief.entries):
+        unsteady = "A fault that comes and goes can pass a test once, so this is done again."
+        return unsteady if diagnosis.is_unsteady else "This repeats a test, to rule out a slip."
+    if diagnosis.planner.confirming[place] >= _PROVES:
+        return f"Before you spend anything on {diagnosis.case.group_words(belief.leader)}, this tests it directly."
+    most_moved = _most_moved(belief.ranking, outcomes)
+    if most_moved is None:
+        return "This helps to tell whether anything is wrong at all."
+    return f"This helps to tell whether the fault is in {diagnosis.case.group_words(most_moved)}."
+
+
+def _most_moved(now: dict[str | None, float], outcomes: list[WhatIf]) -> str | None:
+    def moved(group: str | None) -> float:
+        return sum(outcome.chance * abs(outcome.ranking[group] - now[group]) for outcome in outcomes)
+
+    return max(now, key=moved)
+
+
+def _handiwork(entry: Entry) -> set[object]:
+    return {*entry.setup.remove, *entry.setup.jumper, *entry.setup.swap}
+
+
+def _meaning(case: Case, outcome: WhatIf) -> str:
+    first, second, *_ = outcome.ranking.items()
+    named = [first, second] if second[1] >= _WORTH_NAMING else [first]
+    return "\n".join(f"{repair_words(case.system_with(group), group)} ({percent(chance)})" for group, chance in named)

@@ -1,0 +1,75 @@
+"""A whole diagnosis in words: its verdict, its suspects and its next test."""
+
+from fanwright.diagnosis.belief import Report
+from fanwright.diagnosis.explain import grounds
+from fanwright.diagnosis.verdict import LISTED, Diagnosis
+from fanwright.render.blocks import Block, Paragraph, Table, section, sentence
+from fanwright.render.diagnosis.circuit import circuit_blocks
+from fanwright.render.diagnosis.next_test import next_blocks, tidying_blocks
+from fanwright.render.diagnosis.outcomes import percent
+from fanwright.render.diagnosis.parts_counter import counter_blocks
+from fanwright.render.diagnosis.verdict import verdict_blocks
+from fanwright.render.setups import own_words, seen_table
+from fanwright.system.wording import group_label
+from fanwright.text import listed
+
+_ESTIMATES = "Chances rest on estimated failure rates, and allow for a report being mistaken."
+_SUSPECTS_TITLES = {"no-match": "The nearest misses, which are not to be trusted", "normal": "What else it could be"}
+
+
+def diagnosis_blocks(diagnosis: Diagnosis, most_suspects: int = 8) -> list[Block]:
+    circuit = circuit_blocks(diagnosis, in_full=diagnosis.next is None)
+    to_do = next_blocks(diagnosis) or tidying_blocks(diagnosis)
+    return [*verdict_blocks(diagnosis), *circuit, *suspect_blocks(diagnosis, most_suspects), *to_do]
+
+
+def report_blocks(diagnosis: Diagnosis) -> list[Block]:
+    case = diagnosis.case
+    tools = ", ".join(sorted(case.tools)).replace("-", " ") or "none"
+    about = [Paragraph(f"Tools: {tools}. Temperatures are from the {case.thermometer.replace('-', ' ')}.")]
+    if case.replaced:
+        names = (case.group_words(name) if name in case.new_parts else f"a {name}" for name in case.replaced)
+        about.append(Paragraph(f"Already replaced: {listed(names)}."))
+    return [
+        *verdict_blocks(diagnosis, counter_blocks(diagnosis)),
+        *section("What was seen", *own_words(case), *about, seen_table(case)),
+        *circuit_blocks(diagnosis, in_full=diagnosis.next is None),
+        *suspect_blocks(diagnosis, 15),
+        *next_blocks(diagnosis),
+    ]
+
+
+def suspect_blocks(diagnosis: Diagnosis, most: int) -> list[Block]:
+    """By what to repair. While a repair is checked, or once it is confirmed, there are none."""
+    check = diagnosis.repair_check
+    if diagnosis.is_out_of_scope or not diagnosis.belief.reports or (check and (check.due or diagnosis.is_repaired)):
+        return []
+    suspects = [(group, chance) for group, chance in diagnosis.belief.ranking.items() if chance >= LISTED]
+    rows = []
+    for group, chance in suspects[:most]:
+        rows.append((percent(chance), _suspect_words(diagnosis, group), _evidence_words(diagnosis, group)))
+    note = _ESTIMATES
+    if rest := suspects[most:]:
+        note = f"{len(rest)} more {'share' if rest[1:] else 'has'} {percent(sum(chance for _, chance in rest))}. {note}"
+    title = _SUSPECTS_TITLES.get(diagnosis.verdict, "Suspects")
+    return section(title, Table(("Chance", "What to repair", "Evidence"), rows), Paragraph(note, "quiet"))
+
+
+def _suspect_words(diagnosis: Diagnosis, group: str | None) -> str:
+    if group is None:
+        return "Nothing: it is healthy"
+    ways = grounds.how_it_fails(diagnosis, group)
+    return group_label(diagnosis.case.system_with(group), group) + (f"\n{sentence(ways)}" if ways else "")
+
+
+def _evidence_words(diagnosis: Diagnosis, group: str | None) -> str:
+    def told(report: Report) -> str:
+        numbers = [f" (#{n})" for n, entry in enumerate(diagnosis.case.seen, 1) if entry is report.entry]
+        return report.observation.result_words(diagnosis.case.system_for(report.entry), report.answer) + "".join(
+            numbers[:1]
+        )
+
+    evidence = grounds.evidence(diagnosis, group)
+    lines = [f"For: {told(report)}" for report in evidence.speaks_for[:2]]
+    lines += [f"Against: {told(report)}" for report in evidence.against[:2]]
+    return "\n".join(lines) or "Nothing tells either way"

@@ -1,0 +1,216 @@
+"""A test, told so that a beginner can do it."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from fanwright import units
+from fanwright.case.entry import Entry
+from fanwright.case.file import Case
+from fanwright.circuit.network import part_of
+from fanwright.diagnosis.explain.finding_parts import before_an_ohmmeter, last_checks, telling_apart
+from fanwright.diagnosis.hypotheses.sound import good_answers
+from fanwright.diagnosis.safety.steps import Cavities, Hazard, cavities_to_identify, hazards
+from fanwright.diagnosis.tables.costs import reaches_into_the_heat, units_handled
+from fanwright.observations import OBSERVATIONS
+from fanwright.observations.observation import Observation
+from fanwright.observations.place_names import holder_word, marked, point_words, unit_words, usual_places
+from fanwright.observations.scales import Answer, Between, Dial, as_reading
+from fanwright.observations.scan_tool import Codes
+from fanwright.observations.senses import Fuses
+from fanwright.parts.kind import GROUND
+from fanwright.parts.roles import Protector, Relay
+from fanwright.render.diagnosis.warm_up import warm_up
+from fanwright.render.setups import KEYS
+from fanwright.system.model import System
+from fanwright.system.wording import terminal_role, the
+from fanwright.text import listed
+from fanwright.vehicle.setup import Setup
+
+_SKIP_IF_UNSURE = "If you cannot tell which is which, skip this test."
+_SPIN_FIRST = (
+    "Spin its blade by hand. If that is stiff or stuck, give it no power: skip this test, and add that finding."
+)
+_IF_THE_FUSE_BLOWS = (
+    "If the jumper's fuse blows, skip this test. That proves nothing, as a sound fan draws far more while it starts."
+)
+_ANY_ANSWER = "any answer, as cars and gauges vary"
+_PINS_FIRST = (
+    "While the key is off, fit each pin and probe where the last step says, with its lead clear of the blades. "
+    "Never let a pin touch another, or any metal."
+)
+_COOL_FIRST = "If the engine has been running, let it cool until you can hold the upper radiator hose."
+
+
+def instructions(case: Case, step: Entry) -> list[str]:
+    """A hot engine is warmed up whole, before anything is pulled."""
+    system, setup = case.system, step.setup
+    pins = [_PINS_FIRST] if setup.key != "off" and Hazard.PINS in hazards(system, step) else []
+    if isinstance(setup.coolant, float):
+        told = [*pins, *warm_up(case, step, setup.coolant), *_preparations(case, step), *_once_warm(step)]
+    else:
+        told = [*_preparations(case, step), *pins, *_while_cold(system, step)]
+    told += (*_controls(system, step), *before_an_ohmmeter(system, step))
+    for key, together in groupby(step.observations, lambda observation: observation.key):
+        told += OBSERVATIONS[key].instructions(system, setup, together)
+    return told
+
+
+def whereabouts(case: Case, step: Entry) -> list[str]:
+    """What each part looks like and where it usually is, the first time that it comes up."""
+    known = {unit for entry in case.seen if not entry.recalled for unit in _units_in(case.system, entry)}
+    units = [unit for unit in _units_in(case.system, step) if unit not in known]
+    return [*usual_places(case.system, units), *telling_apart(case.system, step, known)]
+
+
+def _units_in(system: System, step: Entry) -> list[str]:
+    named = (name for observation in step.observations for name in observation.at if name in system.units)
+    return list(dict.fromkeys((*units_handled(system, step), *named)))
+
+
+def good_result(case: Case, step: Entry) -> str:
+    """Of what is measured or heard. What a good part looks like goes without saying."""
+    told = []
+    for observation, answers in zip(step.observations, good_answers(case.system, step, case.thermometer), strict=True):
+        if not (observation.by_eye or observation.provokes or isinstance(observation, Codes)):
+            words = _good_words(case.system, observation, answers)
+            told.append(f"{observation.subject(case.system)}: {words}" if step.observations[1:] else words)
+    if case.system.family and any(_ANY_ANSWER in words for words in told):
+        return ""
+    may_call_in_vain = case.system.family and (step.setup.ac or set(step.setup.remove) & set(case.system.sensors))
+    but = " But on some sound cars, this calls for no fan." if may_call_in_vain and step.setup.key != "off" else ""
+    return f"In a sound car, by our estimate: {'; '.join(told)}.{but}" if told else ""
+
+
+def _good_words(system: System, observation: Observation, answers: list[Answer]) -> str:
+    scale = observation.scale_in(system)
+    if isinstance(scale, Dial):
+        return scale.words(Between(as_reading(answers[0]), as_reading(answers[-1])))
+    if len(answers) == len(scale.answers):
+        return _ANY_ANSWER
+    return " or ".join(map(scale.words, answers))
+
+
+def _preparations(case: Case, step: Entry) -> Iterator[str]:
+    system, setup = case.system, step.setup
+    if reaches_into_the_heat(system, step):
+        yield _COOL_FIRST
+    if step.clear_codes:
+        yield "Write down any stored codes, then clear them with the scan tool."
+    for fuse in step.renew:
+        renewal = system.parts_as(Protector)[fuse].renewal
+        yield f"With the key off, {renewal.format('the blown fuse' if system.family else unit_words(system, fuse))}."
+    yield from last_checks(system, step)
+    known = [cavities for entry in case.seen if not entry.recalled for cavities in cavities_to_identify(system, entry)]
+    unknown = [cavities for cavities in cavities_to_identify(system, step) if cavities not in known]
+    by_eye = [cavities for cavities in unknown if cavities.read_alike and not setup.jumper]
+    by_meter = [cavities for cavities in unknown if cavities not in by_eye]
+    for cavities in by_meter:
+        yield _identification(system, cavities, bool(setup.jumper), is_alone=len(setup.remove) == 1)
+    if setup.remove and not (by_meter and len(setup.remove) == 1):
+        verbs = {unit: "pull out" if system.is_socketed(unit) else "unplug" for unit in setup.remove}
+        yield f"With the key off, {listed(f'{verb} {unit_words(system, unit)}' for unit, verb in verbs.items())}."
+    for cavities in by_eye:
+        holder = f"{the(system.label(cavities.part.unit))}'s {holder_word(system, cavities.part.unit)}"
+        to_tell = f"These cavities of {holder} read alike on a meter: {_by_eye(system, cavities)}."
+        yield " ".join([*_layout(system, cavities), to_tell])
+    for a, b in setup.swap:
+        yield f"With the key off, exchange {unit_words(system, a)} and {unit_words(system, b)}."
+    yield from _jumpers(system, setup)
+
+
+def _jumpers(system: System, setup: Setup) -> Iterator[str]:
+    """The one to ground comes last, since the last connection sparks."""
+    feeds_a_fan = any(part_of(end) in system.fans for jumper in setup.jumper for end in jumper)
+    if feeds_a_fan:
+        yield _SPIN_FIRST
+    for pair in sorted(setup.jumper, key=lambda pair: GROUND in pair):
+        if GROUND in pair:
+            start = point_words(system, setup, pair[pair[0] == GROUND])
+            lead = "a second lead" if setup.jumper[1:] else "a fused jumper"
+            yield (
+                f"Connect {lead} to {start}. Last, touch its other end to bare metal on the engine or the body, "
+                "well away from the battery and the blades. Take that end off first."
+            )
+        else:
+            yield f"Connect a fused jumper {_between(system, setup, pair)}."
+    if feeds_a_fan or setup.bridges_the_car:
+        yield _IF_THE_FUSE_BLOWS
+
+
+def _between(system: System, setup: Setup, ends: tuple[str, str]) -> str:
+    part = system.part_at.get(ends[0])
+    if part and set(part.points) == set(ends) and part.name in setup.remove:
+        return f"across the two cavities of {the(system.label(part.name))}'s {holder_word(system, part.name)}"
+    start, end = (point_words(system, setup, point) for point in ends)
+    return f"from {start} to {end}"
+
+
+def _identification(system: System, cavities: Cavities, for_a_jumper: bool, is_alone: bool) -> str:
+    part = cavities.part
+    expected = [f"the {terminal_role(system, point)} {shows.value}" for point, shows in cavities.shows.items()]
+    sentences = [
+        f"{'Pull out' if system.is_socketed(part.unit) else 'Unplug'} {unit_words(system, part.unit)}"
+        f"{'' if is_alone else ' alone'}, and turn the key on.",
+        f"Find the cavities of its {holder_word(system, part.unit)} by measuring to ground, as numbers vary.",
+        *_layout(system, cavities),
+        f"In a sound car {'; '.join(expected)}.",
+        _SKIP_IF_UNSURE if for_a_jumper else f"If they read alike, {_by_eye(system, cavities)}.",
+        "Turn the key off" + ("." if is_alone else ", and refit it."),
+    ]
+    return " ".join(sentences)
+
+
+def _layout(system: System, cavities: Cavities) -> Iterator[str]:
+    part = cavities.part
+    if isinstance(part.kind, Relay) and not part.inside:
+        is_the_coil = part.point(part.kind.coil_feed) in cavities.shows
+        yield f"The drawing on the relay's case shows which pins are its {'coil' if is_the_coil else 'contacts'}."
+
+
+def _by_eye(system: System, cavities: Cavities) -> str:
+    if system.family:
+        return "try each, and give the higher voltage, or the lower resistance"
+    marks = {point: marked(cavities.part, point.partition(".")[2]) for point in cavities.shows}
+    known = [f"the {terminal_role(system, point)} is {mark}" for point, mark in marks.items() if mark]
+    return known[0] if known else "follow the wires"
+
+
+def _once_warm(step: Entry) -> Iterator[str]:
+    if step.setup.key == "on":
+        yield "Turn the key on, but do not start the engine."
+
+
+def _while_cold(system: System, step: Entry) -> Iterator[str]:
+    setup = step.setup
+    if setup.key_off_for is not None:
+        yield "Run the engine for a moment, and stop it."
+        return
+    tries_the_fuses = step.observes(Fuses) and setup.key != "off"
+    if all(observation.by_eye for observation in step.observations) and not tries_the_fuses:
+        yield "Key out, and the engine cold."
+        return
+    warmth_shows = setup.key != "off" and any(observation.minds_warmth for observation in step.observations)
+    conditions = ["Start the engine" if setup.key == "running" else KEYS[setup.key]]
+    if warmth_shows or system.senses_any(setup.remove):
+        conditions.append("while it is cold" if setup.key == "running" else "coolant cold")
+    if setup.ac:
+        conditions.append("and turn the A/C on" if setup.key == "running" else "A/C on")
+    has_just_been_said = setup.remove and conditions == [KEYS["off"]]
+    if not has_just_been_said:
+        yield ", ".join(conditions) + "."
+    if setup.key == "running" and (setup.remove or setup.swap):
+        yield "Run it for a minute or two at most, as its fans may not work like this."
+    if tries_the_fuses:
+        yield "After a minute, or at once if anything smells hot, switch off and take the key out."
+
+
+def _controls(system: System, step: Entry) -> Iterator[str]:
+    setup = step.setup
+    if setup.key_off_for is not None:
+        yield f"Do what follows about {units.TIME.show(setup.key_off_for)} after key-off, while a fan may still run on."
+    elif setup.key == "off" and system.rules.after_run and not all(each.by_eye for each in step.observations):
+        yield "If a fan is running on after the engine has stopped, wait for that to end."
+    for switch in setup.switch:
+        yield f"Turn {the(system.label(switch))} on."
+    if setup.command:
+        yield f"With the scan tool, command {system.rules.stages[system.rules.level(setup.command)].spoken} on."

@@ -1,0 +1,179 @@
+"""The verdict in words: one headline, one figure, and one piece of advice."""
+
+from collections.abc import Sequence
+
+from fanwright.diagnosis.explain import grounds
+from fanwright.diagnosis.explain.cautions import cautions
+from fanwright.diagnosis.planner import SURE
+from fanwright.diagnosis.planning.repair import checks_after
+from fanwright.diagnosis.repair_check import RepairCheck, Status
+from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.weighing import unexplained_overheat
+from fanwright.generic.ranges import ranges_for
+from fanwright.observations.complaint import SOMETIMES
+from fanwright.overheating import Drive
+from fanwright.render.blocks import Block, Items, Paragraph, Table, section, sentence
+from fanwright.render.diagnosis.next_test import sound_result
+from fanwright.render.diagnosis.out_of_scope import out_of_scope_blocks
+from fanwright.render.diagnosis.outcomes import percent
+from fanwright.render.ranges import range_lines
+from fanwright.render.setups import setup_words
+from fanwright.system.wording import SOMETHING_ELSE
+from fanwright.text import listed
+
+_WORTH_SAYING, WORTH_A_RANGE = 0.05, 0.35  # the chance of a healthy car
+_MOST_LIKELY = 0.5
+
+
+def verdict_blocks(diagnosis: Diagnosis, before_the_details: Sequence[Block] = ()) -> list[Block]:
+    drive, terms = diagnosis.driving
+    advice = [Paragraph(terms, "plain" if drive is Drive.YES else "warning")] if terms else []
+    warnings = [Paragraph(sentence(caution), "warning") for caution in cautions(diagnosis)]
+    if diagnosis.is_out_of_scope:
+        return [*advice, *warnings, *out_of_scope_blocks(diagnosis.case)]
+    tellers = {"normal": _normal, "fault": _fault, "undecided": _undecided, "no-match": _no_match}
+    headline, *details = tellers[diagnosis.verdict](diagnosis)
+    return [headline, *warnings, *advice, *before_the_details, *details]
+
+
+def _normal(diagnosis: Diagnosis) -> list[Block]:
+    if check := diagnosis.repair_check:
+        return _confirmed(diagnosis, check)
+    normal = "Normal so far" if diagnosis.next else "Normal"
+    headline = f"{normal}: a healthy car would do this ({percent(diagnosis.chance_healthy)} that nothing is wrong)."
+    unchecked = [sentence(line) for line in grounds.unchecked(diagnosis)]
+    return [
+        Paragraph(f"{headline} Buy nothing.", "good"),
+        *_thresholds(diagnosis),
+        *section("Not checked", Items(unchecked)),
+    ]
+
+
+def _thresholds(diagnosis: Diagnosis) -> list[Block]:
+    if diagnosis.circuits:
+        lines = range_lines(ranges_for(diagnosis.case.car_as_seen, diagnosis.circuits.descriptions))
+    else:
+        lines = grounds.thresholds(diagnosis.system)
+    return section("What a healthy car does", Items([sentence(line) for line in lines]))
+
+
+def _confirmed(diagnosis: Diagnosis, check: RepairCheck) -> list[Block]:
+    blocks: list[Block] = [
+        Paragraph(f"Repair confirmed: all {check.count} checks are done, and the fans work.", "good")
+    ]
+    if any(answer == SOMETIMES for entry in diagnosis.case.seen for answer in entry.answers):
+        blocks.append(Paragraph("The fault came and went, so watch the gauge for a few weeks all the same.", "warning"))
+    return [*blocks, Paragraph("A second, slighter fault can pass these checks. If trouble returns, say so.", "quiet")]
+
+
+def _fault(diagnosis: Diagnosis) -> list[Block]:
+    system = diagnosis.system
+    found = _named(diagnosis)
+    if diagnosis.also_named:
+        found += f" And another: {listed(diagnosis.case.group_words(group) for group in diagnosis.also_named)}."
+    rows = []
+    for number, check in enumerate(checks_after(diagnosis.menu, diagnosis.repair.repaired, diagnosis.case), 1):
+        looks = listed(observation.subject(system) for observation in check.observations)
+        lines = (f"{setup_words(system, check)}: {looks}", sound_result(diagnosis, check))
+        rows.append((str(number), "\n".join(filter(None, lines))))
+    then = "One fault can hide another. When it is repaired, go on with this case and say so."
+    return [
+        Paragraph(f"{_still_faulty(diagnosis)}Fault found, at least {SURE * 100:g} % sure: {found}", "error"),
+        *section("The checks that will prove the repair", Table(("#", "Check"), rows), Paragraph(then, "quiet")),
+    ]
+
+
+def _named(diagnosis: Diagnosis) -> str:
+    system, named = diagnosis.system, diagnosis.named
+    if plug := diagnosis.damaged_plug:
+        return f"{plug.subject(system)}, with the terminals in it."
+    if len(named) > 1:
+        return ", or ".join(diagnosis.case.group_words(group) for group in named) + "."
+    how = grounds.how_it_fails(diagnosis, named[0])
+    return f"{diagnosis.case.group_words(named[0])}. {sentence(how) if how else ''}".strip()
+
+
+def _still_faulty(diagnosis: Diagnosis) -> str:
+    check = diagnosis.repair_check
+    return "Still faulty. " if check and check.status is Status.STILL_FAULTY else ""
+
+
+def _undecided(diagnosis: Diagnosis) -> list[Block]:
+    if of_a_repair := _where_a_repair_stands(diagnosis):
+        return [Paragraph(of_a_repair, "warning")]
+    sentences = [f"{_still_faulty(diagnosis)}Undecided: buy nothing yet."]
+    details: list[Block] = []
+    if diagnosis.is_unsteady:
+        sentences.append("The fault comes and goes, so a test that passes clears nothing.")
+        details += section("When it next fails", Items(list(grounds.when_it_next_fails(diagnosis.case)), numbered=True))
+    elif _a_healthy_car_may(diagnosis):
+        sentences.append(f"A healthy car can do this too ({percent(diagnosis.chance_healthy)} that nothing is wrong).")
+        if not diagnosis.circuits or diagnosis.chance_healthy >= WORTH_A_RANGE:
+            details += _thresholds(diagnosis)
+    elif not diagnosis.belief.reports:
+        details += _thresholds(diagnosis)
+    if not diagnosis.next:
+        sentences.append(_dead_end(diagnosis))
+        if "meter" not in diagnosis.case.tools:
+            sentences.append("A multimeter, even the cheapest, allows many more tests.")
+    if unexplained_overheat(diagnosis.case) and (
+        not diagnosis.next or diagnosis.belief.leader.endswith(SOMETHING_ELSE)
+    ):
+        details += _beyond_us()
+    return [Paragraph(" ".join(sentences), "warning"), *details]
+
+
+def _where_a_repair_stands(diagnosis: Diagnosis) -> str:
+    check = diagnosis.repair_check
+    if diagnosis.is_repaired:
+        return "The repair has passed its checks, but the car is not cleared yet."
+    if diagnosis.damage_in_the_way:
+        return _mend_first(diagnosis)
+    is_unproven = check and check.status is not Status.STILL_FAULTY and not unexplained_overheat(diagnosis.case)
+    return _not_proven(diagnosis, check) if check and is_unproven else ""
+
+
+def _mend_first(diagnosis: Diagnosis) -> str:
+    latest = diagnosis.belief.latest
+    found = "; ".join(each.result_words(diagnosis.system, latest[each]) for each in diagnosis.damage_in_the_way)
+    return (
+        f"Undecided. Put right what you found ({found}), and say so. It may not be the only fault, but no other test "
+        "can go further until then."
+    )
+
+
+def _a_healthy_car_may(diagnosis: Diagnosis) -> bool:
+    belief = diagnosis.belief
+    is_plausible = belief.fits_a_healthy_car and belief.healthy >= _WORTH_SAYING
+    is_in_danger = any(each.danger(answer) for each, answer in belief.latest.items())
+    return bool(belief.reports) and is_plausible and not (is_in_danger or unexplained_overheat(diagnosis.case))
+
+
+def _dead_end(diagnosis: Diagnosis) -> str:
+    leader = diagnosis.belief.leader
+    if (chance := diagnosis.belief.presence[leader]) < _MOST_LIKELY or leader == SOMETHING_ELSE:
+        return "No safe test with these tools would settle it."
+    likeliest = f"{diagnosis.case.group_words(leader)} ({percent(chance)})"
+    return f"Most likely it is {likeliest}, but no safe test with these tools would prove that. A workshop can."
+
+
+def _not_proven(diagnosis: Diagnosis, check: RepairCheck) -> str:
+    if check.status is Status.CHECKING:
+        return f"The repair is not proven yet: {check.done} of {check.count} checks done."
+    if check.stays_still:
+        return (
+            "The repair is not proven: no fan has started by the engine's own heat. The gauge may read a little high."
+        )
+    if not check.left_out:
+        return "The repair is not proven: a check did not come out as it should, though a sound car can do that."
+    left_out = "; ".join(setup_words(diagnosis.system, step) for step in check.left_out)
+    return f"The repair is not proven: {check.done} of {check.count} checks done. Left out: {left_out}."
+
+
+def _no_match(diagnosis: Diagnosis) -> list[Block]:
+    headline = "No match: neither a healthy car nor one or two of the faults that we know would do all this."
+    return [Paragraph(f"{_still_faulty(diagnosis)}{headline} Buy nothing yet.", "error"), *_beyond_us()]
+
+
+def _beyond_us() -> list[Block]:
+    return section("What we cannot test", Items(grounds.BEYOND_US))

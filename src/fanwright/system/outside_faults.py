@@ -1,0 +1,106 @@
+"""Faults outside the circuit, which pass for a fault in it. Their rates and sizes are estimates."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from fanwright.parts.kind import CauseKind, Mode, Sign, Span
+from fanwright.parts.roles import Protector
+from fanwright.system.faults import Fault, distinct_faults
+from fanwright.system.model import System
+
+# Their names among a car's parts. No part can have them.
+COOLING, DEPARTURES = "car:cooling", "car:departures"
+COOLING_LABELS = {
+    CauseKind.THERMOSTAT: "Thermostat",
+    CauseKind.COOLANT: "Coolant",
+    CauseKind.RADIATOR: "Radiator",
+    CauseKind.WATER_PUMP: "Water pump",
+    CauseKind.REFRIGERANT: "A/C refrigerant",
+    CauseKind.GAUGE: "Temperature gauge",
+    CauseKind.OTHER: "Head gasket or radiator cap",
+}
+
+_FIND_THE_LEAK = (
+    "Fill and bleed it cold, and find where it went. If it keeps falling with no leak to see, "
+    "have a workshop test the cap and the head gasket."
+)
+STUCK_OPEN = Mode("thermostat", 1, "it is stuck open", rate=1.2)
+STUCK_SHUT = Mode("thermostat", -1, "it is stuck shut", rate=0.5)
+LOW_COOLANT = Mode("flow", Span(0.03, 0.12), "it is low, or has air in it", rate=0.7, caution=_FIND_THE_LEAK)
+FINS_BLOCKED = Mode("fins", Span(0.25, 0.45), "its fins are blocked", rate=0.2, sign=Sign.BLOCKED)
+TUBES_BLOCKED = Mode("flow", Span(0.06, 0.12), "its tubes are blocked", rate=0.2)
+WEAK_PUMP = Mode("flow", Span(0.03, 0.1), "it moves too little coolant", rate=0.25)
+LOW_CHARGE = Mode(
+    "charged", 0, "it is low", rate=0.5, caution="Refrigerant is a workshop's job. It must not be vented."
+)
+LOSES_PRESSURE = Mode("flow", Span(0.03, 0.12), "it leaks, which only a workshop can test", rate=0.2)
+_GAUGE_ERROR = Span(15, 35)
+_IN_THE_COOLING = {
+    CauseKind.THERMOSTAT: {"stuck-open": STUCK_OPEN, "stuck-shut": STUCK_SHUT},
+    CauseKind.COOLANT: {"low": LOW_COOLANT},
+    CauseKind.RADIATOR: {"fins-blocked": FINS_BLOCKED, "tubes-blocked": TUBES_BLOCKED},
+    CauseKind.WATER_PUMP: {"weak": WEAK_PUMP},
+    CauseKind.OTHER: {"leaks": LOSES_PRESSURE},
+    CauseKind.REFRIGERANT: {"low": LOW_CHARGE},
+    CauseKind.GAUGE: {
+        "reads-high": Mode("gauge_over", _GAUGE_ERROR, "it, or its sender, reads high", rate=0.2),
+        "reads-low": Mode("gauge_under", _GAUGE_ERROR, "it, or its sender, reads low", rate=0.1),
+    },
+}
+REVERSED = Mode("air", -0.5, "it blows the wrong way, as when a fan's two wires are crossed", rate=0.2)
+_IN_A_BLADE = {
+    "blade-broken": Mode("air", Span(0.05, 0.3), "it is broken, or slips on its shaft", rate=0.25, sign=Sign.BROKEN),
+    "reversed": REVERSED,
+}
+BAD_BEARING = Mode("air", 0.95, "its bearing is rough or loose, and may seize", rate=0.05)
+UNPLUGGED = Mode("unplugged", 1, "it has been left off, or has worked loose", rate=0.25, sign=Sign.UNPLUGGED)
+
+
+def fitting(unit: str) -> str:
+    return f"fitting:{unit}"
+
+
+def cooling_group(cause: CauseKind) -> str:
+    return f"cooling:{cause}"
+
+
+@lru_cache(maxsize=128)
+def plugged_parts(system: System) -> tuple[str, ...]:
+    """Those that hang on a plug of their own."""
+    parts = (system.parts[name] for name in system.plain_parts)
+    return tuple(p.name for p in parts if not (p.kind.socketed or isinstance(p.kind, Protector) or p.name in p.points))
+
+
+@lru_cache(maxsize=128)
+def outside_faults(system: System) -> tuple[Fault, ...]:
+    return tuple(replace(fault, is_in_the_circuit=False) for fault in _outside_faults(system))
+
+
+@lru_cache(maxsize=128)
+def every_fault(system: System) -> tuple[Fault, ...]:
+    """In the circuit and outside it, each once."""
+    return (*distinct_faults(system), *outside_faults(system))
+
+
+def heat_faults(system: System) -> list[Fault]:
+    """Those outside the circuit that change how hot the engine runs."""
+    beyond_the_heat_model = (CauseKind.REFRIGERANT, CauseKind.GAUGE, CauseKind.MOTOR, CauseKind.OTHER)
+    return [fault for fault in outside_faults(system) if fault.cause not in beyond_the_heat_model]
+
+
+def _outside_faults(system: System) -> Iterator[Fault]:
+    for cause, modes in _IN_THE_COOLING.items():
+        subject = f"engine.{cause}" if cause in system.parts else cause
+        for name, mode in modes.items():
+            sentence = f"{COOLING_LABELS[cause]}: {mode.meaning}"
+            yield Fault(f"{subject}:{name}", COOLING, mode, cooling_group(cause), sentence, cause)
+    for fan in system.fans:
+        for name, mode in _IN_A_BLADE.items():
+            sentence = f"{system.label(fan)}'s blade: {mode.meaning}"
+            yield Fault(f"{fan}:{name}", fitting(fan), mode, f"blade:{fan}", sentence, CauseKind.BLADE)
+        sentence = f"{system.label(fan)}: {BAD_BEARING.meaning}"
+        yield Fault(f"{fan}:bearing", fitting(fan), BAD_BEARING, fan, sentence, CauseKind.MOTOR)
+    for unit in plugged_parts(system):
+        sentence = f"{system.label(unit)}'s plug: {UNPLUGGED.meaning}"
+        yield Fault(f"{unit}:unplugged", fitting(unit), UNPLUGGED, f"plug:{unit}", sentence, CauseKind.WIRING)
