@@ -1,28 +1,30 @@
-"""Each catalog system is diagnosed as a car with no description. Its owner gives its year, but not its make."""
+"""Each system is diagnosed as a car with no description. Its owner gives its year, but not its make."""
 
+import json
 import pickle
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from zlib import crc32
 
 import numpy as np
 from diagnosis import by, share
-from interviews import KITS, MOST_SCREENS, Run, complaining, read_options
+from interviews import KITS, MOST_SCREENS, Run, complaining, options_parser
 from owners import Owner
 from rich.console import Console
 from rich.progress import track
 
 import fanwright
 from fanwright.case.file import case_about
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.dialogue import Screen
 from fanwright.generic.car import Car
 from fanwright.observations.visible_parts import Sight
 from fanwright.system.faults import distinct_faults
 from fanwright.system.outside_faults import UNPLUGGED, outside_faults
 
-# Those that are taken away, for each system. Two of them are a cross between families.
+# Those that are taken away, for each catalog system. Two of them are a cross between families.
 OWN_FAMILIES = {
     "caravan": "solid-state",
     "caravan-manual": "solid-state",
@@ -54,12 +56,12 @@ SORTS = {
 }
 
 
-def interview(owner, case, knows=True, wrong_at=None, diagnose=Diagnosis):
+def interview(owner, case, knows=True, wrong_at=None, screen_of=Screen):
     """With `wrong_at`, that question is answered wrongly, counting from 0. None if it is never reached."""
     run, asked = Run({fault.group for fault in owner.car.faults}), 0
     while True:
-        diagnosis = diagnose(case)
-        step = diagnosis.next
+        screen = screen_of(case)
+        step, diagnosis = screen.step, screen.diagnosis
         if step is None or run.screens == MOST_SCREENS:
             break
         answers = owner.answers(step, diagnosis.system)
@@ -68,10 +70,7 @@ def interview(owner, case, knows=True, wrong_at=None, diagnose=Diagnosis):
                 answers[sight] = _mistaken(sight, answers[sight], owner) if asked == wrong_at else answers[sight]
                 asked += 1
             answers = answers if knows else {}
-        if step in diagnosis.menu.place and step.observations[0] not in answers:
-            answers = {}
-        for entry in step.partly_answered(answers):
-            case = case.with_entry(entry) if entry.answers else replace(case, skipped=(*case.skipped, entry))
+        case = screen.answered(answers)
         run.screens += 1
     if wrong_at is not None and asked <= wrong_at:
         return None
@@ -102,6 +101,7 @@ def _ended(run, diagnosis, owner, asked):
         "either": any(diagnosis.named[1:] or ", or " in diagnosis.case.group_words(each) for each in diagnosis.named),
         "circuit": diagnosis.system.reference,
         "questions": asked,
+        "answers": sum(len(entry.observations) for entry in (*diagnosis.case.seen, *diagnosis.case.skipped)),
         "unsafe": owner.harmed,
     }
     return run
@@ -116,11 +116,13 @@ def started(system, sort, seed):
     while not found:
         chosen = [] if sort == "healthy" else [faults[random.choice(len(faults), p=rates / rates.sum())]]
         found = complaining(system, tools, chosen, random.integers(2**32))
-    owner, case = Owner(found[0], found[1].seen), case_about(Car(system.covers[0].first_year))
+    owner, case = (
+        Owner(found[0], found[1].seen),
+        case_about(Car(system.covers[0].first_year if system.covers else None)),
+    )
     if sort == "orphan":
-        first, *others = (
-            each for each in case.systems if each.family.name not in OWN_FAMILIES[system.reference].split()
-        )
+        own = OWN_FAMILIES.get(system.reference, "").split()
+        first, *others = (each for each in case.systems if each.family.name not in own)
         case = replace(case, system=first, others=tuple(others))
     return owner, replace(case, tools=tools, seen=tuple(map(owner.said, owner.complaint)))
 
@@ -139,7 +141,9 @@ def measure(name, options):
     system, runs = fanwright.load(name), {}
     for sort in options.sorts:
         count = max(1, round(SORTS[sort][1] * options.scale))
-        runs[sort] = [one_run(system, sort, (options.seed, crc32(f"{name} {sort}".encode()), n)) for n in range(count)]
+        runs[sort] = [
+            one_run(system, sort, (options.seed, crc32(f"{Path(name).stem} {sort}".encode()), n)) for n in range(count)
+        ]
     return runs
 
 
@@ -162,14 +166,35 @@ def table(head, groups):
     print()
 
 
+def summary(runs):
+    """Shares run from 0 to 1. `answers` is the median count of things that an owner tells us, or cannot."""
+    return {
+        "cars": len(runs),
+        "right": np.mean([run.right for run in runs]),
+        "condemned": np.mean([run.condemned for run in runs]),
+        "called_normal": np.mean([run.verdict == "normal" for run in runs]),
+        "unsafe": sum(run.about["unsafe"] for run in runs),
+        "answers": np.median([run.about["answers"] for run in runs]),
+    }
+
+
 def main():
-    options = read_options(__doc__, SORTS, seed=8317)
+    parser = options_parser(__doc__, SORTS, seed=8317)
+    parser.add_argument("--json", action="store_true", help="print a summary of each sort, in place of the tables")
+    options = parser.parse_args()
+    try:
+        list(map(fanwright.load, options.systems))
+    except fanwright.FanwrightError as error:
+        parser.error(str(error))
     with ProcessPoolExecutor() as pool:
         results = pool.map(partial(measure, options=options), options.systems)
         results = list(track(results, "Diagnosing", total=len(options.systems), console=Console(stderr=True)))
     runs = {sort: [run for of_system in results for run in of_system[sort]] for sort in options.sorts}
     if options.keep:
         options.keep.write_bytes(pickle.dumps(runs))
+    if options.json:
+        print(json.dumps({sort: summary(of_sort) for sort, of_sort in runs.items()}, indent=2))
+        return
     table("Hidden cars", {SORTS[sort][0]: of_sort for sort, of_sort in runs.items()})
     if answered := [*runs.get("common", ()), *runs.get("equal", ())]:
         table("System, in the first two rows", by(answered, lambda run: [run.about["system"]]))

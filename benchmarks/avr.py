@@ -6,7 +6,7 @@ from collections import namedtuple
 from pathlib import Path
 
 from fanwright.export.arduino import sketch
-from fanwright.garage.starters import starter
+from fanwright.generic.starters import starter
 from fanwright.loading.loader import load_text
 
 HARNESS = Path(__file__).parent.parent / "tests/firmware/bench.c"

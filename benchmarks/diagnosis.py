@@ -8,7 +8,7 @@ from zlib import crc32
 
 import numpy as np
 from differing import LISTED, UNMODELLED, differing, loose_relays, pick
-from interviews import KITS, complaining, interview, read_options
+from interviews import KITS, complaining, interview, options_parser
 from rich.console import Console
 from rich.progress import track
 
@@ -174,7 +174,7 @@ def report(runs, left_out):
 
 
 def main():
-    options = read_options(__doc__, SORTS, seed=5197)
+    options = options_parser(__doc__, SORTS, seed=5197).parse_args()
     jobs = [(name, kit) for name in options.systems for kit in KITS]
     with ProcessPoolExecutor() as pool:
         results = pool.map(partial(measure, options=options), jobs)

@@ -17,7 +17,7 @@ from interviews import interview as described_interview
 
 import fanwright
 from fanwright.case.file import Case, case_about, entry_in
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.generic.car import Car
 
 

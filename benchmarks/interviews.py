@@ -1,7 +1,7 @@
 """One hidden car, from its owner's complaint to the end of the dialogue."""
 
 import argparse
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +9,10 @@ import numpy as np
 import fanwright
 from fanwright.case.entry import Entry
 from fanwright.case.file import USUAL_TOOLS, Case
+from fanwright.diagnosis.dialogue import Screen
 from fanwright.diagnosis.owner.hidden_car import HiddenCar
 from fanwright.diagnosis.tables import costs
 from fanwright.diagnosis.tables.nuisance import EXACT
-from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.observations.complaint import SOMETIMES, Complaint
 from fanwright.observations.senses import looks
 from fanwright.vehicle.modes import operating_modes
@@ -64,12 +64,12 @@ def wrong(entry, random):
     return entry.answered(*entry.answers[:place], others[random.integers(len(others))], *entry.answers[place + 1 :])
 
 
-def interview(car, case, lie_at=None, repairs=0, sealed=(), diagnose=Diagnosis):
+def interview(car, case, lie_at=None, repairs=0, sealed=(), screen_of=Screen):
     """The owner skips any step that would take out a `sealed` part."""
     run, last = Run({fault.group for fault in car.faults}), None
     while True:
-        diagnosis = diagnose(case)
-        step, belief = diagnosis.next, diagnosis.belief
+        screen = screen_of(case)
+        step, diagnosis, belief = screen.step, screen.diagnosis, screen.diagnosis.belief
         run.verdict, run.case, run.first = diagnosis.verdict, case, next(iter(belief.ranking))
         run.repair = str(diagnosis.repair_check.status) if diagnosis.repair_check else ""
         run.calls.append((belief.presence[belief.leader], belief.leader in run.truth))
@@ -78,15 +78,15 @@ def interview(car, case, lie_at=None, repairs=0, sealed=(), diagnose=Diagnosis):
             if len(run.named) > repairs:
                 return run
             car.repair(diagnosis.repair.repaired)
-            case = case.with_entry(diagnosis.repair)
+            case = screen.repaired()
             continue
         if step is None or run.screens == MOST_SCREENS * (1 + repairs):
             return run
         if set(sealed) & set(costs.units_handled(case.system, step)):
-            case = replace(case, skipped=(*case.skipped, step))
+            case = screen.answered({})
         else:
             entry = car.answer(step)
-            case = case.with_entry(wrong(entry, car.random) if run.screens == lie_at else entry)
+            case = screen.answered(dict((wrong(entry, car.random) if run.screens == lie_at else entry).results))
             run.minutes += costs.minutes(case.system, step, last)
             last = step
         run.screens += 1
@@ -96,7 +96,7 @@ def changes_a_speed(car, sound, setups, share):
     """By this share of it; or it starts a fan that should stand."""
     for setup in setups:
         step = Entry(setup, looks(car.system))
-        faulty, proper = (np.ravel(c.fleet.show(step, c.past.history, EXACT).predicted) for c in (car, sound))
+        faulty, proper = (np.ravel(c.fleet.show(step, c.wear.history, EXACT).predicted) for c in (car, sound))
         if (abs(faulty - proper) >= np.maximum(share * proper, 0.04)).any():
             return True
     return False
@@ -109,12 +109,10 @@ def complaining(system, tools, faults, seed, really=None, there=1.0):
     """
     built = really or system
     car = HiddenCar(built, faults, np.random.default_rng(seed), WIDTH, there)
-    sound = HiddenCar(built, faults, np.random.default_rng(seed), WIDTH)
-    sound.repair([fault.group for fault in faults])
+    sound = car.with_only([])
     stages = {*PLAIN_SETUPS, *operating_modes(built).values()}
     for fault in (fault for fault in faults if fault.is_in_the_circuit):
-        alone = HiddenCar(built, faults, np.random.default_rng(seed), WIDTH)
-        alone.repair([other.group for other in faults if other.group != fault.group])
+        alone = car.with_only([fault.group]) if faults[1:] else car
         if not changes_a_speed(alone, sound, stages, 0.1):
             return None
     car.is_plain = changes_a_speed(car, sound, PLAIN_SETUPS, 0.4)
@@ -126,11 +124,11 @@ def complaining(system, tools, faults, seed, really=None, there=1.0):
     return car, Case(system, tools, seen=tuple(said))
 
 
-def read_options(about, sorts, seed):
+def options_parser(about, sorts, seed):
     parser = argparse.ArgumentParser(description=about)
-    parser.add_argument("systems", nargs="*", default=fanwright.catalog())
+    parser.add_argument("systems", nargs="*", default=fanwright.catalog(), help="catalog names, or description files")
     parser.add_argument("--seed", type=int, default=seed, help="tune on another")
     parser.add_argument("--scale", type=float, default=1, help="times the usual number of cars")
     parser.add_argument("--sorts", nargs="+", choices=sorts, default=list(sorts))
     parser.add_argument("--keep", type=Path, help="a file in which to pickle every run")
-    return parser.parse_args()
+    return parser

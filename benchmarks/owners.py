@@ -94,7 +94,7 @@ class Owner:
         if not done.observations:
             return {}
         answers = dict(self.car.answer(done).results)
-        self.harmed |= bool(self.car.past.harmed(self.car.shown))
+        self.harmed |= bool(self.car.wear.harmed(self.car.shown))
         pairs = zip(step.observations, theirs.observations, strict=True)
         return {asked: answers[made] for asked, made in pairs if made in answers}
 

@@ -10,7 +10,7 @@ import fanwright
 from fanwright.case.entry import read_entry
 from fanwright.case.file import Case
 from fanwright.cli import main
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.render.diagnosis.verdict import verdict_blocks
 
 ROOT = Path(__file__).parent.parent

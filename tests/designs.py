@@ -2,7 +2,7 @@
 
 from conftest import one_relay
 
-from fanwright.garage.starters import starter
+from fanwright.generic.starters import starter
 
 ONE_CAUSE = 'when = [{ coolant = "reaches 95 °C", until = "drops to 90 °C" }]'
 

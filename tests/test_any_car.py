@@ -13,7 +13,7 @@ from owners import Owner
 import fanwright
 from fanwright.case.file import case_about, entry_in, load_case
 from fanwright.diagnosis.owner.hidden_car import HiddenCar
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.generic.car import Car
 from fanwright.observations.instruments import Ohms
 from fanwright.observations.visible_parts import Sight

@@ -10,7 +10,7 @@ from conftest import case_of, one_relay, sampled
 import fanwright
 from fanwright import audit_log
 from fanwright.case.file import load_case
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.system.faults import faults_named
 from fanwright.vehicle.scenario import load_scenario, scenario_names
 from fanwright.vehicle.simulate import simulate

@@ -8,7 +8,7 @@ from fanwright import units
 from fanwright.case import file
 from fanwright.case.entry import read_entry
 from fanwright.diagnosis.intake import complaints
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.errors import FanwrightError
 from fanwright.observations.instruments import Ohms
 from fanwright.render.diagnosis.report import diagnosis_blocks, report_blocks

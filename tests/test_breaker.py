@@ -3,8 +3,8 @@ from conftest import case_of, one_relay
 
 import fanwright
 from fanwright.case.entry import read_entry
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.diagnosis.tables.costs import minutes
-from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.loading.loader import load_text
 from fanwright.render.diagnosis.step import instructions
 

@@ -7,8 +7,8 @@ from interviews import KITS
 import fanwright
 from fanwright.case.entry import read_entry
 from fanwright.case.file import Case, case_text, load_case
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.diagnosis.tables.circuit_tests import candidate_steps
-from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.vehicle.setup import read_setup
 
 

@@ -4,7 +4,7 @@ from conftest import case_of
 
 from fanwright.diagnosis.chart import grow
 from fanwright.diagnosis.owner.hidden_car import HiddenCar
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.system.faults import distinct_faults
 
 CASE = case_of("cherokee")

@@ -8,7 +8,7 @@ from fanwright import units
 from fanwright.case.file import load_case
 from fanwright.diagnosis.intake import complaints
 from fanwright.diagnosis.intake.own_words import heard
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.observations.complaint import COMPLAINTS
 
 VAN = fanwright.load("trans-sport")

@@ -3,14 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from conftest import DEAD_FAN, case_of, told
+from fanwright.diagnosis.hypotheses.single_faults import single_faults
 from interviews import KITS, complaining, interview
 
 import fanwright
 from fanwright.case.file import Case
 from fanwright.diagnosis.belief import Belief
-from fanwright.diagnosis.hypotheses.single_faults import single_faults
 from fanwright.diagnosis.owner.hidden_car import HiddenCar
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.system.faults import faults_named
 
 

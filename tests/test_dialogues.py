@@ -11,7 +11,7 @@ from interviews import KITS, complaining, interview
 
 import fanwright
 from fanwright.case.entry import read_entry
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.observations.scales import Between
 from fanwright.render.diagnosis.next_test import outcomes_of
 from fanwright.render.diagnosis.report import diagnosis_blocks
@@ -58,7 +58,7 @@ class Watcher:
         car, last = self.car, diagnosis.case.seen[-1]
         if last.recalled or last.repaired:
             return
-        assert not np.any(car.past.harmed(car.shown)), (self.faults, last)
+        assert not np.any(car.wear.harmed(car.shown)), (self.faults, last)
         is_plain = all(fault.is_in_the_circuit and not fault.comes_in_sizes for fault in car.faults)
         meddles = last.setup.jumper or last.setup.swap or any(seen.loads_circuit for seen in last.observations)
         if is_plain and meddles:

@@ -6,7 +6,7 @@ from designs import TRINARY
 from pytest import approx
 
 from fanwright import state, units
-from fanwright.garage.starters import starter
+from fanwright.generic.starters import starter
 from fanwright.loading.loader import load_text
 
 WAKE = ('wake_fuse = { kind = "fuse", rating = "5 A" }', 'wake_feed = ["ignition", "wake_fuse.1"]')

@@ -13,7 +13,7 @@ from fanwright.control.inputs import POSSIBLE, Absent, Inputs, Key
 from fanwright.control.step import State, step
 from fanwright.export.arduino import sketch
 from fanwright.export.c_source import c_source
-from fanwright.garage.starters import starter
+from fanwright.generic.starters import starter
 from fanwright.loading.loader import load_text
 from fanwright.logs.read import read_log
 

@@ -17,7 +17,7 @@ from fanwright import units
 from fanwright.garage.questions import next_question
 from fanwright.garage.sheet import Sheet
 from fanwright.garage.specifications import specification
-from fanwright.garage.starters import STARTERS, starter
+from fanwright.generic.starters import STARTERS, starter
 from fanwright.loading.loader import load_text
 from fanwright.render.garage.sheet import body_blocks, list_blocks, sheet_page
 

@@ -15,7 +15,7 @@ from fake_car import FakeComputers, FakeElm327, FakeWifiElm327
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 import fanwright
-from fanwright.garage.starters import starter
+from fanwright.generic.starters import starter
 from fanwright.live.can_bus import CanBus
 from fanwright.live.elm327 import Elm327
 from fanwright.live.gpio import Gpio

@@ -15,7 +15,7 @@ import pytest
 from conftest import ROOT
 from fake_car import FakeElm327, FakeWifiElm327
 
-from fanwright.garage.starters import starter
+from fanwright.generic.starters import starter
 from fanwright.logs.read import read_log
 
 CTRL_S = b"\x13"

@@ -8,7 +8,7 @@ from conftest import one_relay
 from mutants import exchanged, mutants
 
 import fanwright
-from fanwright.garage.starters import starter
+from fanwright.generic.starters import starter
 from fanwright.loading.loader import load_text
 from fanwright.render.schematic.marks import fault_shades, review_marks
 from fanwright.render.schematic.routing import drawing_of

@@ -15,7 +15,7 @@ from interviews import KITS, complaining
 import fanwright
 from fanwright import units
 from fanwright.case import file
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.system.faults import distinct_faults
 
 OPENING = ("never-runs", "1", "1", "yes")

@@ -10,7 +10,7 @@ import fanwright
 from fanwright.case.entry import observable_in, read_entry
 from fanwright.case.file import Case, appended, load_case
 from fanwright.diagnosis.owner.hidden_car import HiddenCar
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.observations import OBSERVATIONS
 from fanwright.observations.scales import BINS
 from fanwright.render.diagnosis.step import instructions

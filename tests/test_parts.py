@@ -15,11 +15,11 @@ from interviews import KITS, interview
 import fanwright
 from fanwright.case.file import Case
 from fanwright.diagnosis.owner.hidden_car import HiddenCar
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.diagnosis.tables.circuit_tests import candidate_steps
-from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.export.spice import netlist
 from fanwright.export.symbol import Symbol, spelt
-from fanwright.garage.starters import STARTERS, starter
+from fanwright.generic.starters import STARTERS, starter
 from fanwright.loading.loader import load_text
 from fanwright.observations.senses import Fans
 from fanwright.parts import KINDS

@@ -7,7 +7,7 @@ from conftest import case_of, told
 from interviews import KITS, complaining, interview
 
 import fanwright
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.observations.inspection import Plug, Tap
 from fanwright.system.faults import faults_named
 from fanwright.system.outside_faults import outside_faults

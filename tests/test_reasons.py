@@ -9,7 +9,7 @@ from pytest import approx
 
 import fanwright
 from fanwright import state
-from fanwright.garage.starters import starter
+from fanwright.generic.starters import starter
 from fanwright.loading.loader import load_text
 
 GATED = """extends = "lf1"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from conftest import words_in
 
 import fanwright
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.observations.inspection import Plug
 from fanwright.render.diagnosis.next_test import next_blocks
 

@@ -6,12 +6,12 @@ import jsonschema
 import ngspice
 import pytest
 from conftest import ROOT, one_relay
+from fanwright.diagnosis.hypotheses.single_faults import single_faults
 from measuring import multiplied
 
 import fanwright
-from fanwright.diagnosis.hypotheses.single_faults import single_faults
 from fanwright.export.spice import netlist
-from fanwright.garage.starters import STARTERS, starter
+from fanwright.generic.starters import STARTERS, starter
 from fanwright.loading.document import Document
 from fanwright.loading.json_schema import json_schema
 from fanwright.loading.loader import load_text

@@ -8,7 +8,7 @@ import fanwright
 from fanwright import state
 from fanwright.control.inputs import Inputs, Key
 from fanwright.control.step import State, step
-from fanwright.garage.starters import starter
+from fanwright.generic.starters import starter
 from fanwright.loading.loader import load_text
 
 

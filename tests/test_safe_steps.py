@@ -7,7 +7,7 @@ import pytest
 from conftest import words_in
 
 import fanwright
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.render.diagnosis.report import diagnosis_blocks
 
 DEAD = '[[seen]]\nrecalled = true\ncomplaint = "never-runs"\n'

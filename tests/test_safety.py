@@ -11,9 +11,9 @@ from interviews import KITS, complaining
 import fanwright
 from fanwright.case.entry import Entry, read_entry
 from fanwright.diagnosis.planner import Planner
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.diagnosis.safety.steps import hazards
 from fanwright.diagnosis.tables.circuit_tests import candidate_steps
-from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.observations.senses import Blown, Clicks
 from fanwright.render.diagnosis.step import instructions
 from fanwright.system.faults import distinct_faults, fault_named

@@ -8,7 +8,7 @@ from conftest import sampled
 from serving import chromium
 
 import fanwright
-from fanwright.garage.starters import STARTERS, starter
+from fanwright.generic.starters import STARTERS, starter
 from fanwright.loading.loader import load_text
 from fanwright.render.schematic.routing import drawing_of
 from fanwright.render.schematic.svg import schematic

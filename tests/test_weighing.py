@@ -9,8 +9,8 @@ from conftest import case_of
 import fanwright
 from fanwright.case.entry import Entry, read_entry
 from fanwright.diagnosis.explain.cautions import cautions
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.diagnosis.tables.costs import minutes
-from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.vehicle.setup import read_setup
 
 HOT_AND_STILL = {"coolant": "hot", "fans": {"main_fan": "off"}}

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from fanwright.audit import audit as auditing
 from fanwright.case.file import load_case
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.generic.subject import car_or_file
 from fanwright.loading.loader import catalog, load, load_draft
 from fanwright.logs.model import Choices

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
+Bins: TypeAlias = NDArray[np.uint8]
 Bools: TypeAlias = NDArray[np.bool_]
 
 # One for all cars, or one for each.
@@ -75,3 +76,9 @@ def spans(holds: Flag) -> Ints:
     """The first place and the last of each unbroken run in which something holds."""
     edges = np.flatnonzero(np.diff(holds, prepend=False, append=False))
     return np.column_stack([edges[::2], edges[1::2] - 1])
+
+
+def entropy(chances: NDArray[np.floating[Any]]) -> Floats:
+    """In bits, along the last axis."""
+    bits: Floats = -(chances * np.log2(chances + np.float32(1e-20))).sum(axis=-1)
+    return bits

@@ -1,7 +1,7 @@
 """One `[[seen]]` entry: a setup, and what was observed in it."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any
@@ -40,6 +40,10 @@ class Entry:
     def __hash__(self) -> int:
         return self._hash
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out what is cached, as a hash holds only within one process."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
     @cached_property
     def _hash(self) -> int:
         """Whole menus of steps are keys to caches."""
@@ -55,7 +59,7 @@ class Entry:
     def results(self) -> Iterator[tuple[Observation, Answer]]:
         return zip(self.observations, self.answers, strict=True)
 
-    @property
+    @cached_property
     def parts_named(self) -> set[str]:
         setup = self.setup
         places = (*setup.remove, *chain(*setup.jumper, *setup.swap, *(each.at for each in self.observations)))
@@ -95,6 +99,8 @@ class Entry:
     def only(self, test: Callable[[Observation], bool]) -> "Entry":
         """With the observations that pass, and their answers."""
         places = [place for place, observation in enumerate(self.observations) if test(observation)]
+        if len(places) == len(self.observations):
+            return self
         answers = tuple(self.answers[place] for place in places if self.answers)
         return replace(self, observations=tuple(self.observations[place] for place in places), answers=answers)
 

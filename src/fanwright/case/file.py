@@ -14,6 +14,7 @@ from pydantic import Field
 from fanwright import units
 from fanwright.case.adapting import fits
 from fanwright.case.any_car import (
+    FANS,
     CarTable,
     car_table,
     in_its_own_names,
@@ -28,9 +29,11 @@ from fanwright.case.entry import UNANSWERED, Entry, groups_by_kind, read_entry, 
 from fanwright.errors import FanwrightError, one_of
 from fanwright.files import read_text
 from fanwright.generic.car import Car
+from fanwright.generic.circuit_odds import likely_circuits
 from fanwright.loading.document import FORMAT, MOST_BYTES, Document, Origin, TomlTable
 from fanwright.loading.loader import catalog, generic, load_from, locate
 from fanwright.loading.toml_writing import toml_lines
+from fanwright.observations.visible_parts import Sight
 from fanwright.system.model import System
 from fanwright.system.wording import group_words
 from fanwright.text import one_line
@@ -104,6 +107,23 @@ class Case:
         """With all that its entries add."""
         return reduce(with_what_was_seen, self.seen, self.car or Car())
 
+    @cached_property
+    def odds_by_looks(self) -> dict[System, float]:
+        """Of each description that the car may have, by its name and what was seen under its hood."""
+        if not self.is_of_any_car:
+            return {self.system: 1.0}
+        return {system: odds for system, odds in likely_circuits(self.car_as_seen).items() if system in self.systems}
+
+    @cached_property
+    def sights_asked(self) -> set[str]:
+        """Those that were answered, and those that the owner did not know."""
+        skipped = {each.name for step in self.skipped for each in step.observations if isinstance(each, Sight)}
+        return skipped | set(self.car_as_seen.seen)
+
+    @property
+    def has_unmodelled_fans(self) -> bool:
+        return self.car_as_seen.seen.get("fans", 0) > max(len(FANS), len(self.system.fans))
+
     @property
     def title(self) -> str:
         return (str(self.car) or "A car with no description") if self.is_of_any_car else self.system.name
@@ -141,6 +161,12 @@ class Case:
     def with_entry(self, entry: Entry) -> "Case":
         return replace(self, seen=(*self.seen, entry))
 
+    def with_entries(self, entries: Sequence[Entry]) -> "Case":
+        """Add them as a file would: one whose observations have no answers is a step that was skipped."""
+        skipped = [entry for entry in entries if entry.observations and not entry.answers]
+        seen = [entry for entry in entries if entry not in skipped]
+        return replace(self, seen=(*self.seen, *seen), skipped=(*self.skipped, *skipped))
+
 
 def tools_named(written: Any) -> frozenset[str]:
     named = (re.sub(r"(?i)(?<=infrared)[ _-]thermometer", "", tool) for tool in written)
@@ -169,7 +195,7 @@ def holds_a_case(document: Document) -> bool:
     return not {"system", "car", "seen"}.isdisjoint(document.data)
 
 
-def new_case(about: System | Car, tools: list[str] | None, stop_at: str | None) -> Case:
+def new_case(about: System | Car, tools: Sequence[str] | None, stop_at: str | None) -> Case:
     case = case_about(about)
     return replace(case, tools=tools_named(tools or USUAL_TOOLS), stop_at=_stop_at(case.system, stop_at))
 

@@ -18,7 +18,7 @@ def chart(
     """Work out a whole diagnostic tree, for the tools that you have."""
     from fanwright.case.file import new_case
     from fanwright.diagnosis.chart import grow
-    from fanwright.diagnosis.verdict import Diagnosis
+    from fanwright.diagnosis.result import Diagnosis
     from fanwright.loading.loader import load
     from fanwright.render import pages
     from fanwright.render.diagnosis.tree import tree_blocks, tree_json

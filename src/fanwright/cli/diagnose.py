@@ -23,9 +23,10 @@ def diagnose(
     as_json: Json = False,
 ) -> None:
     """Find a fault: start a dialogue about any car, or weigh a case file."""
-    from fanwright.case.file import is_case, load_case, new_case
+    from fanwright.case.file import is_case, load_case
     from fanwright.cli import dialogue
-    from fanwright.diagnosis.verdict import Diagnosis
+    from fanwright.diagnosis.dialogue import Opening
+    from fanwright.diagnosis.result import Diagnosis
     from fanwright.generic.car import Car
     from fanwright.generic.subject import car_or_file
     from fanwright.loading.loader import load
@@ -42,9 +43,10 @@ def diagnose(
     talks = (resume or not stored) and not as_json
     if stored and (stop_at or case_file or (tools and not talks)):
         raise FanwrightError("--stop-at and --case start a new case, as --tools does without --resume; edit its file")
-    case = load_case(path) if stored else new_case(car or load(subject), tools, stop_at)
+    opening = None if stored else Opening(car or load(subject), tools or None, stop_at)
+    case = opening.case if opening else load_case(path)
     if talks:
-        answered = dialogue.resume(path, tools) if stored else dialogue.start(case, case_file, ask_tools=not tools)
+        answered = dialogue.start(opening, case_file) if opening else dialogue.resume(path, tools)
         if not (answered and page):
             return
         case = answered

@@ -1,4 +1,4 @@
-"""The diagnosis as a conversation. The case file is its only memory, and is saved after every answer."""
+"""The dialogue, at the terminal. The case file is its only memory, and is saved after every answer."""
 
 import re
 from collections.abc import Collection
@@ -11,11 +11,13 @@ from fanwright.case import file
 from fanwright.case.entry import Entry, observable_in, read_entry
 from fanwright.case.file import Case
 from fanwright.circuit.network import BENCH
-from fanwright.cli import opening
 from fanwright.cli.case_file import CaseFile, NewCase
+from fanwright.cli.opening import opened
 from fanwright.cli.output import progress_bar
 from fanwright.cli.prompts import DONT_KNOW, HELP, Aside, choose
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.dialogue import Opening, Screen, entries_for, question_of
+from fanwright.diagnosis.result import Diagnosis
+from fanwright.diagnosis.tables.prebuilding import compiling_meanwhile
 from fanwright.errors import FanwrightError, one_of
 from fanwright.files import refuse_existing, write_atomically
 from fanwright.generic.car import Car
@@ -40,42 +42,32 @@ _NOTHING = "no part"
 PREPARING = "Preparing this system, the first time only"
 
 
-def start(case: Case, path: Path | None, ask_tools: bool) -> Case | None:
-    """Ask for the complaint and the tools, and then go on as with any case. None if nothing was answered."""
+def start(opening: Opening, path: Path | None) -> Case | None:
+    """Ask the opening questions, and then go on as with any case. None if nothing was answered."""
     if path:
         refuse_existing(path)
-    show([Heading(case.title)] if case.car != Car() else [])
+    show([Heading(opening.case.title)] if opening.about != Car() else [])
     new = NewCase(path)
     try:
-        case = _opened(case, new)
-        new.keep(case)
-        new.keep(replace(case, tools=frozenset()) if case.is_out_of_scope else opening.with_tools(case, ask_tools))
+        with compiling_meanwhile(opening.case.systems):
+            opened(opening, new.keep)
     except (EOFError, KeyboardInterrupt, Aside):
         return _leave(new.path) if new.path else None
     assert new.path
     return resume(new.path)
 
 
-def _opened(case: Case, new: NewCase) -> Case:
-    """Each of these few questions hangs on those before it, so to undo one is to begin again."""
-    while True:
-        try:
-            return opening.opened(case, new.keep)
-        except Aside as aside:
-            if str(aside) != "undo":
-                raise
-
-
 def resume(path: Path, tools: list[str] | None = None) -> Case:
     """With `tools`, those take the place of the case's own."""
     kept = CaseFile(path)
-    kept.load()
+    case = kept.load()
     if tools:
         kept.edit(lambda text: file.with_tools(text, file.tools_named(tools)))
     show([Paragraph(f"Your answers are saved in {path}. {HELP}", "quiet")])
     try:
-        while _turn(kept):
-            pass
+        with compiling_meanwhile(case.odds_by_looks):
+            while _turn(kept):
+                pass
     except (EOFError, KeyboardInterrupt):
         pass
     return _leave(path)
@@ -88,12 +80,13 @@ def _leave(path: Path) -> Case:
 
 def _turn(kept: CaseFile) -> bool:
     with progress_bar(PREPARING) as progress:
-        diagnosis = Diagnosis(kept.load(), progress)
+        screen = Screen(kept.load(), progress)
+    diagnosis = screen.diagnosis
     is_a_sight = diagnosis.next and diagnosis.next.observes(Sight)
     blocks = next_blocks(diagnosis) if is_a_sight else diagnosis_blocks(diagnosis, most_suspects=4)
     show([Paragraph(""), *blocks, *_drawn(diagnosis, kept.path), Paragraph("")])
     try:
-        if _answer(diagnosis, kept):
+        if _answer(screen, kept):
             return True
         return diagnosis.verdict != "fault" and bool(diagnosis.case.skipped) and _tries_again(kept)
     except Aside as aside:
@@ -109,7 +102,7 @@ def _tries_again(kept: CaseFile) -> bool:
 
 def _drawn(diagnosis: Diagnosis, path: Path) -> list[Paragraph]:
     """A terminal cannot show the circuit that we take the car to have, so it is drawn beside the case."""
-    if diagnosis.is_out_of_scope or not diagnosis.circuits.likely:
+    if diagnosis.is_out_of_scope or not (diagnosis.system.family and diagnosis.circuits.likely):
         return []
     picture = path.with_name(f"{path.stem}-circuit.svg")
     write_atomically(picture, case_drawing(diagnosis))
@@ -117,15 +110,16 @@ def _drawn(diagnosis: Diagnosis, path: Path) -> list[Paragraph]:
     return [Paragraph(f"The circuit is drawn in {picture}.{keep}", "quiet")]
 
 
-def _answer(diagnosis: Diagnosis, kept: CaseFile) -> bool:
-    """Whether there was anything to answer."""
+def _answer(screen: Screen, kept: CaseFile) -> bool:
+    """Take the answer to a screen, and say whether there was anything to answer."""
+    diagnosis = screen.diagnosis
     if diagnosis.repair.repaired:
         options = {"later": "Go on testing" if diagnosis.next else "Stop here for now"}
         if choose("What now?", options | {"repaired": "I have repaired it: check the repair"}) == "repaired":
             kept.answer(diagnosis.repair)
             return True
     if step := diagnosis.next:
-        _each_in_turn(diagnosis.system, step, kept, as_one=step in diagnosis.menu.place)
+        _each_in_turn(diagnosis.system, step, kept, screen.is_one_test)
     return bool(step)
 
 
@@ -191,7 +185,7 @@ def _each_in_turn(system: System, step: Entry, kept: CaseFile, as_one: bool) -> 
         except Aside as aside:
             if str(aside) != "skip" or (as_one and not answers):
                 raise
-        kept.answer(*replace(step, observations=step.observations[:count]).partly_answered(answers))
+        kept.answer(*entries_for(step, answers, count))
 
 
 def _answered(system: System, step: Entry) -> Entry:
@@ -199,7 +193,7 @@ def _answered(system: System, step: Entry) -> Entry:
 
 
 def _answer_to(system: System, observation: Observation) -> Answer:
-    scale = observation.scale_in(system)
-    choices = {**scale.choices, **DONT_KNOW} if isinstance(observation, Sight | Peak | Smoke) else scale.choices
-    answer: Answer = choose(observation.question(system), choices, scale.hint, scale.read_typed)
+    question = question_of(system, observation)
+    choices = {**question.choices, **(DONT_KNOW if isinstance(observation, Sight | Peak | Smoke) else {})}
+    answer: Answer = choose(question.prompt, choices, question.typed, observation.scale_in(system).read_typed)
     return answer

@@ -28,7 +28,7 @@ def new(
     ] = None,
 ) -> None:
     """Ask about your fans, and write a commented description of their wiring that passes `check`."""
-    from fanwright.garage.starters import starter
+    from fanwright.generic.starters import starter
 
     refuse_existing(file)
     if design and Path(design).suffix:
@@ -47,7 +47,8 @@ def new(
 def _from_answers() -> str:
     from fanwright.cli.prompts import Aside, choose
     from fanwright.garage.description import description
-    from fanwright.garage.questions import UNKNOWN, next_question, plan_from
+    from fanwright.garage.questions import next_question, plan_from
+    from fanwright.question import UNKNOWN
     from fanwright.render.blocks import sentence
 
     print(f"A few questions about what you are building. {_HOW}")
@@ -75,6 +76,6 @@ def _from_answers() -> str:
 def _from_a_case(path: Path) -> str:
     from fanwright.case.file import load_case
     from fanwright.diagnosis.explain.description import description_from
-    from fanwright.diagnosis.verdict import Diagnosis
+    from fanwright.diagnosis.result import Diagnosis
 
     return description_from(Diagnosis(load_case(path)))

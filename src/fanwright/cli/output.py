@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,8 @@ from fanwright.text import one_line
 
 if TYPE_CHECKING:
     from fanwright.vehicle.timeline import Timeline
+
+_SLOW_S = 0.3
 
 
 def report(as_json: bool, data: Callable[[], dict[str, Any]], blocks: Callable[[], Iterable[Block]]) -> None:
@@ -56,11 +59,12 @@ def report_timeline(timeline: "Timeline", as_json: bool, chart: Path | None) -> 
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
-    """A bar on standard error, which appears when first told of progress, and only on a terminal."""
+    """A bar on standard error, which appears once the work proves slow, and only on a terminal."""
     bars: list[Any] = []
+    slow_from = time.monotonic() + _SLOW_S
 
     def advance(share: float) -> None:
-        if not bars and sys.stderr.isatty():
+        if not bars and time.monotonic() > slow_from and sys.stderr.isatty():
             from rich.console import Console
             from rich.progress import Progress
 

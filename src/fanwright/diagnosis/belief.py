@@ -1,213 +1,282 @@
-"""Bayes' rule over a list of sources: how likely each sample is to be the real car, given what was seen."""
+"""Bayes' rule over the circuits that a car may have: how likely each sample is to be the real car."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fanwright.arrays import Bools, Floats
+from fanwright.arrays import Bools, Floats, Ints, alike
 from fanwright.case.entry import Entry
 from fanwright.diagnosis import priors
-from fanwright.diagnosis.hypotheses.source import MISFIT, NONE, Defect, Source, fewest_misfits
-from fanwright.diagnosis.inference.pool import pool_of
+from fanwright.diagnosis.likelihood import Likelihood, reports_in
+from fanwright.diagnosis.tables.car_specs import NONE
+from fanwright.diagnosis.tables.circuit import Circuit
+from fanwright.diagnosis.tables.ordinary_driving import Symptoms
+from fanwright.diagnosis.tables.samples import Samples
 from fanwright.observations.observation import Observation
 from fanwright.observations.scales import Answer
+from fanwright.system.faults import Fault
+from fanwright.system.model import System
 
-_EXPLAINS = 1.5  # times the fit to a healthy car
-_AS_GOOD_AS_HEALTHY = 0.05  # the chance of being noticed
+K = TypeVar("K", bound=Hashable)
+_NEGLIGIBLE = 1e-9  # a sample's chance
+_LEAST_COHORT = 1e-4  # the chance of one that is worth weighing again, for an answer that is only imagined
 
 
-@dataclass(frozen=True)
-class Report:
-    """One result of one entry."""
+class Cohort(NamedTuple):
+    """The samples of one circuit: those with one fault or none, or else those with two."""
 
-    entry: Entry
-    observation: Observation
-    answer: Answer
-
-    @property
-    def look(self) -> tuple[object, ...]:
-        """What was done. A probe in the wrong place is so in any setup, and a fact about the car has none."""
-        observation = self.observation
-        minds_the_setup = observation.in_a_setup and not observation.instrument
-        return (observation, self.entry.setup) if minds_the_setup else (observation,)
-
-    def agrees_with(self, other: "Report") -> bool:
-        return self.observation.scale.agree(self.answer, other.answer)
+    circuit: Circuit
+    likelihood: Likelihood
+    odds: float  # of the circuit, before any report
 
 
 class Belief:
-    """`prior` and `weight` run over the samples of all the sources, and `fits` over reports and samples."""
+    """Its arrays run over the samples that still matter, cohort by cohort, or over the hypotheses of them all."""
 
     def __init__(
-        self,
-        sources: tuple[Source, ...],
-        entries: Sequence[Entry],
-        new_parts: Mapping[str, float] | None = None,
-        healthy: float = priors.HEALTHY,
-        opening: int = 0,
-        shares: Sequence[float] | None = None,
-        is_heard: Callable[[Defect], bool] | None = None,
+        self, cohorts: Sequence[Cohort], entries: Sequence[Entry], odds_of: Callable[[Fault | None], float]
     ) -> None:
-        """`new_parts` has the chance that each group is new, and `healthy` the chance of that before any report.
+        """`odds_of` scales the prior of each fault, and for None that of a healthy car."""
+        self.cohorts, self.entries, self.reports = cohorts, entries, reports_in(*entries)
+        self.faults, self._hypotheses, numbers = _numbered(cohorts)
+        odds = np.array([*map(odds_of, self.faults), 1.0])[self._hypotheses].prod(axis=1)
+        odds[0] = odds_of(None)
+        top = max(each.likelihood.log_scale for each in cohorts)
+        hypotheses, before, after = [], [], []
+        for (_, likelihood, share), number in zip(cohorts, numbers, strict=True):
+            hypotheses.append(number[likelihood.samples.hypothesis])
+            before.append(share * likelihood.samples.prior * odds[hypotheses[-1]])
+            after.append(before[-1] * likelihood.relative * np.exp(likelihood.log_scale - top))
+        least = _NEGLIGIBLE * sum(weight.sum() for weight in after)
+        self.kept = [np.flatnonzero(weight > least) for weight in after]
+        ends = np.cumsum([0, *map(len, self.kept)])
+        self.spans = list(map(slice, ends[:-1], ends[1:]))
+        self.hypothesis: Ints = self._joined(hypotheses)
+        self.prior: Floats = self._joined(before)
+        self.weight: Floats = _shares(self._joined(after))
 
-        So many `opening` entries are what the person came about. Where the sources are of different circuits, their
-        `shares` say how likely each circuit is. A defect `is_heard` if the owner has spoken of its noise.
-        """
-        self.pool = pool = pool_of(sources)
-        prior = pool.samples.prior * np.where(pool.is_healthy, _odds(healthy) / _odds(priors.HEALTHY), 1)
-        if shares:
-            prior = prior * pool.for_each_sample(shares)
-        for group, chance in (new_parts or {}).items():
-            prior = prior * (1 - chance * (1 - priors.NEW_PART) * self._count_in([group]))
-        if is_heard:
-            prior = prior * np.where(pool.having(is_heard), priors.HEARD, 1)
-        self.prior: Floats = prior
-        self._weigh(entries, pool.fits(entries), prior * self._mentioned(entries[:opening]), counted=0)
+    def _joined(self, by_cohort: Sequence[NDArray[Any]]) -> NDArray[Any]:
+        return np.concatenate([array[kept] for array, kept in zip(by_cohort, self.kept, strict=True)])
 
-    def _mentioned(self, opening: Sequence[Entry]) -> Floats:
-        """People come about what their car's fault does. One that explains none of it is there only by chance."""
-        if not opening:
-            return np.ones_like(self.prior)
-        pool, fits = self.pool, self.pool.fits(opening)
-        healthy = pool.is_healthy * pool.is_modelled * self.prior
-        explains = (fits > _EXPLAINS * (fits @ healthy / healthy.sum())[:, None]).any(axis=0)
-        return np.where(explains | self.as_good_as_healthy, 1.0, priors.UNMENTIONED)
+    def pooled(self, array_of: Callable[[Samples], NDArray[Any]]) -> NDArray[Any]:
+        return self._joined([array_of(each.likelihood.samples) for each in self.cohorts])
 
-    def _weigh(self, entries: Sequence[Entry], fits: Floats, weight: Floats, counted: int) -> None:
-        self.entries, self.fits = entries, fits
-        self.reports = [Report(entry, *result) for entry in entries for result in entry.results]
-        self.weight: Floats = weight / weight.sum()
-        for place in range(counted, len(self.reports)):
-            weight = self.weight * self._likelihood(place)
-            self.weight = weight / weight.sum()
+    # What each sample is.
 
-    def after(self, entry: Entry) -> "Belief":
-        """What would be believed of the same hypotheses, with this entry too."""
-        later = object.__new__(Belief)
-        later.pool, later.prior = self.pool, self.prior
-        entries = (*self.entries, entry)
-        fits = np.vstack([self.fits, self.pool.work_out_fits(entries)])
-        later._weigh(entries, fits, self.weight, counted=len(self.reports))
-        return later
+    @cached_property
+    def symptoms(self) -> Symptoms:
+        by_symptom = zip(*(each.likelihood.samples.symptoms for each in self.cohorts), strict=True)
+        return Symptoms(*map(self._joined, by_symptom))
 
-    def _likelihood(self, place: int) -> Floats:
-        """The same look again, with the same answer, rules out a slip and no more: unless the fault comes and goes."""
-        report = self.reports[place]
-        slack = 1.0 if report.observation.scale.is_commonplace(report.answer) else priors.IF_UNCOMMON
-        slack *= report.observation.fallibility
-        afresh = _as_one_look(self.fits[[place]], slack)
-        same = self.same_looks(place)
-        earlier = [other for other in same if self.reports[other].agrees_with(report)]
-        has_varied = any(
-            self.reports[other].entry.setup == report.entry.setup for other in same if other not in earlier
-        )
-        if has_varied or not earlier:
-            return afresh
-        again = _as_one_look(self.fits[[*earlier, place]], slack) / _as_one_look(self.fits[earlier], slack)
-        return np.where(self.pool.comes_and_goes, afresh, again)
+    @cached_property
+    def is_modelled(self) -> Bools:
+        return self.pooled(lambda samples: samples.is_modelled)
 
-    def same_looks(self, place: int) -> list[int]:
-        """The earlier reports of the same look, back to the last new fuse or cleared code."""
-        report, found = self.reports[place], []
-        later = report.entry
-        for other in reversed(range(place)):
-            earlier = self.reports[other]
-            if earlier.entry is not later and (later.renew or later.clear_codes):
-                break
-            later = earlier.entry
-            if earlier.look == report.look:
-                found.append(other)
-        return found
+    @cached_property
+    def misfits(self) -> Ints:
+        """How many reports would have to be wrong."""
+        return self._joined([each.likelihood.misfits for each in self.cohorts])
 
-    def _count_in(self, groups: Collection[str]) -> Floats:
-        """How many of these groups hold a defect, in each sample."""
-        places = [place for place, group in enumerate(self.pool.groups) if group in groups]
-        return np.asarray(np.isin(self.pool.groups_of, places).sum(axis=1), float)
+    def having(self, test: Callable[[Fault], bool]) -> Bools:
+        """Return the samples with a fault that passes."""
+        return self._with_any(np.array([*map(test, self.faults), False]))[self.hypothesis]
+
+    def _with_any(self, passes: Bools) -> Bools:
+        """By hypothesis. The last of `passes` is for NONE."""
+        return np.asarray(np.any([passes[column] for column in self._hypotheses.T], axis=0))
+
+    def holding(self, groups: Collection[str]) -> Bools:
+        """Return the samples with a fault in one of these repair groups."""
+        return self.having(lambda fault: fault.group in groups)
+
+    def faults_in(self, hypothesis: int) -> tuple[Fault, ...]:
+        return tuple(self.faults[place] for place in self._hypotheses[hypothesis] if place != NONE)
+
+    @cached_property
+    def groups(self) -> list[str]:
+        return list(dict.fromkeys(fault.group for fault in self.faults))
+
+    @cached_property
+    def groups_of(self) -> Ints:
+        """A row for each hypothesis, of places in `groups` or NONE."""
+        place_of = {group: place for place, group in enumerate(self.groups)}
+        return np.array([*(place_of[fault.group] for fault in self.faults), NONE])[self._hypotheses]
+
+    # How likely each thing is.
 
     def chance(self, by_sample: Bools | Floats) -> float:
         return float(self.weight @ by_sample)
 
+    def chance_of(self, test: Callable[[Fault], bool]) -> float:
+        """Return the chance of a fault that passes."""
+        return float(self.probability @ self._with_any(np.array([*map(test, self.faults), False])))
+
     def chance_in_any(self, groups: Collection[str]) -> float:
-        return self.chance(self.holding(groups))
+        return self.chance_of(lambda fault: fault.group in groups)
 
-    def holding(self, groups: Collection[str]) -> Bools:
-        """The samples with a defect in one of these groups."""
-        return self._count_in(groups) > 0
+    @cached_property
+    def probability(self) -> Floats:
+        """Of each hypothesis."""
+        return np.bincount(self.hypothesis, self.weight, len(self._hypotheses)).astype(float)
 
-    def chance_next(self, entry: Entry) -> float:
-        """That all its answers would be found, if it were done now."""
-        return self.chance(self.pool.work_out_fits((*self.entries, entry)).prod(axis=0))
+    @property
+    def healthy(self) -> float:
+        return float(self.probability[0])
 
-    def harms(self, step: Entry) -> Bools:
-        return self.pool.harms(self.entries, step)
+    @cached_property
+    def intermittent(self) -> float:
+        return self.chance_of(lambda fault: fault.comes_and_goes)
+
+    @cached_property
+    def ranking(self) -> dict[str | None, float]:
+        """Each repair group with the chance that it holds a fault, and None for a healthy car, the likeliest first."""
+        return self._ranked(self.probability)
+
+    def _ranked(self, probability: Floats) -> dict[str | None, float]:
+        chances = np.zeros(len(self.groups) + 1)  # the first is for NONE, and then for a healthy car
+        for groups in self.groups_of.T:
+            chances += np.bincount(groups + 1, probability, len(chances))
+        chances[0], names = probability[0], [None, *self.groups]
+        return {names[place]: float(chances[place]) for place in np.argsort(-chances, kind="stable")}
+
+    @cached_property
+    def presence(self) -> dict[str, float]:
+        """The same, without the healthy car."""
+        return {group: chance for group, chance in self.ranking.items() if group}
+
+    @property
+    def leader(self) -> str:
+        return next(iter(self.presence))
+
+    @cached_property
+    def cohort_chances(self) -> list[float]:
+        return [float(self.weight[span].sum()) for span in self.spans]
+
+    @cached_property
+    def circuit_chances(self) -> dict[Circuit, float]:
+        """The likeliest first."""
+        return _summed(zip((each.circuit for each in self.cohorts), self.cohort_chances, strict=True))
+
+    @cached_property
+    def description_chances(self) -> dict[System, float]:
+        """The same, however the parts are numbered."""
+        return _summed((circuit.description, chance) for circuit, chance in self.circuit_chances.items())
+
+    @cached_property
+    def modelled(self) -> float:
+        """The chance that the car is one that we model."""
+        return self.chance(self.is_modelled)
+
+    # How well the reports fit.
 
     @cached_property
     def latest(self) -> dict[Observation, Answer]:
         """What each observation last gave, in whatever setup."""
         return {report.observation: report.answer for report in self.reports}
 
-    @cached_property
-    def probability(self) -> Floats:
-        """Of each hypothesis."""
-        return np.bincount(self.pool.hypothesis_of, self.weight).astype(float)
+    def mean_fits(self, weight: Floats) -> Floats:
+        """Return how well each report fits, on average over samples that are weighted so."""
+        counted = np.flatnonzero(weight > 1e-6 * weight.max())
+        return self._fits[:, counted].astype(np.float32) @ _shares(weight[counted])
 
     @cached_property
-    def presence(self) -> dict[str, float]:
-        """The chance that each repair group holds a defect."""
-        chances = np.zeros(len(self.pool.groups))
-        for groups in self.pool.groups_of.T:
-            has_one = groups != NONE
-            chances += np.bincount(groups[has_one], self.weight[has_one], len(chances))
-        return dict(zip(self.pool.groups, chances.tolist(), strict=True))
-
-    @cached_property
-    def leader(self) -> str:
-        """The likeliest group."""
-        return max(self.presence, key=self.presence.__getitem__)
-
-    @cached_property
-    def healthy(self) -> float:
-        """The chance that nothing is wrong."""
-        return self.chance(self.pool.is_healthy)
-
-    @cached_property
-    def ranking(self) -> dict[str | None, float]:
-        """Each repair group with its chance, and None for a healthy car, the likeliest first."""
-        chances: list[tuple[str | None, float]] = [(None, self.healthy), *self.presence.items()]
-        return dict(sorted(chances, key=lambda item: -item[1]))
-
-    @cached_property
-    def as_good_as_healthy(self) -> Bools:
-        return self.pool.samples.symptoms.noticed < _AS_GOOD_AS_HEALTHY
+    def _fits(self) -> Floats:
+        """By report and sample."""
+        by_report = zip(*(each.likelihood.fits for each in self.cohorts), strict=True)
+        fits = [self._joined([fit.by_sample for fit in of_cohorts]) for of_cohorts in by_report]
+        return np.array(fits).reshape(len(self.reports), len(self.weight))
 
     @cached_property
     def healthy_fits(self) -> Floats:
         """How well each report fits a healthy car."""
-        return self.mean_fits(self.pool.is_healthy * self.pool.is_modelled * self.prior)
-
-    def mean_fits(self, weight: Floats) -> Floats:
-        """How well each report fits, on average over samples that are weighted so."""
-        fits: Floats = self.fits @ (weight / (weight.sum() or 1)).astype(self.fits.dtype)
-        return fits
+        return self._before_any_report("healthy")
 
     @cached_property
+    def typical_fits(self) -> Floats:
+        """How well each report fits a car of which nothing else is known."""
+        return self._before_any_report("typical")
+
+    def _before_any_report(self, figure: str) -> Floats:
+        singles = [each for each in self.cohorts if len(each.likelihood.samples.healthy)]
+        figures = np.array([[getattr(fit, figure) for fit in each.likelihood.fits] for each in singles])
+        return np.asarray(np.average(figures, axis=0, weights=[each.odds for each in singles]))
+
+    @cached_property
+    def best_fits(self) -> Floats:
+        """How well each report fits the car that suits it best, of those that we model."""
+        best: Floats = np.max([[fit.best for fit in each.likelihood.fits] for each in self.cohorts], axis=0)
+        return best
+
+    @property
     def fewest_misfits(self) -> int:
-        return fewest_misfits(self.fits[:, self.pool.is_modelled])
+        """How many reports must be wrong, whichever car that we model is the real one."""
+        return min(each.likelihood.fewest_misfits for each in self.cohorts)
 
     @cached_property
     def fits_a_healthy_car(self) -> bool:
         """Whether one of them could give every report."""
-        return fewest_misfits(self.fits[:, self.pool.is_healthy & self.pool.is_modelled]) == 0
+        return any((each.misfits[each.samples.healthy] == 0).any() for _, each, _ in self.cohorts)
+
+    # What another entry would do.
+
+    def harmed(self, step: Entry, among: Bools) -> Bools:
+        """Return those of these samples that the step would harm, in either of the cars that they are made of."""
+        harmed = np.zeros(len(among), bool)
+        for (circuit, likelihood, _), kept, span in zip(self.cohorts, self.kept, self.spans, strict=True):
+            if among[span].any() and (by_car := circuit.harms(step, likelihood.thermometer)).any():
+                harmed[span] = by_car[likelihood.samples.car[kept]] | by_car[likelihood.samples.other[kept]]
+        return harmed & among
+
+    def chance_next(self, entry: Entry) -> float:
+        """Return the chance that all its answers would be found, if it were done now."""
+        return self.chance(self._by_likely_cohort(entry, lambda now, own: np.prod(list(now.fits_of(own)), axis=0)))
+
+    def ranking_after(self, entry: Entry) -> dict[str | None, float]:
+        def gain(now: Likelihood, own: Entry) -> Floats:
+            later = now.after(own)
+            return later.relative / now.relative * float(np.exp(later.log_scale - now.log_scale))
+
+        weight = _shares(self.weight * self._by_likely_cohort(entry, gain))
+        return self._ranked(np.bincount(self.hypothesis, weight, len(self._hypotheses)).astype(float))
+
+    def _by_likely_cohort(self, entry: Entry, work: Callable[[Likelihood, Entry], Floats]) -> Floats:
+        found = np.full(len(self.weight), priors.WRONG_REPORT)
+        for cohort, kept, span, chance in zip(self.cohorts, self.kept, self.spans, self.cohort_chances, strict=True):
+            if chance > _LEAST_COHORT:
+                found[span] = work(cohort.likelihood, cohort.circuit.translated(entry))[kept]
+        return found
 
 
-def _odds(chance: float) -> float:
-    return chance / (1 - chance)
+def _summed(chances: Iterable[tuple[K, float]]) -> dict[K, float]:
+    totals: dict[K, float] = defaultdict(float)
+    for key, chance in chances:
+        totals[key] += chance
+    return dict(sorted(totals.items(), key=lambda item: -item[1]))
 
 
-def _as_one_look(fits: Floats, slack: float) -> Floats:
-    """The likelihood of several that agree. Each one that misfits is a slip, or else all are one misreading."""
-    slips = np.maximum((fits < MISFIT).sum(axis=0), 1) if len(fits) > 1 else 1
-    likelihood: Floats = fits.min(axis=0) + slack * (priors.MISREADING + priors.SLIP**slips)
-    return likelihood
+def _shares(weights: Floats) -> Floats:
+    return weights / (weights.sum() or 1)
+
+
+def _numbered(cohorts: Sequence[Cohort]) -> tuple[list[Fault], Ints, list[Ints]]:
+    """Return the faults and hypotheses of all the cohorts, each once, and the numbers that each cohort's have there.
+
+    Two faults with the same name and repair group are the same, in whatever circuit.
+    """
+    places: dict[tuple[str, str], int] = {}
+    faults: list[Fault] = []
+    each = []
+    width = max(cohort.likelihood.samples.hypotheses.shape[1] for cohort in cohorts)
+    for circuit, likelihood, _ in cohorts:
+        own = [places.setdefault((fault.name, fault.group), len(places)) for fault in circuit.faults]
+        faults += (fault for fault, place in zip(circuit.faults, own, strict=True) if place == len(faults))
+        rows = np.full((len(likelihood.samples.hypotheses), width), NONE)
+        rows[:, : likelihood.samples.hypotheses.shape[1]] = np.array([*own, NONE])[likelihood.samples.hypotheses]
+        each.append(rows)
+    rows = np.sort(np.vstack(each), axis=1)
+    firsts, numbers = alike(*rows.T)
+    return faults, rows[firsts], np.split(numbers, np.cumsum([len(own) for own in each])[:-1])

@@ -1,289 +1,194 @@
-"""Choosing the next test: the most information about what to repair, per minute, that harms no live suspect."""
+"""What each test of a menu is worth: the bits that it gives about what to repair, for each minute that it takes."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from fanwright.arrays import Bools, Floats, Ints, alike
+from fanwright.arrays import Bools, Floats, entropy
 from fanwright.case.entry import Entry
+from fanwright.case.file import Case
 from fanwright.diagnosis.belief import Belief
-from fanwright.diagnosis.hypotheses.source import Forecast, Progress, unwatched
-from fanwright.diagnosis.planning.damage import powers_damage
-from fanwright.diagnosis.planning.menu import Chances, Menu
-from fanwright.diagnosis.planning.view import View, entropy, information, view_of
-from fanwright.diagnosis.proof import PROVEN, Finding, Proof, strength
+from fanwright.diagnosis.proof import PROVEN, SURE, Finding, Proof, bearing, strength
+from fanwright.diagnosis.safety.steps import Safety, harms_a_suspect
+from fanwright.diagnosis.tables.costs import Effort
+from fanwright.diagnosis.tables.menu import Menu
+from fanwright.diagnosis.view import View, forecast_of, view_of
+from fanwright.progress import Progress, unwatched
 
-SURE = 0.99  # the chance at which a suspect may be condemned
-LIVE = 0.0005  # a suspect this likely must not be harmed by a test
-_RULED_OUT = 0.03  # of the likelihood of its hypothesis's best sample
 OVERHEAD = 6.0  # minutes added to every step, so that many weak tests lose to one good one
+_UNFANNED = 15.0  # minutes added to a warm-up, if the engine is sure to get no cooling
+_OBSTACLE = 60.0  # minutes added to a step that asks for what the person seems unable to do
 _WORTH_DOING = 0.03  # of what is left to learn
 _LIKELY_HEALTHY, _WORTH_TROUBLING = 0.8, 0.03  # bits, to go on testing a car that is likely to be healthy
 _NEARLY_SURE, _WORTH_FINISHING = 0.95, 0.0005  # bits, so as not to give up just short of a verdict
-_MOST_REPEATS = 4
 _REPEAT_IS_WORTH = 0.15  # of the first look
 _ANSWERS_ALIKE = 0.002  # the share of the belief that two steps may differ in
-_UNFANNED = 15.0  # minutes added to a warm-up, if the engine is sure to get no cooling
-_LEADS_BY_FAR = 0.6
-_PROOF_BITS = 0.5  # what the proof of the leader is worth
-_LEAST_CHANCE = 0.05
-_HEALTHY_EXAMPLES = 32
-_PREMISE_HOLDS = 0.9
-_FAR_BETTER = 4  # times the bits a minute
+_LEADS_BY_FAR, _PROOF_BITS = 0.6, 0.5  # a leader with this chance is worth so much to prove
+_FAR_BETTER = 4  # times
 _CLEARS_THE_WAY = 0.3  # bits
-_SURELY_MODELLED = 0.87
-_MAY_BE_LIVE = 0.2
-_TIED = 0.3  # two groups are tied if no test's answers differ between them by more than this
+_PREMISE_HOLDS = 0.9
+_EXAMPLES = 32
 
 
 class Planner:
-    def __init__(
-        self, belief: Belief, menu: Menu, skipped: Sequence[Entry] = (), progress: Progress = unwatched
-    ) -> None:
-        self.belief, self.menu, self._skipped = belief, menu, [entry.step for entry in skipped]
-        self._progress = progress
+    def __init__(self, belief: Belief, case: Case, menu: Menu, progress: Progress = unwatched) -> None:
+        self.belief, self.menu, self._progress = belief, menu, progress
+        self.safety, self.proof = Safety(belief, case), Proof(menu.system, belief)
         self._done = [entry.step for entry in belief.entries if entry.observations and not entry.recalled]
-        self.proof = Proof(menu.system, belief)
-
-    @cached_property
-    def forecast(self) -> Forecast:
-        """It is slow to make, and a case's first screens need none."""
-        return self.belief.pool.forecast(self.menu.steps, self._progress)
+        self._times_done = Counter(self._done)
+        self._skipped = {(_at_any_heat(step), each) for step in case.skipped for each in step.observations}
+        self._obstacles = Counter(Effort(menu.system, step).obstacle for step in case.skipped)
 
     @cached_property
     def view(self) -> View:
-        return view_of(self.belief, self.forecast)
-
-    @cached_property
-    def _joint(self) -> Chances:
-        return self.view.joint(self.menu.confusions)
-
-    @cached_property
-    def gain(self) -> Floats:
-        return information(self._joint) * self._freshness
-
-    @cached_property
-    def _freshness(self) -> Floats:
-        """A test tells little once another with the same answers has been done, unless the fault comes and goes."""
-        menu, bins, unsteady = self.menu, self.view.bins, self.belief.chance(self.belief.pool.comes_and_goes)
-        times = np.zeros(len(menu.steps))
-        for place in (menu.place[step] for step in self._looks_taken if step in menu.place):
-            alike = menu.sharing_a_scale[place]
-            would_differ = (bins[alike] != bins[place]) @ self.view.weight
-            times[alike[would_differ < _ANSWERS_ALIKE]] += 1
-        is_new = np.minimum(_REPEAT_IS_WORTH**times, self._share_not_yet_seen)
-        freshness: Floats = unsteady + (1 - unsteady) * is_new
-        return freshness
-
-    @cached_property
-    def _share_not_yet_seen(self) -> Floats:
-        """Of each step's looks, where it has several."""
-        shares = np.ones(len(self.menu.steps))
-        seen = {replace(step, observations=(one,)) for step in self._done for one in step.observations}
-        setups = {step.setup for step in seen}
-        for place, step in enumerate(self.menu.steps):
-            if step.observations[1:] and step.setup in setups:
-                is_old = [replace(step, observations=(one,)) in seen for one in step.observations]
-                shares[place] = np.where(is_old, _REPEAT_IS_WORTH, 1).mean()
-        return shares
-
-    @cached_property
-    def _looks_taken(self) -> list[Entry]:
-        """The steps done, and each look of a screen that held several."""
-        singly = (replace(step, observations=(one,)) for step in self._done for one in step.observations[1:])
-        firsts = (replace(step, observations=step.observations[:1]) for step in self._done if step.observations[1:])
-        return [*self._done, *firsts, *singly]
-
-    @cached_property
-    def confirming(self) -> Floats:
-        """How far each step is likely to go toward proving the leader bad, once that leads by far."""
-        belief, system = self.belief, self.menu.system
-        leader, worth = belief.leader, np.zeros(len(self.menu.steps))
-        findings = self.proof.findings(leader)
-        so_far = strength(system, leader, findings)
-        if belief.presence[leader] < _LEADS_BY_FAR or so_far == PROVEN:
-            return worth
-        for place, chance_bad in enumerate(self._chance_of_a_bad_result(leader)):
-            if not self.proof.may_count(self.menu.steps[place].observations[0], leader):
-                continue
-            for is_bad, chance in ((True, chance_bad), (False, 1 - chance_bad)):
-                if chance > _LEAST_CHANCE:
-                    more = [Finding(on, is_bad) for on in self.menu.bearings[place]]
-                    worth[place] += chance * (strength(system, leader, [*findings, *more]) - so_far)
-        return worth * belief.presence[leader] * self._untried
-
-    @cached_property
-    def _untried(self) -> Floats:
-        """A proof is worth having though its answer is foreseen, unless that very step has failed to give it."""
-        untried = np.ones(len(self.menu.steps))
-        tried = [self.menu.place[step] for step in self._looks_taken if step in self.menu.place]
-        untried[tried] = self._freshness[tried]
-        return untried
-
-    def _chance_of_a_bad_result(self, group: str) -> Floats:
-        """By step: that this group's answer is one which a healthy car would hardly give."""
-        belief, spreads, steps = self.belief, self.menu.spreads, np.arange(len(self.menu.steps))[:, None]
-        healthy = self.forecast.bins(np.flatnonzero(belief.pool.is_healthy)[:_HEALTHY_EXAMPLES])
-        healthy_answers = spreads[steps, healthy].sum(axis=1) / (healthy.shape[1] or 1)
-        weight = self.view.weight * belief.holding([group])[self.view.samples]
-        heaviest = np.argsort(-weight)[:_HEALTHY_EXAMPLES]
-        answers = np.average(spreads[steps, self.view.bins[:, heaviest]], axis=1, weights=weight[heaviest] + 1e-12)
-        chance: Floats = (answers * (answers > _FAR_BETTER * healthy_answers)).sum(axis=1)
-        return chance
+        """It is slow to make with an empty cache, and a case's first screens need none."""
+        return view_of(self.belief, self.menu, self._progress)
 
     @property
     def last(self) -> Entry | None:
-        """After a test that we asked for, we know how the car stands. Any other may have been days ago."""
-        if self._done and self._done[-1] in self.menu.place:
-            return self._done[-1]
-        return None
-
-    def next_step(self) -> Entry | None:
-        return self._best
-
-    @cached_property
-    def _best(self) -> Entry | None:
-        useful = np.flatnonzero(self._useful)
-        ranked = useful[np.argsort(-self._rate[useful], kind="stable")]
-        for place in (*self._clearing_the_way(), *ranked):
-            if self.may_do(step := self.menu.steps[place]):
-                return step
-        return None
-
-    def is_worth_more(self, step: Entry, bits: float) -> bool:
-        """Than so many bits that cost next to no time."""
-        return bool(self._rate[self.menu.place[step]] > bits / OVERHEAD)
-
-    def is_safe(self, step: Entry) -> bool:
-        if powers_damage(self.menu.system, self.belief.latest, step):
-            return False
-        return not (self.belief.harms(step) & self._live).any()
+        """The step just done, if we asked for it and so know how the car stands. Any other may have been days ago."""
+        return self._done[-1] if self._done and self._done[-1] in self.menu.place else None
 
     def may_do(self, step: Entry) -> bool:
-        if step not in self.menu.place or self._refused[self.menu.place[step]]:
-            return False
-        return self._makes_sense(step) and self.is_safe(step)
+        return self._is_on_offer(step) and self.safety.allows(step)
 
-    def _makes_sense(self, step: Entry) -> bool:
-        premise = self.menu.premises.get(self.menu.place[step])
+    def _is_on_offer(self, step: Entry) -> bool:
+        """Say whether it makes sense, is within this person's reach, and has not been repeated enough."""
+        if step not in self.menu.place or self.was_skipped(step):
+            return False
+        if any(self._obstacles[need] > 1 for need in self.menu.efforts[self.menu.place[step]].needs):
+            return False
+        if self._times_done[step] >= 2 + 2 * self.belief.intermittent - 0.5:
+            return False
+        premise = self.menu.premise(step)
         return premise is None or self.belief.chance_next(premise) >= _PREMISE_HOLDS
 
-    @cached_property
-    def _minutes(self) -> Floats:
-        unfanned = self._chance_of_no_cooling * self.menu.is_a_warm_up
-        return self.menu.minutes(self.last) + OVERHEAD + self.menu.penalties(self._skipped) + _UNFANNED * unfanned
+    def was_skipped(self, step: Entry) -> bool:
+        """At whatever temperature."""
+        return bool(self._skipped) and any((_at_any_heat(step), each) in self._skipped for each in step.observations)
 
     @cached_property
-    def _refused(self) -> Bools:
-        """What was skipped or would power damage; and, for an engine with no cooling, idling to the brink."""
-        is_at_the_brink = self.menu.nears_overheating & (self._chance_of_no_cooling > 0.5)
-        refused = self.menu.like(self._skipped) | is_at_the_brink | self.menu.powering_damage(self.belief.latest)
-        if not self.menu.system.family:
-            return refused
-        return refused | self._is_a_gamble | self.menu.beyond(self._skipped) | self.menu.worn_out(self._done)
+    def best(self) -> Entry | None:
+        """The test that is allowed and gives the most for its minutes, if any gives enough."""
+        useful = np.flatnonzero(self._worth > self._least_worth)
+        ranked = [self.menu.steps[place] for place in useful[np.argsort(-self._rate[useful], kind="stable")]]
+        best = next(filter(self.may_do, ranked), None)
+        return next(self._clearing_the_way(ranked, best), best)
 
-    @property
-    def _is_a_gamble(self) -> Bools:
-        """A jumper in a car that may well fit no generic circuit; an ohmmeter where there may be voltage."""
-        belief, menu = self.belief, self.menu
-        is_strange = belief.chance(belief.pool.is_modelled) < _SURELY_MODELLED
-        is_live = belief.chance(belief.pool.samples.symptoms.drains) > _MAY_BE_LIVE
-        risks_a_meter = menu.reads_ohms_beside_a_fan & is_live | menu.reads_ohms_where_it_was_live(belief.entries)
-        return menu.is_barred | (menu.jumpers_a_socket & is_strange) | risks_a_meter
+    def rate(self, step: Entry) -> float:
+        """Return its bits a minute."""
+        return float(self._rate[self.menu.place[step]])
 
-    @cached_property
-    def _chance_of_no_cooling(self) -> float:
-        return self.belief.chance(self.belief.pool.samples.symptoms.no_cooling)
-
-    @cached_property
-    def _worth(self) -> Floats:
-        """A step that is the same in every circuit is preferred to one that may turn out to be impossible."""
-        return (self.gain + _PROOF_BITS * self.confirming) * self.view.can_be_done
+    def _clearing_the_way(self, ranked: list[Entry], allowed: Entry | None) -> Iterator[Entry]:
+        """If a far better test is withheld only because it would harm some suspect, yield those that rule that out."""
+        least = _FAR_BETTER * self.rate(allowed) if allowed else 0
+        better = (step for step in ranked if self.rate(step) > least and self._is_on_offer(step))
+        wanted = next((step for step in better if self.safety.objection(step) is harms_a_suspect), None)
+        if wanted is None:
+            return
+        hypothesis = self.belief.hypothesis
+        bars_it = np.isin(hypothesis[self.view.samples], hypothesis[self.safety.suspects_harmed(wanted)]).astype(int)
+        if bars_it.any() and not bars_it.all():
+            at_evens = self.view.weight / np.bincount(bars_it, self.view.weight)[bars_it] / 2
+            gain = replace(self.view, weight=at_evens, label=bars_it).information(self.menu.confusions)
+            places = (place for place in np.argsort(-(gain**2) / self._minutes) if gain[place] > _CLEARS_THE_WAY)
+            yield from filter(self.may_do, (self.menu.steps[place] for place in places))
 
     @cached_property
     def _rate(self) -> Floats:
         return self._worth / self._minutes
 
     @cached_property
-    def _live(self) -> Bools:
-        """The samples of every live suspect, but for those which the reports rule out within it."""
-        belief, hypothesis = self.belief, self.belief.pool.hypothesis_of
-        likelihood = belief.weight / belief.prior
-        best_of_hypothesis = np.zeros(len(belief.probability))
-        np.maximum.at(best_of_hypothesis, hypothesis, likelihood)
-        is_suspect = belief.probability[hypothesis] >= LIVE
-        return is_suspect & (likelihood >= _RULED_OUT * best_of_hypothesis[hypothesis])
+    def _minutes(self) -> Floats:
+        efforts, unfanned = self.menu.efforts, self.belief.chance(self.belief.symptoms.no_cooling)
+        is_a_warm_up = np.array([step.setup.coolant != "cold" for step in self.menu.steps])
+        is_hindered = np.array([not self._obstacles.keys().isdisjoint(effort.needs) for effort in efforts])
+        added: Floats = OVERHEAD + _UNFANNED * unfanned * is_a_warm_up + _OBSTACLE * is_hindered
+        return self.menu.minutes(self.last) + added
 
     @cached_property
-    def _live_examples(self) -> Ints:
-        """One for each forecast that a live suspect has."""
-        live = np.flatnonzero(self._live)
-        firsts, _ = alike(self.forecast.pattern[live], self.belief.pool.hypothesis_of[live])
-        return live[firsts]
-
-    @cached_property
-    def _foreseen_harms(self) -> Bools:
-        """By step and live example."""
-        return self.forecast.harms(self._live_examples)
-
-    @cached_property
-    def _on_offer(self) -> Bools:
-        """The steps that are neither skipped nor already repeated enough."""
-        menu = self.menu
-        on_offer = ~self._refused
-        for step, times in Counter(self._done).items():
-            if times >= _MOST_REPEATS and step in menu.place:
-                on_offer[menu.place[step]] = False
-        return on_offer
-
-    @cached_property
-    def open_steps(self) -> Bools:
-        """Those of them that are not foreseen to be unsafe."""
-        return self._on_offer & ~self._foreseen_harms.any(axis=1)
-
-    @cached_property
-    def _useful(self) -> Bools:
-        least = _WORTH_DOING * max(float(entropy(self.view.shares)), 0.1)
-        if self.belief.healthy >= _LIKELY_HEALTHY:
-            least = max(least, _WORTH_TROUBLING)
-        elif _NEARLY_SURE <= self.belief.presence[self.belief.leader] < SURE:
-            least = min(least, _WORTH_FINISHING)
-        return self.open_steps & (self._worth > least)
+    def _worth(self) -> Floats:
+        """A step that is the same in every circuit is preferred to one that may turn out to be impossible."""
+        gain = self.view.information(self.menu.confusions) * self._freshness
+        return (gain + _PROOF_BITS * self.confirming) * self.view.can_be_done
 
     @property
-    def is_at_a_dead_end(self) -> bool:
-        return self._best is None
+    def _least_worth(self) -> float:
+        least = _WORTH_DOING * max(float(entropy(self.view.shares)), 0.1)
+        if self.belief.healthy >= _LIKELY_HEALTHY:
+            return max(least, _WORTH_TROUBLING)
+        is_nearly_sure = _NEARLY_SURE <= self.belief.presence[self.belief.leader] < SURE
+        return min(least, _WORTH_FINISHING) if is_nearly_sure else least
 
-    def _clearing_the_way(self) -> list[int]:
-        """If a far better step is barred because it would harm some suspect, a step that rules that suspect out."""
-        best = np.argmax(self._rate * self._on_offer)
-        best_open_rate = self._rate[self.open_steps].max(initial=0)
-        if self.open_steps[best] or self._rate[best] < _FAR_BETTER * best_open_rate:
-            return []
-        hypothesis = self.belief.pool.hypothesis_of
-        harmed = self._live_examples[self._foreseen_harms[best]]
-        bars_it = np.isin(hypothesis[self.view.samples], hypothesis[harmed]).astype(int)
-        if bars_it.all() or not bars_it.any():
-            return []
-        at_evens = self.view.weight / np.bincount(bars_it, self.view.weight)[bars_it] / 2
-        question = replace(self.view, weight=at_evens, label=bars_it)
-        gain = information(question.joint(self.menu.confusions)) * self.open_steps
-        if gain.max() <= _CLEARS_THE_WAY:
-            return []
-        return [int(np.argmax(gain**2 / self._minutes))]
+    @cached_property
+    def _freshness(self) -> Floats:
+        """A test tells little once another with the same answers has been done, unless the fault comes and goes."""
+        menu, bins = self.menu, self.view.bins
+        times = np.zeros(len(menu.steps))
+        for place in self._places_done:
+            alike = menu.of_its_sort[place]
+            times[alike[(bins[alike] != bins[place]) @ self.view.weight < _ANSWERS_ALIKE]] += 1
+        is_new = np.minimum(_REPEAT_IS_WORTH**times, self._share_not_yet_seen())
+        freshness: Floats = self.belief.intermittent + (1 - self.belief.intermittent) * is_new
+        return freshness
 
-    def tied_with(self, group: str) -> list[str]:
-        """The groups that no test here can tell from this one, itself included."""
-        repairs = [self.view.repairs[label] for label in np.unique(self.view.label)]
-        if group not in repairs:
-            return [group]
-        usable = self._on_offer if self._useful.any() else self.open_steps
-        joint = self._joint[usable]
-        answers = joint / np.maximum(joint.sum(axis=2, keepdims=True), 1e-30)
-        own_answers = answers[:, [repairs.index(group)]]
-        apart_by_step = abs(answers - own_answers).sum(axis=2) / 2
-        apart = apart_by_step.max(axis=0, initial=0)
-        return [other for other, distance in zip(repairs, apart, strict=True) if other and distance < _TIED]
+    @cached_property
+    def _places_done(self) -> list[int]:
+        """Of the steps done, and of each look of a screen that held several."""
+        looks = (
+            replace(step, observations=(one,))
+            for step in self._done
+            if step.observations[1:]
+            for one in step.observations
+        )
+        return [self.menu.place[step] for step in (*self._done, *looks) if step in self.menu.place]
+
+    def _share_not_yet_seen(self) -> Floats:
+        """By step: of its looks, where it has several."""
+        seen = {(step.setup, step.renew, one) for step in self._done for one in step.observations}
+        shares = np.ones(len(self.menu.steps))
+        for place, step in enumerate(self.menu.steps):
+            if step.observations[1:]:
+                old = sum((step.setup, step.renew, one) in seen for one in step.observations)
+                shares[place] -= (1 - _REPEAT_IS_WORTH) * old / len(step.observations)
+        return shares
+
+    @cached_property
+    def confirming(self) -> Floats:
+        """By step: how far it is likely to go toward proving the leader bad, once that leads by far."""
+        system, leader, worth = self.menu.system, self.belief.leader, np.zeros(len(self.menu.steps))
+        if self.belief.presence[leader] < _LEADS_BY_FAR:
+            return worth
+        findings = self.proof.findings(leader)
+        if (so_far := strength(system, leader, findings)) == PROVEN:
+            return worth
+        for place, chance_bad in enumerate(self._chance_of_a_bad_result(leader).tolist()):
+            step = self.menu.steps[place]
+            bearings = [
+                on for each in step.observations if (on := bearing(system, step, each)).is_about(system, leader)
+            ]
+            for is_bad, chance in ((True, chance_bad), (False, 1 - chance_bad)) if bearings else ():
+                more = [Finding(on, is_bad) for on in bearings]
+                worth[place] += chance * (chance > 0.05) * (strength(system, leader, [*findings, *more]) - so_far)
+        worth[self._places_done] *= self._freshness[self._places_done]  # that very step has failed to give the proof
+        return worth * self.belief.presence[leader]
+
+    def _chance_of_a_bad_result(self, group: str) -> Floats:
+        """By step: that this group's answer is one which a healthy car would hardly give."""
+        belief, spreads, steps = self.belief, self.menu.spreads, np.arange(len(self.menu.steps))[:, None]
+        cohort = next(each for each in belief.cohorts if each.circuit is self.menu.circuit)
+        healthy = forecast_of(cohort, cohort.circuit.table.cars.specs.sound[:_EXAMPLES], self.menu, self._progress).T
+        weight = self.view.weight * belief.holding([group])[self.view.samples]
+        heaviest = np.argsort(-weight)[:_EXAMPLES]
+        answers = np.average(spreads[steps, self.view.bins[:, heaviest]], axis=1, weights=weight[heaviest] + 1e-12)
+        is_bad: Bools = answers > _FAR_BETTER * spreads[steps, healthy].mean(axis=1)
+        chance: Floats = (answers * is_bad).sum(axis=1)
+        return chance
+
+
+def _at_any_heat(step: Entry) -> Entry:
+    key = "on" if step.setup.key == "running" else step.setup.key
+    return Entry(replace(step.setup, coolant="cold", key=key), renew=step.renew, clear_codes=step.clear_codes)

@@ -5,7 +5,7 @@ from a description its own odds.
 """
 
 HEALTHY = 0.25  # of cars that come with a complaint
-HEALTHY_AFTER_A_REPAIR = 0.85
+HEALTHIER_AFTER_A_REPAIR = 17.0  # times the odds, which makes 85 %
 SECOND_FAULT = 0.1  # of faulty cars
 COMES_AND_GOES = 0.12  # of faulty cars
 THERE_NOW = 0.5  # that such a fault is there in any one entry
@@ -24,6 +24,14 @@ HAS_RUN_HOT = 0.88  # that a car has been through all its stages since the fault
 SLIP, MISREADING = 0.011, 0.004
 WRONG_REPORT = SLIP + MISREADING
 IF_UNCOMMON = 0.3  # of those, for an answer that a mistake would seldom give
+
+ANY_ANSWER = 0.3  # its fit to a circuit that lacks what was observed
+HIDDEN_BY_ANOTHER = 0.1  # the fit of a report to two faults, where it misses one that would show by itself
+
+# In a car that we do not model: the share of indirect reports that are upset, and how well an answer then fits.
+# A difference that has shown once, such as a relay taken for another, is likely to show again.
+UPSET_AT_FIRST, UPSET_OFTEN = 0.25, 0.6
+IF_UPSET, UNCOMMON_IF_UPSET = 0.35, 0.05
 
 COLD_C = 7.0  # the standard deviation of a cold engine, about 20 °C
 AC_KPA = (850.0, 1950.0)  # the range of a running A/C whose pressure nobody has read

@@ -2,28 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
-from itertools import dropwhile
+from functools import lru_cache
 from typing import NamedTuple
-
-import numpy as np
 
 from fanwright.case.adapting import fits
 from fanwright.case.entry import Entry
 from fanwright.circuit.network import BENCH
-from fanwright.diagnosis.belief import Belief, Report
-from fanwright.diagnosis.hypotheses.source import MISFIT, fewest_misfits
+from fanwright.diagnosis.belief import Belief
+from fanwright.diagnosis.likelihood import Report
 from fanwright.observations.inspection import Looks, Plug
-from fanwright.observations.instruments import Light, Supply, Volts
 from fanwright.observations.observation import Observation
-from fanwright.observations.senses import BlownFuse, Fans, Fuses
+from fanwright.observations.senses import Fans, Fuses
 from fanwright.parts.roles import Switch
 from fanwright.system.faults import STORED_CODE
 from fanwright.system.model import PCM, System
 from fanwright.system.repair_groups import can_be_found
 from fanwright.system.wire import Wire
-from fanwright.vehicle.setup import Setup
 
+SURE = 0.99  # the chance at which a suspect may be condemned
 UNTESTED, HALF_PROVEN, PROVEN = 0.0, 0.5, 1.0
 _TELLING = 2.0  # a bad result fits the suspect this much better than a healthy car
 _GOOD = 0.2  # the fit of a good result to a healthy car
@@ -36,6 +32,10 @@ class Bearing(NamedTuple):
     read_at: frozenset[str]  # the points in the car
     stands_in_for: frozenset[str]  # the groups whose work something else is doing
 
+    def is_about(self, system: System, group: str) -> bool:
+        is_read_at_it = not self.read_at.isdisjoint(_points_about(system, group))
+        return group in self.tests or group in self.stands_in_for or is_read_at_it
+
 
 class Finding(NamedTuple):
     bearing: Bearing
@@ -44,14 +44,14 @@ class Finding(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def bearing(system: System, step: Entry, observation: Observation) -> Bearing:
-    if system.family and not fits(system, replace(step, observations=(observation,))):
+    if not fits(system, replace(step, observations=(observation,))):
         return Bearing(frozenset(), frozenset(), frozenset())
     read_at = frozenset(point for point in observation.read_at(system) if point in system.wire_at)
     tests = {*observation.examines(system), *_on_the_bench(system, step, observation)}
     tests |= {part for pair in step.setup.swap for part in pair}
     tests |= {wire.key for point in read_at if _tests_alone(system, step, read_at, wire := system.wire_at[point])}
     stands_in_for = frozenset(_stood_in_for(system, step) if isinstance(observation, Fans) or read_at else ())
-    if system.family and step.renew and isinstance(observation, Fuses):  # a new one holds with that motor off it
+    if step.renew and isinstance(observation, Fuses):  # a new one holds with that motor off it
         stands_in_for = frozenset(system.fans) & set(step.setup.remove)
     return Bearing(frozenset(tests), read_at, stands_in_for)
 
@@ -89,7 +89,7 @@ def strength(system: System, group: str, findings: Sequence[Finding]) -> float:
     if any(finding.is_bad and group in finding.bearing.tests for finding in findings):
         return PROVEN
     is_cured = any(not finding.is_bad and group in finding.bearing.stands_in_for for finding in findings)
-    needs_no_more = (STORED_CODE, *system.fuses, *system.parts_as(Switch), *(system.fans if system.family else ()))
+    needs_no_more = (STORED_CODE, *system.fuses, *system.parts_as(Switch), *system.fans)
     if is_cured and group in needs_no_more:
         return PROVEN
     points = _points_about(system, group)
@@ -117,90 +117,38 @@ class Proof:
     """What the reports of one case have shown."""
 
     def __init__(self, system: System, belief: Belief) -> None:
-        self.system, self._belief = system, belief
+        self._system, self._belief = system, belief
+        self._by_group: dict[str, list[tuple[Report, Finding]]] = {}
 
-    @cached_property
-    def _bearings(self) -> list[Bearing]:
-        return [bearing(self.system, report.entry.step, report.observation) for report in self._belief.reports]
-
-    def _judged(self, group: str) -> Iterator[tuple[Report, Finding]]:
-        """A result that is neither plainly good nor just what this group would do is left out."""
+    def condemns(self, group: str) -> bool:
+        """Say whether it is proven bad. If no car with its fault fits the reports, only a test of it alone counts."""
         belief = self._belief
-        its_fits = belief.mean_fits(belief.weight * belief.holding([group]) + 1e-300)
-        for report, on, fit, healthy in zip(belief.reports, self._bearings, its_fits, belief.healthy_fits, strict=True):
-            is_bad = bool(fit > _TELLING * healthy and fit > _GOOD / 2)
-            if (is_bad or healthy > _GOOD) and self.may_count(report.observation, group):
-                yield report, Finding(on, is_bad)
+        if (belief.misfits[belief.holding([group]) & belief.is_modelled] <= 1).any():
+            return strength(self._system, group, self.findings(group)) == PROVEN
+        return any(map(self._is_of_one_part_alone, self.own_bad_tests(group)))
 
-    def may_count(self, observation: Observation, group: str) -> bool:
-        """We do not know what a generic circuit's blown fuse feeds, so a wire's lack of voltage then proves nothing."""
-        needs_power = isinstance(observation, Volts | Light | Supply)
-        return not (self._has_a_blown_fuse and needs_power and group.startswith("wire:"))
-
-    @cached_property
-    def _has_a_blown_fuse(self) -> bool:
-        answers = [report.answer for report in self._belief.reports if isinstance(report.observation, Fuses)]
-        return bool(self.system.family) and answers[-1:] == ["blown"]
-
-    @cached_property
-    def _has_blown_a_new_fuse(self) -> bool:
-        since_a_renewal = dropwhile(lambda entry: not entry.renew, self._belief.entries)
-        return any((Fuses(), "blown") in entry.results for entry in since_a_renewal)
+    def _is_of_one_part_alone(self, report: Report) -> bool:
+        """That one of the fuses' holders has melted does not say which."""
+        seen = report.observation
+        is_of_several = isinstance(seen, Looks | Plug) and len(seen.units(self._system)) > 1
+        return seen.stands_alone(report.entry.setup) and not is_of_several
 
     def findings(self, group: str) -> list[Finding]:
         return [finding for _, finding in self._judged(group)]
 
-    def condemns(self, group: str) -> bool:
-        """Where the reports fit no car with this fault, we have the wiring wrong: only the part by itself counts."""
-        if self.system.family and group in self.system.fuses and self._has_blown_a_new_fuse:
-            return False
-        if not self._fits_the_wiring(group):
-            return self.has_failed_alone(group)
-        return strength(self.system, group, self.findings(group)) == PROVEN
-
-    def _fits_the_wiring(self, group: str) -> bool:
-        """A description is allowed one report that does not. A generic circuit gets none, nor a second fault's help."""
-        belief, pool = self._belief, self._belief.pool
-        cars = belief.holding([group]) & pool.is_modelled
-        if self.system.family and group not in self.system.sensors:  # whose wiring is the same in any car
-            return not self.misfits(group)
-        return fewest_misfits(belief.fits[:, cars]) <= 1
-
-    def misfits(self, group: str) -> list[Report]:
-        """The reports that must fit, and do not, in the car with this fault alone that comes nearest."""
-        belief, pool = self._belief, self._belief.pool
-        cars = belief.holding([group]) & pool.is_modelled & pool.has_one_fault
-        counted = [place for place in range(len(belief.reports)) if self._must_fit(place, group)]
-        is_amiss = belief.fits[:, cars][counted] < MISFIT
-        nearest = is_amiss[:, np.lexsort((-belief.weight[cars], is_amiss.sum(axis=0)))[:1]]
-        return [belief.reports[place] for place, row in zip(counted, nearest, strict=True) if row.all()]
-
-    def _must_fit(self, place: int, group: str) -> bool:
-        """Unless it is of harmless damage or a scan of something else, or a second look has found otherwise."""
-        reports = self._belief.reports
-        report = reports[place]
-        in_that_setup = (each for each in reports[place + 1 :] if each.entry.setup == report.entry.setup)
-        again = (each for each in in_that_setup if each.observation == report.observation)
-        may_be_harmless = report.observation.by_eye and not isinstance(report.observation, Fuses | BlownFuse)
-        is_elsewhere = _points_about(self.system, group).isdisjoint(self._bearings[place].read_at)
-        is_excused = may_be_harmless or (report.observation.tool == "scan-tool" and is_elsewhere)
-        return not is_excused and all(map(report.agrees_with, again))
-
-    def has_failed_alone(self, group: str) -> bool:
-        failed = (report for report in self.own_bad_tests(group) if not self._is_of_several(report.observation))
-        return any(report.observation.stands_alone(report.entry.setup) for report in failed)
-
-    def _is_of_several(self, observation: Observation) -> bool:
-        """That one of the fuses' holders has melted does not say which."""
-        return isinstance(observation, Looks | Plug) and len(observation.units(self.system)) > 1
-
-    def rests_on_a_call(self, group: str) -> bool:
-        """Whether all that it has failed are tests that expect a call for the fans to reach it."""
-        failed = (report.entry.setup for report in self.own_bad_tests(group))
-        return all(setup.key != "off" and self._is_a_call(setup) for setup in failed)
-
-    def _is_a_call(self, setup: Setup) -> bool:
-        return setup.coolant != "cold" or self.system.senses_any(setup.remove)
-
     def own_bad_tests(self, group: str) -> list[Report]:
         return [report for report, finding in self._judged(group) if finding.is_bad and group in finding.bearing.tests]
+
+    def _judged(self, group: str) -> list[tuple[Report, Finding]]:
+        if group not in self._by_group:
+            self._by_group[group] = list(self._judging(group))
+        return self._by_group[group]
+
+    def _judging(self, group: str) -> Iterator[tuple[Report, Finding]]:
+        """Yield each result that is plainly good, or is just what a fault in this group would give."""
+        belief = self._belief
+        its_fits = belief.mean_fits(belief.weight * belief.holding([group]))
+        for report, fit, healthy in zip(belief.reports, its_fits, belief.healthy_fits, strict=True):
+            is_bad = bool(fit > _TELLING * healthy and fit > _GOOD / 2)
+            if is_bad or healthy > _GOOD:
+                yield report, Finding(bearing(self._system, report.entry.step, report.observation), is_bad)

@@ -1,15 +1,22 @@
 """Whether a repair has worked."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.diagnosis.belief import Belief
-from fanwright.diagnosis.planning.menu import Menu
-from fanwright.diagnosis.planning.repair import checks_after
+from fanwright.diagnosis.planner import Planner
+from fanwright.diagnosis.proof import bearing
+from fanwright.diagnosis.tables.fan_calls import OFF
+from fanwright.diagnosis.tables.menu import Menu
+from fanwright.diagnosis.tables.repair_tests import repair_checks
+from fanwright.diagnosis.tables.sound_car import bad_results
+from fanwright.observations.cooling import Level
+from fanwright.observations.inspection import Tap
 from fanwright.observations.senses import Fans
+from fanwright.system.outside_faults import UNPLUGGED, outside_faults
 
 _PASSES = 0.3  # the fit of a check's result to a healthy car
 NORMAL = 0.5  # the least chance of a healthy car that is called so
@@ -41,14 +48,16 @@ class RepairCheck:
         return self.count - len(self.to_do) - len(self.left_out)
 
 
-def repair_check(case: Case, belief: Belief, menu: Menu) -> RepairCheck | None:
+def repair_check(case: Case, planner: Planner) -> RepairCheck | None:
     if case.last_repair is None:
         return None
-    since = case.seen[case.last_repair :]
-    steps = checks_after(menu, since[0].repaired, replace(case, seen=case.seen[: case.last_repair]))
+    since, belief = case.seen[case.last_repair :], planner.belief
+    steps = checks_after(planner.menu, since[0].repaired, replace(case, seen=case.seen[: case.last_repair]))
     undone = [step for step in steps if step not in {entry.step for entry in since}]
-    is_refused = menu.like(case.skipped) & menu.is_a_warm_up  # to skip a warm-up is no reason not to look while cold
-    left_out = [step for step in undone if step in case.skipped or is_refused[menu.place[step]]]
+    warm_ups = [
+        step for step in undone if step.setup.coolant != "cold"
+    ]  # to skip one is no reason not to look while cold
+    left_out = [step for step in undone if step in case.skipped or (step in warm_ups and planner.was_skipped(step))]
     to_do = [step for step in undone if step not in left_out]
     fits = zip(belief.reports, belief.healthy_fits, strict=True)
     has_failed = any(fit < _PASSES for report, fit in fits if report.entry in since and report.entry.step in steps)
@@ -56,6 +65,35 @@ def repair_check(case: Case, belief: Belief, menu: Menu) -> RepairCheck | None:
     has_gaps = bool(left_out) or not steps or stays_still
     status = _status(belief, has_failed or not belief.fits_a_healthy_car, bool(to_do), has_gaps)
     return RepairCheck(status, len(steps), to_do, left_out, stays_still)
+
+
+def checks_after(menu: Menu, repaired: Collection[str], before: Case) -> list[Entry]:
+    """The fans, a test that showed the fault, and the own tests of a cause outside the circuit: the cold ones first."""
+    was_low = any(result == (Level(), "low") for entry in before.seen for result in entry.results)
+    checks = [*[Entry(OFF, (Level(),))] * was_low, *repair_checks(menu)]
+    failed = list(_failed_in_the_car(menu, repaired, before))
+    if failed and set(failed).isdisjoint(checks):
+        checks.append(min(failed, key=lambda step: menu.minutes(None)[menu.place[step]]))
+    outside = {fault.group for fault in outside_faults(menu.system) if fault.mode is not UNPLUGGED} & set(repaired)
+    for step in menu.steps if outside else ():
+        if any(outside & bearing(menu.system, step, each).tests for each in step.observations) and not step.observes(
+            Tap
+        ):
+            checks.append(step)
+    return sorted(dict.fromkeys(checks), key=lambda check: check.setup.temperature(menu.system))
+
+
+def _failed_in_the_car(menu: Menu, repaired: Collection[str], case: Case) -> Iterator[Entry]:
+    """The tests which showed that something was wrong, and which would go through the repaired part again."""
+    for entry in case.seen[case.last_repair or 0 :]:
+        setup = entry.setup
+        if setup.jumper or setup.swap or entry.renew or entry.clear_codes or not set(repaired).isdisjoint(setup.remove):
+            continue
+        for bad in bad_results(menu.circuit, entry, case.thermometer) if entry.observations else ():
+            looks = tuple(seen for seen in entry.observations if isinstance(seen, Fans))
+            step = Entry(setup, looks if bad in looks else (bad,))
+            if step in menu.place and not bad.by_eye:
+                yield step
 
 
 def _no_fan_starts_by_heat(entries: Sequence[Entry]) -> bool:

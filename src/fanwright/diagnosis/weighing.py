@@ -1,21 +1,22 @@
-"""Which entries a case is weighed by, and what an overheat or a repair does to that."""
+"""From a case to a belief: which of its entries count, and which circuits they are weighed against."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import takewhile
+from math import exp
 
+from fanwright.case.adapting import needs_more_than
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.diagnosis import priors
-from fanwright.diagnosis.belief import Belief
-from fanwright.diagnosis.hypotheses.circuits import Odds, odds_before, sources_for_any_car
-from fanwright.diagnosis.hypotheses.source import Defect, Progress, unwatched
-from fanwright.diagnosis.hypotheses.sources import sources_for
-from fanwright.diagnosis.judging.which_circuit import WhichCircuit
+from fanwright.diagnosis.belief import Belief, Cohort
+from fanwright.diagnosis.likelihood import Likelihood, unweighed, weighed
 from fanwright.diagnosis.overheats import overheat_in
 from fanwright.diagnosis.proof import bearing
-from fanwright.generic.circuit_odds import likely_circuits
+from fanwright.diagnosis.tables.circuit import Circuit, circuits_of
+from fanwright.diagnosis.tables.samples import Samples
 from fanwright.observations.complaint import NOISY
 from fanwright.observations.cooling import Level
 from fanwright.observations.observation import Observation
@@ -24,51 +25,109 @@ from fanwright.observations.scan_tool import ScanCoolant
 from fanwright.observations.senses import Blown, Fans, Fuses
 from fanwright.observations.visible_parts import Sight
 from fanwright.parts.kind import CauseKind
+from fanwright.progress import Progress, unwatched
 from fanwright.system.faults import Fault
+from fanwright.system.model import System
 from fanwright.system.outside_faults import BAD_BEARING
 from fanwright.vehicle.setup import Setup
 
+Odds = Mapping[Circuit, float]
+_POSSIBLE, _WORTH_PAIRS = 0.006, 0.3  # of the likeliest description's chance
 _EXPLAINS, _SURELY = 0.5, 0.9
 _PUT_RIGHT_WITH_ANY_REPAIR = (Blown, Fuses, Level)
 
 
 def belief_in(case: Case, progress: Progress = unwatched) -> Belief:
     entries = (*_implied_peak(case), *_entries_that_count(case))
-    healthy, opening = priors.HEALTHY_AFTER_A_REPAIR, 0
+    opening = _opening(entries) if case.last_repair is None else 0
+    in_order = [*entries[:opening], *[None] * bool(opening), *entries[opening:]]
+    before = _odds_of_circuits(case)
+    singles = _surviving(before, in_order, case.thermometer, progress)
+    cohorts = [Cohort(circuit, likelihood, before[circuit]) for circuit, likelihood in singles.items()]
+    if all(likelihood.fewest_misfits for likelihood in singles.values()):
+        cohorts += _with_two_faults(cohorts, entries, case.thermometer)
+    is_noisy = any(NOISY in entry.answers for entry in entries)
+    return Belief(cohorts, entries, partial(_odds_of_fault, case.new_parts, case.last_repair is not None, is_noisy))
+
+
+def _odds_of_fault(new_parts: Mapping[str, float], is_repaired: bool, is_noisy: bool, fault: Fault | None) -> float:
+    if fault is None:
+        return priors.HEALTHIER_AFTER_A_REPAIR if is_repaired else 1.0
+    odds = 1 - new_parts.get(fault.group, 0) * (1 - priors.NEW_PART)
+    return odds * priors.HEARD if is_noisy and fault.mode is BAD_BEARING else odds
+
+
+def _surviving(
+    before: Odds, entries: Sequence[Entry | None], thermometer: str, progress: Progress
+) -> dict[Circuit, Likelihood]:
+    """Weigh the entries in turn. A circuit that one all but rules out is spared the later ones."""
+    left: dict[Circuit, Likelihood] = {}
+    for count, circuit in enumerate(before):
+        progress(count / len(before) / 2)
+        left[circuit] = _at_first(circuit, circuit.table.samples, thermometer)
+    for count, entry in enumerate(entries):
+        for place, (circuit, likelihood) in enumerate(left.items()):
+            progress(0.5 + (count + place / len(left)) / len(entries) / 2)
+            left[circuit] = weighed(likelihood, entry and circuit.translated(entry))
+        left = {circuit: left[circuit] for circuit in _within(_POSSIBLE, _odds_now(before, left))}
+    return left
+
+
+def _at_first(circuit: Circuit, samples: Samples, thermometer: str) -> Likelihood:
+    return unweighed(circuit.table, samples, thermometer)
+
+
+def _odds_now(before: Odds, likelihoods: Mapping[Circuit, Likelihood]) -> Odds:
+    top = max(each.log_evidence for each in likelihoods.values())
+    return {circuit: before[circuit] * exp(each.log_evidence - top) for circuit, each in likelihoods.items()}
+
+
+def _within(share: float, odds: Odds) -> list[Circuit]:
+    """List the circuits whose description has this share of the likeliest's odds, but for its unlikely numberings."""
+    totals: dict[System, float] = defaultdict(float)
+    for circuit, each in odds.items():
+        totals[circuit.description] += each
+    least, least_numbering = share * max(totals.values()), share * max(odds.values()) / 4
+    return [each for each in odds if totals[each.description] >= least and odds[each] >= least_numbering]
+
+
+def _with_two_faults(singles: Sequence[Cohort], entries: Sequence[Entry], thermometer: str) -> Iterator[Cohort]:
+    """Yield the likeliest circuits again, with two faults each. These join in only when no one fault fits."""
+    before = {each.circuit: each.odds for each in singles}
+    now = _odds_now(before, {each.circuit: each.likelihood for each in singles})
+    for circuit in sorted(_within(_WORTH_PAIRS, now), key=now.__getitem__, reverse=True)[:4]:
+        likelihood = _at_first(circuit, circuit.table.pairs, thermometer)
+        for entry in entries:
+            likelihood = weighed(likelihood, circuit.translated(entry))
+        yield Cohort(circuit, likelihood, before[circuit])
+
+
+def _odds_of_circuits(case: Case) -> Odds:
+    """Return their odds before the entries that count. What the tests before a repair showed of them still holds."""
     if case.last_repair is None:
-        healthy, opening = priors.HEALTHY, _opening(entries)
-    is_heard = _is_only_a_noise if any(NOISY in entry.answers for entry in entries) else None
-    if not case.system.family:
-        sources = sources_for(case.system, case.thermometer, entries)
-        return Belief(sources, entries, case.new_parts, healthy, opening, is_heard=is_heard)
-    odds = _odds_of_circuits(case, entries)
-    shares = sources_for_any_car(case.thermometer, entries, odds, progress, case.last_repair or 0)
-    return Belief(tuple(shares), entries, case.new_parts, healthy, opening, list(shares.values()), is_heard)
+        odds = {system: odds * _odds_of_its_parts(case, system) for system, odds in case.odds_by_looks.items()}
+        numbered = {each: odds[system] * each.numbering.chance for system in odds for each in circuits_of(system)}
+        return {circuit: numbered[circuit] for circuit in _within(_POSSIBLE, numbered)}
+    earlier = _before_the_repair(case)
+    chances, then, now = _belief_then(earlier).circuit_chances, earlier.odds_by_looks, case.odds_by_looks
+    return {each: chance * now[each.description] / then[each.description] for each, chance in chances.items() if chance}
 
 
-def _is_only_a_noise(defect: Defect) -> bool:
-    return isinstance(defect, Fault) and defect.mode is BAD_BEARING
+def _odds_of_its_parts(case: Case, system: System) -> float:
+    """Someone who did a step has the parts for it, and someone who skipped one may well not."""
+    odds = priors.PART_MISTAKEN if any(needs_more_than(system, entry) for entry in case.seen) else 1.0
+    return odds * (1 + priors.SKIPPED_AS_MISSING * sum(needs_more_than(system, step) for step in case.skipped))
 
 
-def _odds_of_circuits(case: Case, entries: Sequence[Entry]) -> Odds:
-    """A repair puts an end to the fault, but what the tests showed of the circuit still holds."""
-    if case.last_repair is None:
-        return odds_before(case, entries)
-    earlier = replace(case, seen=case.seen[: case.last_repair], skipped=())
-    then, now = likely_circuits(earlier.car_as_seen), likely_circuits(case.car_as_seen)
-    return {
-        each: chance * now.get(each.generic, 1) / then.get(each.generic, 1)
-        for each, chance in _circuits_of(earlier).items()
-    }
+def _before_the_repair(case: Case) -> Case:
+    return replace(case, seen=case.seen[: case.last_repair], skipped=())
 
 
-@lru_cache(maxsize=8)
-def _circuits_of(case: Case) -> Odds:
-    return WhichCircuit(belief_in(case)).chances
+_belief_then = lru_cache(maxsize=2)(belief_in)
 
 
 def _opening(entries: Sequence[Entry]) -> int:
-    """How many tell what the person came about: those from memory, or else all that any driver could have seen."""
+    """Count those that tell what the owner came about: those from memory, or else all that any driver could see."""
     if entries and entries[0].recalled:
         return len(list(takewhile(lambda entry: entry.recalled or not entry.is_done_to_the_car, entries)))
     return len(list(takewhile(_any_driver_could_see, entries)))
@@ -79,24 +138,14 @@ def _any_driver_could_see(entry: Entry) -> bool:
     return is_whole and any(isinstance(each, Fans) or not (each.is_test or each.by_eye) for each in entry.observations)
 
 
-def _entries_that_count(case: Case) -> list[Entry]:
+def _entries_that_count(case: Case) -> Iterator[Entry]:
     """What was seen before a repair may all have been the mended fault, but for tests of other parts by themselves."""
     start = case.last_repair or 0
-    kept = (_of_other_parts(case, place) for place in range(start))
-    entries = [*(entry for entry in kept if entry.observations), *case.seen[start:]]
-    entries = [entry for entry in entries if not _is_a_cold_peak(entry)]
-    return list(_without_sights(entries)) if case.system.family else entries
-
-
-def _is_a_cold_peak(entry: Entry) -> bool:
-    return entry.observations == (Peak(),) and is_too_cold_for_a_peak(entry.answers[0])
-
-
-def _without_sights(entries: Iterable[Entry]) -> Iterator[Entry]:
-    """They have gone into the odds of the circuits."""
-    for entry in entries:
-        rest = entry.only(lambda each: not isinstance(each, Sight)) if entry.observes(Sight) else entry
-        if rest.observations or rest is entry:
+    of_other_parts = (_of_other_parts(case, place) for place in range(start))
+    for entry in (*(entry for entry in of_other_parts if entry.observations), *case.seen[start:]):
+        rest = entry.only(lambda each: not isinstance(each, Sight))  # which have gone into the circuits' odds
+        is_a_cold_peak = entry.observations == (Peak(),) and is_too_cold_for_a_peak(entry.answers[0])
+        if (rest.observations or rest is entry) and not is_a_cold_peak:
             yield rest
 
 
@@ -123,23 +172,23 @@ def _implied_peak(case: Case) -> Iterator[Entry]:
 
 @lru_cache(maxsize=128)
 def unexplained_overheat(case: Case) -> float | None:
-    """One that came after the last repair of something which would cause it."""
+    """Return how hot it got, if it overheated after the last repair of something which would cause that."""
     since = overheat_in(case, case.last_repair or 0)
     if case.last_repair is None:
         return since
-    before = replace(case, seen=case.seen[: case.last_repair])
+    before = _before_the_repair(case)
     earlier = unexplained_overheat(before)
-    if earlier and not explains_the_heat(belief_in(before), case.seen[case.last_repair].repaired):
+    if earlier and not explains_the_heat(_belief_then(before), case.seen[case.last_repair].repaired):
         return max(earlier, since or earlier)
     return since
 
 
 def explains_the_heat(belief: Belief, repaired: tuple[str, ...]) -> bool:
-    """The repaired part was likely the cause; or the fans surely were, and their checks will now show if they work."""
-    pool, symptoms = belief.pool, belief.pool.samples.symptoms
+    """Say whether the repaired part was likely the cause; or the fans surely were, which its checks will now test."""
+    symptoms = belief.symptoms
     was_scanned = any(isinstance(report.observation, ScanCoolant) for report in belief.reports)
     thermometers = (CauseKind.GAUGE, *[CauseKind.COOLANT_SENSOR] * was_scanned)
-    heats = (symptoms.no_cooling + symptoms.weak_cooling > 0) | pool.having(lambda each: each.cause in thermometers)
+    heats = (symptoms.no_cooling + symptoms.weak_cooling > 0) | belief.having(lambda each: each.cause in thermometers)
     if belief.chance(heats & belief.holding(repaired)) >= _EXPLAINS:
         return True
-    return belief.chance(heats & pool.having(lambda defect: defect.is_in_the_circuit)) >= _SURELY
+    return belief.chance(heats & belief.having(lambda fault: fault.is_in_the_circuit)) >= _SURELY

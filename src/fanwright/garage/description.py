@@ -9,7 +9,7 @@ from fanwright.circuit.network import part_of
 from fanwright.garage.circuit import Circuit, switch_points
 from fanwright.garage.questions import Plan
 from fanwright.garage.sizing import sized
-from fanwright.garage.starters import HEAD
+from fanwright.generic.starters import HEAD
 from fanwright.loading.loader import load_text
 from fanwright.loading.toml_writing import toml_lines
 from fanwright.system.model import System

@@ -10,9 +10,10 @@ from typing import Any
 from fanwright import units
 from fanwright.errors import FanwrightError, one_of
 from fanwright.parts.motor import Motor
+from fanwright.question import UNKNOWN, Question
 
 Answers = Mapping[str, str]
-UNKNOWN, SAME = "unknown", "same"
+SAME = "same"
 UNKNOWN_AMPS = 25.0  # more than most single fans draw, so that nothing comes out too small
 _LEAST_AMPS, _MOST_ON_A_RELAY, _MOST_WITH_ELECTRONICS = 2, 45, 70
 _SHORTEST_M, _LONGEST_M = 0.2, 10
@@ -22,11 +23,7 @@ _YES_OR_NO = {"yes": "Yes", "no": "No"}
 
 
 @dataclass(frozen=True)
-class Question:
-    key: str
-    prompt: str
-    choices: Mapping[str, str]
-    typed: str = ""  # what else may be typed
+class DesignQuestion(Question):
     parse: Callable[[str], float] | None = None
     # Its choices only save a finger the typing. In a numbered menu, "4" would mean two things.
     is_for_typing: bool = False
@@ -72,7 +69,7 @@ class Plan:
     to_dash_m: float
 
 
-_FANS = Question(
+_FANS = DesignQuestion(
     "fans",
     "What fans do you have?",
     {
@@ -82,7 +79,7 @@ _FANS = Question(
         "electronic": "One fan with electronics inside (brushless or PWM): two thick wires and a thin one",
     },
 )
-_CONTROL = Question(
+_CONTROL = DesignQuestion(
     "control",
     "What will switch the fans?",
     {
@@ -93,7 +90,7 @@ _CONTROL = Question(
         "pi": "A Raspberry Pi that reads the car's OBD-II port",
     },
 )
-_STAGING = Question(
+_STAGING = DesignQuestion(
     "staging",
     "How should the two fans start?",
     {
@@ -101,7 +98,7 @@ _STAGING = Question(
         "together": "Together",
     },
 )
-_AC = Question(
+_AC = DesignQuestion(
     "ac",
     "Should the air conditioning run the fans?",
     {
@@ -110,13 +107,13 @@ _AC = Question(
         "request": "Yes, by its request: whenever its compressor is on",
     },
 )
-_OVERRIDE = Question("override", "Do you want a switch on the dash that runs the fans?", _YES_OR_NO)
-_LAMP = Question("lamp", "Do you want a lamp on the dash that shows when they run?", _YES_OR_NO)
+_OVERRIDE = DesignQuestion("override", "Do you want a switch on the dash that runs the fans?", _YES_OR_NO)
+_LAMP = DesignQuestion("lamp", "Do you want a lamp on the dash that shows when they run?", _YES_OR_NO)
 _WOULD_STOP_IT = (
     "we cannot draw this. A switch, a trinary switch or a board's backup relay would ground that wire, which stops "
     "some such fans. Go back, and let an engine computer work it, with no dash switch and no trinary switch"
 )
-_GROUNDED = Question(
+_GROUNDED = DesignQuestion(
     "grounded",
     "Does the fan run at full speed while its thin wire is held to ground? Many stop instead, Ford's and BMW's among "
     "them. Go by its data sheet, or try it.",
@@ -126,7 +123,7 @@ _GROUNDED = Question(
 _CONTROL_NOUNS = {"computer": "engine computer", "thermoswitch": "thermoswitch", "pi": "Pi"}
 
 
-def next_question(answers: Answers) -> Question | None:
+def next_question(answers: Answers) -> DesignQuestion | None:
     """Each answer so far is read on the way, so one that makes no sense is refused here."""
     for question in _questions(answers):
         if question.key not in answers:
@@ -166,7 +163,7 @@ def plan_from(answers: Answers) -> Plan:
     )
 
 
-def _questions(answers: Answers) -> Iterator[Question]:
+def _questions(answers: Answers) -> Iterator[DesignQuestion]:
     """Each is made only once those before it have been answered."""
     yield _FANS
     fans = _FANS.read(answers["fans"])
@@ -183,15 +180,15 @@ def _questions(answers: Answers) -> Iterator[Question]:
     yield _length("to_dash", "And from there to the dash, where the ignition feed is")
 
 
-def _currents(fans: str) -> Iterator[Question]:
+def _currents(fans: str) -> Iterator[DesignQuestion]:
     read = partial(_amps, has_electronics=fans == "electronic")
     which = "the first fan" if fans == "two" else "it"
     prompt = f"How many amps does {which} draw at full speed, once it has started? See its label or its data sheet."
     typed, unknown = "in amps, or as 200 W", {UNKNOWN: f"I don't know: size it for {UNKNOWN_AMPS:g} A"}
-    yield Question("current", prompt, unknown, typed, read)
+    yield DesignQuestion("current", prompt, unknown, typed, read)
     if fans == "two":
         choices = {SAME: "The same", **unknown}
-        yield Question("second_current", "And the second?", choices, typed, read)
+        yield DesignQuestion("second_current", "And the second?", choices, typed, read)
 
 
 def _amps(answer: str, has_electronics: bool) -> float:
@@ -209,10 +206,12 @@ def _amps(answer: str, has_electronics: bool) -> float:
     return round(amps, 1)
 
 
-def _thermostat() -> Question:
+def _thermostat() -> DesignQuestion:
     usual = {"180 °F": "82 °C (180 °F)", "190 °F": "88 °C (190 °F)", "195 °F": "91 °C (195 °F)"}
     prompt = "At what temperature does the engine's thermostat open? The fans must stop above that."
-    return Question("thermostat", prompt, {**usual, UNKNOWN: "I don't know"}, "another temperature", _opening_point)
+    return DesignQuestion(
+        "thermostat", prompt, {**usual, UNKNOWN: "I don't know"}, "another temperature", _opening_point
+    )
 
 
 def _opening_point(answer: str) -> float:
@@ -226,11 +225,13 @@ def _opening_point(answer: str) -> float:
     return opens
 
 
-def _length(key: str, prompt: str) -> Question:
+def _length(key: str, prompt: str) -> DesignQuestion:
     unit = units.LENGTH.preferred.symbol
     usual = [f"About {amount} {unit}" for amount in ((3, 6, 10, 16) if unit == "ft" else (1, 2, 3, 5))]
     choices = {words.removeprefix("About "): words for words in usual}
-    return Question(key, f"{prompt}, as the wire will run?", choices, f"a length, such as 4 {unit}", _metres, True)
+    return DesignQuestion(
+        key, f"{prompt}, as the wire will run?", choices, f"a length, such as 4 {unit}", _metres, True
+    )
 
 
 def _metres(answer: str) -> float:

@@ -16,7 +16,6 @@ _IF_INFERRED = 0.3
 _MODEL_EACH_YEAR, _MAKE_EACH_YEAR, _FAMILY_EACH_YEAR = 0.6, 0.88, 0.7  # what is left, for each year outside its own
 _YEARS_UNSTATED = 4  # count as being this far outside
 _NEVER_QUITE = 0.02
-_MAY_WELL_BE = 0.05  # of the likeliest one's chance
 
 # How often an owner's answer is wrong, and among how many others that is shared.
 _MISTAKEN = {
@@ -52,28 +51,10 @@ def likely_circuits(car: Car) -> dict[System, float]:
     return {system: odds[system] / total for system in sorted(odds, key=lambda system: -odds[system])}
 
 
-@lru_cache(maxsize=64)
-def by_its_looks(car: Car) -> frozenset[System]:
-    """Those that it may well be, before any test."""
-    chances = likely_circuits(car)
-    return frozenset(system for system, chance in chances.items() if chance >= _MAY_WELL_BE * max(chances.values()))
-
-
-def has_too_many_fans(car: Car) -> bool:
-    """For any generic circuit."""
-    return car.seen.get("fans", 0) > _MOST["fans"]
-
-
 def chance_of_saying(system: System, sight: str, value: Sighted) -> float:
     """More than any circuit here has counts as the most that one has."""
     mistaken, others = _MISTAKEN[sight]
     return (1 - mistaken) * share_showing(system, sight, min(value, _MOST.get(sight, 1))) + mistaken / others
-
-
-def agrees_with(system: System, sight: str, value: Sighted) -> bool:
-    """Whether the circuit has just what was seen, or else nothing that a test of it could be misled by."""
-    is_one_too_many = sight == "relays" and value > sights_of(system)[sight]
-    return share_showing(system, sight, value) > 0 and not is_one_too_many
 
 
 def _by_name(car: Car) -> dict[System, float]:

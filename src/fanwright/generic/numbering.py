@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import combinations
 
 from fanwright.system.model import System
@@ -16,17 +16,17 @@ class Numbering:
     """It exchanges the names of some pairs of parts, so it turns the owner's names into ours, and ours into theirs."""
 
     exchanged: tuple[tuple[str, str], ...] = ()
-    odds: float = 1.0
-
-    @cached_property
-    def _partners(self) -> dict[str, str]:
-        return {one: other for pair in self.exchanged for one, other in (pair, pair[::-1])}
+    chance: float = 1.0
 
     def __call__(self, name: str) -> str:
         """Of a part, a point, a wire or a fault. A wire that is named after a part goes with that part."""
-        if not self.exchanged:
-            return name
-        return re.sub(r"[A-Za-z0-9]+", lambda word: self._partners.get(word[0], word[0]), name)
+        return _exchanged(self.exchanged, name) if self.exchanged else name
+
+
+@lru_cache(maxsize=8192)
+def _exchanged(pairs: tuple[tuple[str, str], ...], name: str) -> str:
+    partners = {one: other for pair in pairs for one, other in (pair, pair[::-1])}
+    return re.sub(r"[A-Za-z0-9]+", lambda word: partners.get(word[0], word[0]), name)
 
 
 @lru_cache(maxsize=64)
@@ -38,7 +38,8 @@ def numberings(system: System) -> tuple[Numbering, ...]:
         for pairs in combinations(mix_ups, count):
             if len({part for pair in pairs for part in pair}) == 2 * count:
                 found.append(Numbering(pairs, _odds(system, pairs)))
-    return tuple(found)
+    total = sum(each.chance for each in found)
+    return tuple(replace(each, chance=each.chance / total) for each in found)
 
 
 def _odds(system: System, pairs: tuple[tuple[str, str], ...]) -> float:

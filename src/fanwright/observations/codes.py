@@ -65,6 +65,11 @@ class CodeScale(Scale):
     def prediction(must: Count, may: Count) -> Number:
         return np.asarray(must | may << _BITS, float)
 
+    def amended(self, predicted: Number, must: Count | None, may: Count) -> Number:
+        """Change a prediction: other codes that must be stored, if any are given, and more that may be."""
+        both = np.asarray(predicted, np.int64)
+        return self.prediction(both & ((1 << _BITS) - 1) if must is None else must, both >> _BITS | np.int64(1) * may)
+
     @cached_property
     def answers(self) -> Sequence[Answer]:
         sets = [(), (_ANY_OTHER,), *combinations(self.known, 1), self.of_outputs, *combinations(self.of_outputs, 2)]

@@ -85,7 +85,7 @@ class Volts(Probed):
         return set(self.at) == {BATTERY, GROUND}
 
     def predict(self, scene: Scene) -> Number:
-        volts = scene.held.circuit.volts(*self.at)
+        volts = _with_a_meter(scene.held, self.at).volts(*self.at)
         if not any(is_pulsed(scene.system, point) for point in self.at):
             return volts
         is_pulled_up = np.abs(volts) < _MOST_PULL_UP_VOLTS
@@ -109,6 +109,12 @@ class Volts(Probed):
         if self._reads_the_battery and abs(as_reading(answer)) < _FLAT_VOLTS:
             return "The battery is flat, which upsets every other reading. Charge it, and test again."
         return ""
+
+
+def _with_a_meter(held: Held, leads: tuple[str, ...]) -> Solution:
+    """Clip a voltmeter onto a circuit that has settled. It draws too little to move anything."""
+    clips = tuple(dict.fromkeys((*held.rig.instruments, *clips_for([Volts(leads)]))))
+    return held.circuit.rewired(held.rig.network(clips))
 
 
 def is_pulsed(system: System, point: str) -> bool:
@@ -211,6 +217,7 @@ class _Pulses(NamedTuple):
 def _pulses(held: Held, red: str, black: str) -> _Pulses:
     """An average moves in step with the duty, so a nudge to the duty shows the full swing."""
     found = _Pulses(0.0, 0.0)
+    held = replace(held, rig=replace(held.rig, instruments=clips_for([Volts((red, black))])))
     for output, percent in held.now.drives.items():
         is_pulsing = (percent > 0) & (percent < 100)
         if not in_any_car(is_pulsing):

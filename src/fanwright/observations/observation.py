@@ -14,7 +14,7 @@ from fanwright.system.faults import Fault
 from fanwright.system.model import System
 from fanwright.system.wording import the
 from fanwright.text import capitalized
-from fanwright.vehicle.setup import Setup
+from fanwright.vehicle.setup import Setup, has_point
 from fanwright.vehicle.steady_state import Held
 
 
@@ -113,6 +113,13 @@ class Observation(ABC):
     def why_not(cls, system: System, setup: Setup) -> str:
         """What makes it impossible, if anything does."""
         return ""
+
+    def is_possible_in(self, system: System, setup: Setup) -> bool:
+        """Say whether one that was read for one system can be made in this one too."""
+        return self._has_its_places(system, setup) and not self.why_not(system, setup)
+
+    def _has_its_places(self, system: System, setup: Setup) -> bool:
+        return all(place in system.parts for place in self.at)
 
     # What a car would show.
 
@@ -227,6 +234,9 @@ class OfPart(Observation):
     def named(cls, system: System, written: str) -> str:
         return one_of(cls.noun, written, cls.names(system))
 
+    def _has_its_places(self, system: System, setup: Setup) -> bool:
+        return self.name in self.names(system)
+
     def write(self, words: dict[str, Any], answer: Any) -> None:
         words.setdefault(self.key, {})[self.name] = answer
 
@@ -254,6 +264,9 @@ class AtPoints(Observation):
                 raise FanwrightError(f"'{key}' is missing")
         places = [str(table[key]) for key in cls.place_keys]
         yield cls(cls.located(system, setup, places)), table[cls.answer_key]
+
+    def _has_its_places(self, system: System, setup: Setup) -> bool:
+        return all(has_point(system, place, setup.remove) or place in system.plain_parts for place in self.at)
 
     def write(self, words: dict[str, Any], answer: Any) -> None:
         words[self.key] = dict(zip(self.place_keys, self.at, strict=True)) | {self.answer_key: answer}

@@ -28,6 +28,7 @@ SCAN_TOOL_C = 1.5  # how far the coolant moves between a glance at the tool and 
 _UNREADABLE = 0.3  # the fit of any answer where the instrument would show nonsense
 _AS_GOOD_AS_OPEN = 80e3  # ohms; beyond this a meter reads the insides of a computer, which we do not know
 _AGREEING = 0.3  # the fit of one reading to another
+_FIT_GRADES, _GRADES_PER_SIGMA = 6, 1.5  # how finely a table keeps predictions
 _OVER_THE_EDGE = 0.12  # a prediction may lie near the edge of its bin
 
 
@@ -37,6 +38,9 @@ class Between:
 
     low: float | None
     high: float | None
+
+
+Answers: TypeAlias = tuple[Answer | Between, ...]  # by observation
 
 
 class Scale(ABC):
@@ -79,6 +83,14 @@ class Scale(ABC):
     @property
     def bin_count(self) -> int:
         return len(self.answers)
+
+    def classes(self, predicted: Floats) -> Number | Count:
+        """Sort predictions into those that are plainly different."""
+        return self.bins(predicted) if self.bin_count > 1 else self.grades(predicted)
+
+    def grades(self, predicted: Floats) -> Floats:
+        """Number the predictions, so that those with one number are too close for any answer to tell apart."""
+        return predicted
 
     @abstractmethod
     def spread(self) -> Floats:
@@ -129,6 +141,13 @@ class _Judged(Scale):
     @property
     def bin_count(self) -> int:
         return len(self.edges) + 1
+
+    def grades(self, predicted: Floats) -> Floats:
+        """Go by the root of each answer's fit, so that a poor fit is still told from none."""
+        grades = np.asarray(self.bins(predicted), float)
+        for answer in self.answers:
+            grades = grades * (_FIT_GRADES + 1) + np.round(_FIT_GRADES * np.sqrt(self.fit(predicted, answer)))
+        return grades
 
     def spread(self) -> Floats:
         bounds = np.array([0, *self.edges, 2 * self.edges[-1]])
@@ -298,6 +317,9 @@ class Dial(Scale):
 
     def bins(self, predicted: Number) -> Count:
         return _bins_of_size(self.edges, predicted)
+
+    def grades(self, predicted: Floats) -> Floats:
+        return np.asarray(np.round(self.in_sigmas(predicted) * _GRADES_PER_SIGMA))
 
     def spread(self) -> Floats:
         size = len(self.typical)

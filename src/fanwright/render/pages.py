@@ -2,7 +2,7 @@
 
 from fanwright.case.file import Case
 from fanwright.diagnosis.chart import Node
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.render.blocks import Block, Heading, Markup
 from fanwright.render.diagnosis.report import report_blocks
 from fanwright.render.diagnosis.tree import tree_blocks
@@ -29,7 +29,7 @@ def report_page(case: Case, blocks: list[Block], drawing: str) -> str:
 
 def case_drawing(diagnosis: Diagnosis) -> str:
     """None is better than one of a circuit that the car may well not have."""
-    if diagnosis.is_out_of_scope or (diagnosis.circuits and not diagnosis.circuits.likely):
+    if diagnosis.is_out_of_scope or (diagnosis.system.family and not diagnosis.circuits.likely):
         return ""
     return schematic(diagnosis.system, marks=diagnosis_marks(diagnosis))
 

@@ -95,6 +95,23 @@ class Setup:
         """Whether a jumper reaches the car's wiring, and not only a loose part."""
         return any(end not in RAILS and not end.startswith(BENCH) for jumper in self.jumper for end in jumper)
 
+    @property
+    def values(self) -> tuple[Any, ...]:
+        """Its fields in order, which are plain enough to store."""
+        return tuple(vars(self).values())
+
+    def is_possible_in(self, system: System) -> bool:
+        """Say whether a setup that was read for one system can be made in this one too."""
+        kinds = {name: system.parts[name].kind for name in system.plain_parts} if self.swap else {}
+        stages = [stage.name for stage in system.rules.stages if system.computer.can_be_scanned] if self.command else []
+        return (
+            all(unit in system.units for unit in self.remove)
+            and all(has_point(system, end, self.remove) for ends in self.jumper for end in ends)
+            and all(a in kinds and b in kinds and kinds[a].fits_socket_of(kinds[b]) for a, b in self.swap)
+            and all(switch in system.manual_switches for switch in self.switch)
+            and self.command in (None, *stages)
+        )
+
     def truths(self, system: System) -> dict[str, float]:
         """Each quantity that a rule or a switch may answer to."""
         return {
@@ -190,6 +207,11 @@ def point(system: System, written: str, removed: tuple[str, ...]) -> str:
     if pin in RAILS or system.part_at[pin].unit not in removed:
         raise FanwrightError(f"'{written}' is a pin of a part on the bench, so that part must be in 'remove'")
     return BENCH + pin
+
+
+def has_point(system: System, point: str, removed: tuple[str, ...]) -> bool:
+    part = system.part_at.get(point.removeprefix(BENCH))
+    return point in RAILS or (part is not None and (part.unit in removed or not point.startswith(BENCH)))
 
 
 def two_points(system: System, first: str, second: str, removed: tuple[str, ...]) -> Pair:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from fanwright.diagnosis.hypotheses.source import Progress
 from fanwright.diagnosis.tables.disk_cache import own_folder
+from fanwright.progress import Progress
 from fanwright.web.library import Library
 from fanwright.web.requests import Reply, answer, watcher
 from fanwright.web.routes import ROUTES

@@ -7,9 +7,9 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, Field
 
 from fanwright import units
-from fanwright.diagnosis.hypotheses.source import Progress, unwatched
 from fanwright.errors import FanwrightError
 from fanwright.loading.document import MOST_BYTES
+from fanwright.progress import Progress, unwatched
 from fanwright.web.library import Chosen, Library
 
 # Whoever asks may set this, to be told the share of slow work that is done.
@@ -55,7 +55,7 @@ class Explore(Ask):
     latches: Latches = Latches()
 
 
-class Opening(OfAnyCar):
+class OpeningAnswers(OfAnyCar):
     complaint: str = Field(max_length=MOST_BYTES)  # its name, or the person's own words
     answers: dict[str, str]
     tools: Few[str]

@@ -38,7 +38,7 @@ class Route(NamedTuple):
 ROUTES = {
     "system": Route(describe.describe, requests.Ask),
     "state": Route(explore.solve, requests.Explore),
-    "opening": Route(opening.next_question, requests.Opening),
+    "opening": Route(opening.next_question, requests.OpeningAnswers),
     "record": Route(answers.record, requests.Record),
     "open": Route(opened_files.identify, opened_files.OpenFile),
     "screen": Route(case.screen, requests.OfACase, is_slow=True),

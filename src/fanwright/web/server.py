@@ -7,7 +7,9 @@ from pathlib import Path
 
 import uvicorn
 
+from fanwright.diagnosis.tables.prebuilding import compiling_meanwhile
 from fanwright.errors import FanwrightError
+from fanwright.loading.loader import generic_systems
 from fanwright.web.guard import Guard
 from fanwright.web.library import Library
 from fanwright.web.over_http import Application, application
@@ -34,5 +36,5 @@ def serve_forever(files: Sequence[Path], host: str, port: int) -> None:
     name = f"{socket.gethostname()}.local" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     print(f"The app is at http://{name}:{listener.getsockname()[1]}/ (Ctrl-C stops it)", flush=True)
     app.quick.start_one()  # so that the first visitor does not wait for it
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), compiling_meanwhile(generic_systems()):
         _Server(app, host).run([listener])

@@ -1,15 +1,15 @@
 """What to know before buying or repairing anything."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from fanwright.case.entry import Entry
-from fanwright.diagnosis.hypotheses.source import UNFORESEEN
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.diagnosis.safety.driving import only_seen_still
 from fanwright.diagnosis.safety.unweighed import open_questions, unweighed_codes
-from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.diagnosis.weighing import explains_the_heat, unexplained_overheat
 from fanwright.observations.senses import Blown
 from fanwright.observations.standard_codes import CODES
@@ -46,12 +46,11 @@ def _of_the_suspects(diagnosis: Diagnosis) -> Iterator[str]:
         yield f"Push {listed(loose)} home, and say that you have repaired it, before any more tests."
     if len(named) > 1 and not diagnosis.damaged_plug:
         yield "No quick test with these tools can tell these apart. Start with the cheapest, and check after it."
-    yield from _beyond_its_family(diagnosis)
     yield from _never_seen_to_run(diagnosis)
     yield from _heat_left_unexplained(diagnosis)
     if system.reconstructed and not diagnosis.damaged_plug and any(group.startswith("wire:") for group in named):
         yield "Follow the wire by eye before you cut it. Its test assumes that it runs where our description says."
-    if PCM in named or (diagnosis.circuits and _reaches_the_computer(diagnosis)):
+    if PCM in named or _reaches_the_computer(diagnosis):
         yield f"Have a workshop confirm this before you buy: {the(system.label(PCM))} is dear, and seldom fails."
     if any(system.parts[group].kind.senses == "coolant" for group in named if group in system.plain_parts):
         yield "It is screwed into the coolant. Change it only with the engine cold, catch what runs out, and top up."
@@ -63,8 +62,8 @@ def _of_the_suspects(diagnosis: Diagnosis) -> Iterator[str]:
         group for group, chance in diagnosis.case.new_parts.items() if chance == 1 and group in leading
     ):
         yield f"{diagnosis.case.group_words(group)} has been worked on, but a new part is not proven good."
-    culprits = [defect for suspect in diagnosis.suspects for defect in suspect.faults if defect.group in named]
-    if culprits and isinstance(culprits[0], Fault):
+    culprits = [fault for suspect in diagnosis.suspects for fault in suspect.faults if fault.group in named]
+    if culprits and culprits[0].holder:
         yield from dict.fromkeys(_fuses_blown_by(diagnosis, culprits[0]))
         yield from _root_causes(diagnosis.case.system_with(culprits[0].group), culprits[0])
 
@@ -72,14 +71,6 @@ def _of_the_suspects(diagnosis: Diagnosis) -> Iterator[str]:
 def _reaches_the_computer(diagnosis: Diagnosis) -> bool:
     faults = (fault for suspect in diagnosis.suspects for fault in suspect.faults if fault.group in diagnosis.named)
     return any(fault.cause == CauseKind.COMPUTER for fault in faults)
-
-
-def _beyond_its_family(diagnosis: Diagnosis) -> Iterator[str]:
-    """Parts that the owner has counted, and that no test has been near."""
-    if diagnosis.case.car_as_seen.seen.get("fans", 0) > 2 and diagnosis.circuits:
-        yield "Our circuits have two fans at most. Count the one that misbehaves as one of the two."
-    if diagnosis.reservation and not diagnosis.reservation.step:
-        yield "What you saw under the hood fits none of our circuits, so only a part that fails by itself is named."
 
 
 def _never_seen_to_run(diagnosis: Diagnosis) -> Iterator[str]:
@@ -102,6 +93,8 @@ def _groups_suspected(diagnosis: Diagnosis, least: float) -> set[str]:
 
 def _doubts(diagnosis: Diagnosis) -> Iterator[str]:
     """About the case itself."""
+    if diagnosis.case.has_unmodelled_fans:
+        yield "Our circuits have two fans at most. Count the one that misbehaves as one of the two."
     for code in unweighed_codes(diagnosis.case):
         yield f"{code} was not weighed: {_NO_PLACE if code in CODES else _UNKNOWN_CODE}"
     for question in open_questions(diagnosis.case):
@@ -113,11 +106,14 @@ def _doubts(diagnosis: Diagnosis) -> Iterator[str]:
 
 
 def differences(diagnosis: Diagnosis) -> Iterator[str]:
-    belief = diagnosis.belief
-    for words, samples in belief.pool.samples.differing.items():
-        if belief.chance(samples) >= _SEEMS_TO_DIFFER:
-            how = _what_does_not_fit(diagnosis) if words == UNFORESEEN else words
-            yield f"This car seems to differ from {'the usual' if diagnosis.circuits else 'our description'}: {how}."
+    belief, chances = diagnosis.belief, Counter[str]()
+    for (circuit, likelihood, _), kept, span in zip(belief.cohorts, belief.kept, belief.spans, strict=True):
+        departures = circuit.table.cars.specs.departures
+        each = np.bincount(likelihood.samples.departure[kept].astype(int) + 1, belief.weight[span])[1:]
+        chances.update({departure.words: chance for departure, chance in zip(departures, each, strict=False)})
+    ways = [words for words, chance in chances.items() if chance >= _SEEMS_TO_DIFFER]
+    for how in (*ways, *([_what_does_not_fit(diagnosis)] if 1 - belief.modelled >= _SEEMS_TO_DIFFER else [])):
+        yield f"This car seems to differ from {'the usual' if diagnosis.system.family else 'our description'}: {how}."
 
 
 def _what_does_not_fit(diagnosis: Diagnosis) -> str:

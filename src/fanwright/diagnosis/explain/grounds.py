@@ -8,9 +8,9 @@ import numpy as np
 
 from fanwright.arrays import Floats
 from fanwright.case.file import Case
-from fanwright.diagnosis.belief import Belief, Report
-from fanwright.diagnosis.hypotheses.source import Defect
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.belief import Belief
+from fanwright.diagnosis.likelihood import Report
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.observations.cooling import Level, UpperHose
 from fanwright.observations.instruments import Infrared
 from fanwright.observations.scan_tool import ScanCoolant
@@ -122,18 +122,14 @@ def _pattern(system: System, setup: Setup) -> tuple[str, list[bool]]:
 
 def how_it_fails(diagnosis: Diagnosis, group: str) -> str:
     """The likeliest ways, and where in a wire, if one place is far likelier than the others."""
-    held = [
-        (defect, each.probability) for each in diagnosis.suspects for defect in each.faults if defect.group == group
-    ]
+    held = [(fault, each.probability) for each in diagnosis.suspects for fault in each.faults if fault.group == group]
     system = diagnosis.case.system_with(group)
-    ways = _likely([(_how(system, defect), chance) for defect, chance in held], _WORTH_TELLING)
+    ways = _likely([(_how(system, fault), chance) for fault, chance in held], _WORTH_TELLING)
     told = ", or ".join(
         [*ways[:1], *(way.removeprefix("it is ") if ways[0].startswith("it is ") else way for way in ways[1:])]
     )
-    places = _likely([(_where(system, defect), chance) for defect, chance in held], _FAR_LIKELIER)
-    at_times = _likely(
-        [(" some of the time" * defect.comes_and_goes, chance) for defect, chance in held], _FAR_LIKELIER
-    )
+    places = _likely([(_where(system, fault), chance) for fault, chance in held], _FAR_LIKELIER)
+    at_times = _likely([(" some of the time" * fault.comes_and_goes, chance) for fault, chance in held], _FAR_LIKELIER)
     return "".join([told, *places, *at_times])
 
 
@@ -155,32 +151,30 @@ def fault_words(system: System, fault: Fault) -> str:
     return f"{_how(system, fault)}{_where(system, fault)}"
 
 
-def _how(system: System, defect: Defect) -> str:
-    if not isinstance(defect, Fault):
-        return defect.sentence
-    how, part = defect.mode.meaning, system.parts.get(defect.holder)
-    if defect.holder.startswith("wire:") and not defect.group.startswith("wire:"):
+def _how(system: System, fault: Fault) -> str:
+    how, part = fault.mode.meaning, system.parts.get(fault.holder)
+    if fault.holder.startswith("wire:") and not fault.group.startswith("wire:"):
         return f"a wire of its own {how.replace('is open', 'is broken or loose')}"
-    if defect.holder.startswith("wire:"):
+    if fault.holder.startswith("wire:"):
         return f"it {how.replace('is open', 'is broken or loose')}"
-    if defect.group.startswith("wire:"):
+    if fault.group.startswith("wire:"):
         return f"the computer has failed: {how}"
     if part and part.unit != part.name:
         return f"{the(part.label) if part.inside else f'on the {terminal_role(system, part.name)}'}: {how}"
     return how
 
 
-def _where(system: System, defect: Defect) -> str:
-    if isinstance(defect, Fault) and defect.point in system.part_at:
-        return f" at {the(system.label(system.part_at[defect.point].unit))}"
+def _where(system: System, fault: Fault) -> str:
+    if fault.point in system.part_at:
+        return f" at {the(system.label(system.part_at[fault.point].unit))}"
     return ""
 
 
 def evidence(diagnosis: Diagnosis, group: str | None) -> Evidence:
     belief = diagnosis.belief
-    is_suspect = belief.holding([group]) if group else belief.pool.is_healthy
+    is_suspect = belief.holding([group]) if group else belief.hypothesis == 0
     fits = belief.mean_fits(belief.weight * is_suspect)
-    otherwise = np.maximum(belief.mean_fits(belief.prior), belief.healthy_fits * bool(group))
+    otherwise = np.maximum(belief.typical_fits, belief.healthy_fits * bool(group))
     ratios = belief.mean_fits(_by_hypothesis(belief) * is_suspect) / np.maximum(otherwise, 1e-9)
     is_telling = (ratios > _TELLING) & (fits > _POOR_FIT)
     speaks_for = [belief.reports[place] for place in np.argsort(-ratios) if is_telling[place]]
@@ -190,6 +184,6 @@ def evidence(diagnosis: Diagnosis, group: str | None) -> Evidence:
 
 def _by_hypothesis(belief: Belief) -> Floats:
     """Each has its chance now, but its cars only their priors: a gauge's error, once learnt, is evidence of nothing."""
-    hypothesis = belief.pool.hypothesis_of
-    weight: Floats = belief.prior * (belief.probability / np.bincount(hypothesis, belief.prior))[hypothesis]
+    hypothesis = belief.hypothesis
+    weight: Floats = belief.prior * belief.probability[hypothesis] / np.bincount(hypothesis, belief.prior)[hypothesis]
     return weight

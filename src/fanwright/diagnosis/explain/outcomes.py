@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from fanwright.case.entry import Entry
 from fanwright.diagnosis.belief import Belief
-from fanwright.diagnosis.planning.outcomes import Answers
-from fanwright.observations.scales import Between, Dial, Scale, as_reading
+from fanwright.observations.scales import Answers, Between, Dial, Scale, as_reading
 
 _NEARLY_SURE = 0.95
 _PLAUSIBLE = 0.01  # the chance of an answer
@@ -33,7 +32,7 @@ def what_ifs(belief: Belief, step: Entry, scales: tuple[Scale, ...]) -> list[Wha
 
 def _what_if(belief: Belief, entry: Entry) -> WhatIf | None:
     chance = belief.chance_next(entry)
-    return WhatIf(entry.answers, chance, belief.after(entry).ranking) if chance > _PLAUSIBLE else None
+    return WhatIf(entry.answers, chance, belief.ranking_after(entry)) if chance > _PLAUSIBLE else None
 
 
 def _ranges(rungs: list[WhatIf | None]) -> Iterator[WhatIf]:

@@ -1,7 +1,7 @@
 """The questions that open a case, and the entries that their answers come to: what was said, and nothing more."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from fanwright import units
 from fanwright.case.entry import Entry, read_entry
@@ -13,10 +13,10 @@ from fanwright.errors import FanwrightError
 from fanwright.observations.complaint import COMPLAINTS, SOMETIMES, Complaint
 from fanwright.observations.peak import Peak, Smoke, is_too_cold_for_a_peak
 from fanwright.observations.switch_points import Switches
+from fanwright.question import UNKNOWN, Question
 from fanwright.system.model import System
 
 Answers = Mapping[str, str]
-UNKNOWN = "unknown"
 _DONT_KNOW = {UNKNOWN: "I don't know"}
 _TEMPERATURES = ("starts", "hottest")
 _CODE, _IS_IT_NORMAL, _CHECK_IT = "code", "normal", "other"
@@ -28,16 +28,6 @@ _MORE: dict[str, tuple[str, list[Words]]] = {
     _CHECK_IT: ("Something else, or just check it", []),
 }
 TITLES = {**Complaint.scale.choices, **{name: title for name, (title, _) in _MORE.items()}}
-
-
-@dataclass(frozen=True)
-class Question:
-    """`choices` maps each answer to its wording. With `typed`, the person may give a value of their own."""
-
-    key: str
-    prompt: str
-    choices: Mapping[str, str]
-    typed: str = ""
 
 
 def titles(system: System) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """A car with a hidden fault that answers questions."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -50,8 +51,14 @@ class HiddenCar:
         for fault, quantile in self._sizes.items():
             cars = cars.with_fault(fault, quantile)
         self.fleet = Fleet(self.system, cars, self._nuisance, self.faults, np.arange(len(self._sizes))[None, :])
-        self.past = driven(self.fleet)
-        self._history: History = self.past.history
+        self.wear = driven(self.fleet)
+        self._history: History = self.wear.history
+
+    def with_only(self, groups: Sequence[str]) -> "HiddenCar":
+        """Return the same car, with no faults but those in these groups."""
+        other = copy(self)
+        other.repair([fault.group for fault in self.faults if fault.group not in groups])
+        return other
 
     def repair(self, groups: Sequence[str]) -> None:
         """Mend these groups, renew the fuses and clear the codes; then the car is driven again."""

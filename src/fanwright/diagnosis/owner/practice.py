@@ -12,8 +12,8 @@ from fanwright.arrays import Flag
 from fanwright.case.entry import Entry
 from fanwright.case.file import TOOLS, Case
 from fanwright.diagnosis.owner.hidden_car import HiddenCar
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.diagnosis.tables import costs
-from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.errors import FanwrightError
 from fanwright.observations.observation import Observation
 from fanwright.system.faults import Fault, distinct_faults
@@ -77,7 +77,7 @@ class Exercise:
 
     def _is_news(self, car: HiddenCar, name: str, is_harmed: Flag) -> bool:
         """A fuse is heard to blow. Other harm that the fault does by itself is for the learner to find."""
-        return bool(is_harmed) and (name in self.system.fuses or not car.past.damage.get(name, False))
+        return bool(is_harmed) and (name in self.system.fuses or not car.wear.damage.get(name, False))
 
     def planned(self) -> Case:
         car, case = self._car(), self.case

@@ -6,8 +6,8 @@ from fanwright import units
 from fanwright.case.file import Case
 from fanwright.diagnosis.belief import Belief
 from fanwright.diagnosis.overheats import has_run_hot, overheat_in, sensor_lies
-from fanwright.diagnosis.planning.damage import stuck_fans
 from fanwright.diagnosis.repair_check import NORMAL, RepairCheck, Status
+from fanwright.diagnosis.safety.steps import stuck_fans
 from fanwright.diagnosis.safety.unweighed import open_questions, unweighed_codes
 from fanwright.diagnosis.weighing import unexplained_overheat
 from fanwright.observations.senses import Direct, Fans
@@ -49,7 +49,7 @@ def drain_warning(case: Case, belief: Belief) -> str:
     is_said = any("runs-key-off" in entry.answers for entry in belief.entries)
     of_fans = (report for report in belief.reports if isinstance(report.observation, Fans))
     is_seen = any(report.answer != "off" and _is_parked(report.entry.setup) for report in of_fans)
-    may_drain = belief.chance(belief.pool.samples.symptoms.drains) > _WORTH_A_WARNING
+    may_drain = belief.chance(belief.symptoms.drains) > _WORTH_A_WARNING
     return _DRAINS if (is_said or is_seen) and may_drain and not case.is_out_of_scope else ""
 
 
@@ -119,9 +119,8 @@ def _all_may_be_dead(case: Case, belief: Belief) -> bool:
 
 def _chance_of_no_cooling(belief: Belief) -> float:
     """Of a car that is likely healthy, only a fault in the circuit counts. Any other would have boiled it by now."""
-    pool = belief.pool
-    counts = pool.having(lambda defect: defect.is_in_the_circuit) | (belief.healthy < NORMAL)
-    return belief.chance(pool.samples.symptoms.no_cooling * counts)
+    counts = belief.having(lambda fault: fault.is_in_the_circuit) | (belief.healthy < NORMAL)
+    return belief.chance(belief.symptoms.no_cooling * counts)
 
 
 def _allowed(case: Case, belief: Belief, doubts: Doubts) -> Driving:
@@ -146,6 +145,6 @@ def _reason_for_care(case: Case, belief: Belief, doubts: Doubts) -> str:
     if doubts.is_unexplained:
         return "we cannot explain what was seen"
     looks_healthy = belief.healthy >= NORMAL and belief.fits_a_healthy_car
-    symptoms = belief.pool.samples.symptoms
+    symptoms = belief.symptoms
     may_be_weak = belief.chance(symptoms.weak_cooling) > _WORTH_A_WARNING and not looks_healthy
     return "cooling may be reduced" if may_be_weak or belief.chance(symptoms.no_cooling) > _WORTH_A_WARNING else ""

@@ -1,29 +1,194 @@
-"""What a person must be warned of, or must make sure of, before a step."""
+"""Every rule that withholds a step, and every warning that goes with one.
 
-from dataclasses import dataclass
+To add a rule, write a function that says whether it objects to a step, and list it in `RULES`. To add a warning,
+give it a `Hazard`, and say in `hazards` where it applies.
+"""
+
+import re
+from collections.abc import Callable, Mapping
 from enum import Enum
+from functools import cached_property
+from math import inf
 
+import numpy as np
+
+from fanwright.arrays import Bools, Ints
 from fanwright.case.entry import Entry
+from fanwright.case.file import Case
 from fanwright.circuit.network import part_of
-from fanwright.observations.inspection import Plug
-from fanwright.parts.computer import SensorGround
+from fanwright.diagnosis.belief import Belief
+from fanwright.diagnosis.tables.costs import reaches_into_the_heat
+from fanwright.diagnosis.tables.generic_tests import is_plain, needs_a_pin_out
+from fanwright.observations.inspection import Looks, Plug
+from fanwright.observations.instruments import Ohms, Volts
+from fanwright.observations.observation import Observation
+from fanwright.observations.scales import Answer, as_reading
+from fanwright.observations.senses import Turns
 from fanwright.parts.kind import GROUND
-from fanwright.parts.passive import GroundPoint
-from fanwright.parts.roles import Relay
-from fanwright.system.model import Part, System
+from fanwright.system.model import System
 from fanwright.system.outside_faults import plugged_parts
 from fanwright.vehicle.setup import Setup
-from fanwright.vehicle.state import settle
 
-_BATTERY_VOLTAGE = 9.0  # or more
-_SIGNAL_VOLTAGE = 3.0
+Latest = Mapping[Observation, Answer]  # the last answer to each
+LIVE = 0.0005  # a suspect this likely must not be harmed by a test
+_RULED_OUT = 0.03  # of the likelihood of its hypothesis's best sample
+_NEAR_THE_LIMIT_C = 5.0
+_BATTERY_VOLTS = 9.0  # at the least
+_SURELY_MODELLED = 0.87
+_MAY_BE_LIVE = 0.2
+_MAY_WELL_BE = 0.05  # of the likeliest circuit's odds, by the car's looks alone
 
 
-class Shows(Enum):
-    BATTERY = "shows battery voltage"
-    SIGNAL = "shows about 5 V"
-    GROUND = "shows no voltage, and with the key off about 0 Ω to ground"
-    NOTHING = "shows no voltage"
+class Safety:
+    """Judges steps by `RULES`, for one case as it stands."""
+
+    def __init__(self, belief: Belief, case: Case) -> None:
+        self.belief, self.case, self.system = belief, case, case.system
+
+    def objection(self, step: Entry) -> "Rule | None":
+        """Return the first rule that withholds this step."""
+        return next((rule for rule in RULES if rule(self, step)), None)
+
+    def allows(self, step: Entry) -> bool:
+        return self.objection(step) is None
+
+    def supposing(self, latest: Latest, suspects: Ints) -> "Safety":
+        """Return the judge for a branch of a chart, where this has been found and only these samples are left."""
+        supposed = Safety(self.belief, self.case)
+        supposed.damaged = list(damage(self.system, latest).values())
+        supposed.is_suspect = np.isin(np.arange(len(self.belief.weight)), suspects)
+        return supposed
+
+    @cached_property
+    def damaged(self) -> list[tuple[str, ...]]:
+        return list(damage(self.system, self.belief.latest).values())
+
+    @cached_property
+    def circuits_to_allow_for(self) -> list[System]:
+        """Those that are left, and those that the car's looks allow whatever the tests seem to show."""
+        odds = self.case.odds_by_looks
+        by_looks = (system for system, each in odds.items() if each >= _MAY_WELL_BE * max(odds.values()))
+        return [*(circuit.system for circuit in self.belief.circuit_chances), *by_looks]
+
+    @cached_property
+    def is_suspect(self) -> Bools:
+        """The samples of every live suspect, but for those which the reports rule out within it."""
+        belief = self.belief
+        likelihood, best = belief.weight / belief.prior, np.zeros(len(belief.probability))
+        np.maximum.at(best, belief.hypothesis, likelihood)
+        return likelihood >= np.where(belief.probability >= LIVE, _RULED_OUT * best, inf)[belief.hypothesis]
+
+    def suspects_harmed(self, step: Entry) -> Bools:
+        return self.belief.harmed(step, among=self.is_suspect)
+
+
+def powers_damage(safety: Safety, step: Entry) -> bool:
+    """Nothing that was found melted, and no fan that was found stuck or broken, gets any current."""
+    return any(would_power(safety.system, step, units) for units in safety.damaged)
+
+
+def burns_a_hand(safety: Safety, step: Entry) -> bool:
+    """No hand goes to a sensor in the coolant until the engine is cold."""
+    return step.setup.coolant != "cold" and reaches_into_the_heat(safety.system, step)
+
+
+def idles_to_the_brink(safety: Safety, step: Entry) -> bool:
+    """An engine that likely gets no cooling is not warmed to near its limit."""
+    is_near = step.setup.temperature(safety.system) > safety.system.stop_at - _NEAR_THE_LIMIT_C
+    return is_near and safety.belief.chance(safety.belief.symptoms.no_cooling) > 0.5
+
+
+def guesses_at_pins(safety: Safety, step: Entry) -> bool:
+    """No lead that carries current goes where a wrong pin could do harm, in any circuit that the car may have."""
+    carries_current = bool(step.setup.jumper) or "test-light" in step.tools
+    return carries_current and any(needs_a_pin_out(system, step) for system in safety.circuits_to_allow_for)
+
+
+def trusts_a_circuit_with_too_few_fans(safety: Safety, step: Entry) -> bool:
+    """In such a car, a part is tested only by itself, and at no pin that only some relays have."""
+    if not safety.case.has_unmodelled_fans or is_plain(safety.system, step):
+        return False
+    needs_five_pins = any(lead.endswith(".87a") for each in step.observations for lead in each.leads)
+    return needs_five_pins or not all(each.stands_alone(step.setup) for each in step.observations)
+
+
+def names_a_relay_not_on_the_lid(safety: Safety, step: Entry) -> bool:
+    """The owner would pull some other relay in its place."""
+    numbers = (int(name[-1]) for name in step.parts_named if re.fullmatch(r"relay\d", name))
+    return max(numbers, default=0) > safety.case.car_as_seen.seen.get("relays", inf)
+
+
+def jumpers_a_strange_car(safety: Safety, step: Entry) -> bool:
+    """No jumper goes into a relay's socket while the car may well be wired in a way that we do not model."""
+    is_in_a_socket = any(first.partition(".")[0] in safety.system.relays for first, _ in step.setup.jumper)
+    return is_in_a_socket and safety.belief.modelled < _SURELY_MODELLED
+
+
+def reads_ohms_beside_a_live_fan(safety: Safety, step: Entry) -> bool:
+    """While a fan may run with the key out, ohms are read in the car only with every fan unplugged."""
+    is_in_the_car = any(each.read_at(safety.system) for each in step.observations if isinstance(each, Ohms))
+    is_beside_a_fan = is_in_the_car and not set(safety.system.fans) <= set(step.setup.remove)
+    return is_beside_a_fan and safety.belief.chance(safety.belief.symptoms.drains) > _MAY_BE_LIVE
+
+
+def reads_ohms_where_it_was_live(safety: Safety, step: Entry) -> bool:
+    """Unless more is unplugged than was then. The key may kill that point in our circuit, and not in this car."""
+    leads = {lead for each in step.observations if isinstance(each, Ohms) for lead in each.at}
+    no_less_unplugged = (each for each in safety.belief.entries if set(step.setup.remove) <= set(each.setup.remove))
+    return bool(leads) and any(not leads.isdisjoint(_live_at_rest(entry)) for entry in no_less_unplugged)
+
+
+def harms_a_suspect(safety: Safety, step: Entry) -> bool:
+    """By the tables: no overload, blown fuse, battery on a 5 V line or ohmmeter on a live one, in any live suspect."""
+    return bool(safety.suspects_harmed(step).any())
+
+
+Rule = Callable[[Safety, Entry], bool]
+RULES: tuple[Rule, ...] = (
+    powers_damage,
+    burns_a_hand,
+    idles_to_the_brink,
+    guesses_at_pins,
+    trusts_a_circuit_with_too_few_fans,
+    names_a_relay_not_on_the_lid,
+    jumpers_a_strange_car,
+    reads_ohms_beside_a_live_fan,
+    reads_ohms_where_it_was_live,
+    harms_a_suspect,  # last, as it takes the longest
+)
+
+
+def stuck_fans(latest: Latest) -> set[str]:
+    return {each.name for each, turns in latest.items() if isinstance(each, Turns) and not turns}
+
+
+def damage(system: System, latest: Latest) -> dict[Observation, tuple[str, ...]]:
+    """Return each finding of something that must get no current, with the parts that it may be of."""
+    found: dict[Observation, tuple[str, ...]] = {Turns((fan,)): (fan,) for fan in sorted(stuck_fans(latest))}
+    for each, answer in latest.items():
+        if isinstance(each, Looks | Plug) and answer == "melted":
+            found[each] = each.units(system) or system.units
+        elif isinstance(each, Looks) and answer == "broken" and each.name in (*system.fans, "blade", "motor"):
+            found[each] = (each.name,) if each.name in system.fans else system.fans
+    return found
+
+
+def would_power(system: System, step: Entry, units: tuple[str, ...]) -> bool:
+    """Say whether current may reach one of these. A warm-up is done with everything connected."""
+    setup, ends = step.setup, [end for jumper in step.setup.jumper for end in jumper]
+    if setup.coolant != "cold" or not set(units).isdisjoint(map(part_of, ends)):
+        return True
+    calls_for_a_fan = setup.ac or setup.command or setup.switch or system.senses_any(setup.remove) or setup.swap
+    runs = setup.key in ("running", "cranking") or setup.key_off_for is not None
+    is_live = runs or setup.bridges_the_car or step.renew or (setup.key == "on" and calls_for_a_fan)
+    return bool(is_live) and step.is_done_to_the_car and not set(units) <= set(setup.remove)
+
+
+def _live_at_rest(entry: Entry) -> list[str]:
+    if entry.setup.key == "running" or entry.setup.jumper:
+        return []
+    volts = ((each, read) for each, read in entry.results if type(each) is Volts and each.at[1] == GROUND)
+    return [each.at[0] for each, read in volts if as_reading(read) > _BATTERY_VOLTS]
 
 
 class Hazard(Enum):
@@ -88,56 +253,3 @@ def _is_behind_a_plug(system: System, setup: Setup, point: str) -> bool:
 def _is_at_a_fan(system: System, places: list[str]) -> bool:
     parts = (part_of(place) for place in places)
     return any(part in system.fans for part in parts)
-
-
-@dataclass(frozen=True)
-class Cavities:
-    """Those of one socket or plug that could be taken for one another."""
-
-    part: Part
-    shows: dict[str, Shows]  # by point: in a sound car, with the part out and the key on
-
-    @property
-    def read_alike(self) -> bool:
-        return len(set(self.shows.values())) == 1
-
-
-def cavities_to_identify(system: System, step: Entry) -> list[Cavities]:
-    """Wherever a probe or a jumper goes in. Makers number them as they please, so they are told apart by measuring."""
-    reached = (
-        *(end for ends in step.setup.jumper for end in ends),
-        *(p for each in step.observations for p in each.leads),
-    )
-    found = {}
-    for point in (point for point in reached if point in system.wire_at):
-        part = system.part_at[point]
-        alike = _alike(system, part, point)
-        if part.unit in step.setup.remove and len(alike) > 1 and not _is_only_bridged(part, step):
-            circuit = settle(system, Setup(key="on", remove=(part.unit,))).circuit
-            found[alike] = Cavities(part, {each: _shows(system, each, float(circuit.volts(each))) for each in alike})
-    return list(found.values())
-
-
-def _alike(system: System, part: Part, point: str) -> tuple[str, ...]:
-    """A relay's coil and its contacts can be told apart by their layout."""
-    points = tuple(filter(system.is_within_reach, part.points))
-    if not isinstance(part.kind, Relay):
-        return points
-    coil = (part.point(part.kind.coil_feed), part.point(part.kind.coil_control))
-    return tuple(each for each in points if (each in coil) == (point in coil))
-
-
-def _is_only_bridged(part: Part, step: Entry) -> bool:
-    """A jumper across a plug that has only two cavities cannot go in wrong."""
-    is_probed = any(point in part.points for observation in step.observations for point in observation.leads)
-    return len(part.points) == 2 and not is_probed
-
-
-def _shows(system: System, point: str, volts: float) -> Shows:
-    if volts > _BATTERY_VOLTAGE:
-        return Shows.BATTERY
-    if volts > _SIGNAL_VOLTAGE:
-        return Shows.SIGNAL
-    ends = (system.part_at.get(end) for end in system.wire_at[point].points)
-    has_a_stud = any(end and isinstance(end.kind, GroundPoint | SensorGround) for end in ends)
-    return Shows.GROUND if has_a_stud or system.wire_at[point].rail == GROUND else Shows.NOTHING

@@ -1,111 +1,123 @@
-"""Which cars stand for a system: their faults, the sizes of those, their tolerances, and how each differs."""
+"""Which simulated cars stand for a system: their faults, the sizes of those, their tolerances, and their priors."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from fanwright.arrays import Floats, Ints
+from fanwright.arrays import Floats, Ints, alike
 from fanwright.circuit.variants import Changes, Variants
-from fanwright.diagnosis.hypotheses.source import NONE
-from fanwright.diagnosis.tables.departures import departures
+from fanwright.diagnosis import priors
+from fanwright.diagnosis.tables.departures import Departure, departures
 from fanwright.diagnosis.tables.fleet import Fleet
 from fanwright.diagnosis.tables.nuisance import Nuisance
+from fanwright.errors import FanwrightError
 from fanwright.parts.kind import CauseKind
-from fanwright.system.faults import Fault
+from fanwright.system.faults import Fault, distinct_faults
 from fanwright.system.model import System
 from fanwright.system.outside_faults import every_fault
 
-HEALTHY_CARS, CARS_PER_FAULT = 256, 16
+NONE = -1  # in place of a fault, or of a departure
+MOST_FAULTS = 560  # over three times the largest car in the catalog
+HEALTHY_CARS, CARS_PER_FAULT = 96, 8
 _PLAIN_TO_SEE = (CauseKind.MOTOR, CauseKind.RELAY, CauseKind.FUSE, CauseKind.RESISTOR, CauseKind.WIRING)
-_ONE_IN = 8  # of the cars that are as described, for each way to differ
-_COMMON = 0.3  # the odds of one that gets twice as many
+_COMMON = 0.3  # the odds of a departure that gets two cars for each fault, and not one
 _WEAK_POINT = 3  # times the usual rate
 _SMALLER_FUSE = 0.65  # of a generic circuit's rating
-_SIZED_ALIKE = _ONE_IN // 2  # draws in a row, so that a common departure gets both sizes
 # Faults that one cause brings to all the fans, and its rate.
 _IN_EVERY_FAN = {"unplugged": 0.15, "worn": 0.5, "seized": 0.03}
 
 
-class _Numbers(NamedTuple):
-    healthy: int
-    for_a_fault: int
-    for_a_subtle_fault: int
-
-
-def _numbers_for(system: System) -> _Numbers:
-    """Generic circuits are weighed many at a time."""
-    return _Numbers(96, 8, 16) if system.family else _Numbers(HEALTHY_CARS, CARS_PER_FAULT, 3 * CARS_PER_FAULT)
-
-
-@dataclass(frozen=True)
-class Recipes:
-    """How each car of a fleet is built."""
-
-    present: Ints  # by car: its places among the system's faults
-    sizes: Floats  # the quantile of each of those faults' sizes
-    draw: Ints  # which draw of tolerances and nuisance parameters it has
-    departure: Ints  # its place among the system's departures, or NONE
-
-    def rows(self, rows: Ints) -> "Recipes":
-        return Recipes(*(getattr(self, field.name)[rows] for field in fields(self)))
-
-    def fleet(self, system: System) -> Fleet:
-        """Every fault is tried on the same few cars, so that faults differ only by what they do."""
-        cars = Variants.drawn(system, HEALTHY_CARS, np.random.default_rng(0)).rows(self.draw)
-        if system.family:
-            cars = cars.changed_in(self.draw // _SIZED_ALIKE % 2 == 1, _smaller_fuses(system))
-        for place, departure in enumerate(departures(system)):
-            if (differs := self.departure == place).any():
-                cars = cars.changed_in(differs, departure.changes)
-        faults = every_fault(system)
-        for present, sizes in zip(self.present.T, self.sizes.T, strict=True):
-            cars = cars.with_faults(faults, present, sizes)
-        return Fleet(system, cars, Nuisance.evenly(self.draw), faults, self.present)
-
-
-def _smaller_fuses(system: System) -> Changes:
-    """Makers differ on whether a seized motor blows its fuse."""
-    return {fuse: {"rating": _SMALLER_FUSE * system.parts[fuse].figures["rating"].value} for fuse in system.fuses}
-
-
 class Ailment(NamedTuple):
-    """What brings one car in: a fault, or the same one in every fan. A healthy car's has no places."""
+    """What brings a car in: a fault, or the same one in every fan. A healthy car's has no faults."""
 
-    places: tuple[int, ...]
+    faults: tuple[int, ...]  # places among the system's
     rate: float
     cars: int
 
 
-class Cast(NamedTuple):
-    """The cars that are as described come first, ailment by ailment. The rest are copies of some of them."""
+@dataclass(frozen=True)
+class CarSpecs:
+    """How each car is built. They are in order of these arrays, which keeps like answers together, and tables small."""
 
-    recipes: Recipes
-    ailments: list[Ailment]
+    ailments: tuple[Ailment, ...]
+    departures: tuple[Departure, ...]
     ailment: Ints  # by car
-    original: Ints  # by car: the one that it is a copy of, or else itself
+    draw: Ints  # which draw of tolerances, nuisance parameters and fault sizes it has
+    departure: Ints  # a place in `departures`, or NONE
+
+    def rows(self, rows: Ints) -> "CarSpecs":
+        return replace(self, ailment=self.ailment[rows], draw=self.draw[rows], departure=self.departure[rows])
+
+    @property
+    def faults_by_ailment(self) -> Ints:
+        """A row for each, of places among the system's faults, padded with NONE."""
+        width = max(2, *(len(each.faults) for each in self.ailments))
+        return np.array([each.faults + (NONE,) * (width - len(each.faults)) for each in self.ailments])
+
+    @property
+    def original(self) -> Ints:
+        """For each car, the one that is the same but for its departure."""
+        is_described = self.departure == NONE
+        return np.flatnonzero(is_described)[np.cumsum(is_described) - 1]
+
+    @property
+    def sound(self) -> Ints:
+        """The cars that are healthy, and as described."""
+        return np.flatnonzero((self.ailment == 0) & (self.departure == NONE))
+
+    @property
+    def healthy_twin(self) -> Ints:
+        """For each car, the one that is the same but for its faults."""
+        healthy = np.flatnonzero(self.ailment == 0)
+        twins = np.zeros((len(self.departures) + 1, HEALTHY_CARS), int)
+        twins[self.departure[healthy], self.draw[healthy]] = healthy
+        return twins[self.departure, self.draw]
+
+    def fleet(self, system: System) -> Fleet:
+        """Build the cars. Every fault is tried on the same few, so that faults differ only by what they do."""
+        cars = Variants.drawn(system, HEALTHY_CARS, np.random.default_rng(0)).rows(self.draw)
+        if system.family:
+            cars = cars.changed_in(self.draw % CARS_PER_FAULT >= CARS_PER_FAULT // 2, _smaller_fuses(system))
+        for place, departure in enumerate(self.departures):
+            cars = cars.changed_in(self.departure == place, departure.changes)
+        sizes = (self.draw + 0.5) / np.array([each.cars for each in self.ailments])[self.ailment]
+        faults, present = every_fault(system), self.faults_by_ailment[self.ailment]
+        for column in present.T:
+            cars = cars.with_faults(faults, column, sizes)
+        return Fleet(system, cars, Nuisance.evenly(self.draw), faults, present)
+
+    def prior(self, noticed: Floats) -> Floats:
+        """Return each car's chance before any report. A fault brings one in as often as it happens and is noticed."""
+        odds = np.array([*(each.odds for each in self.departures), 1.0])[self.departure]
+        _, alike_set = alike(self.ailment, self.departure)
+        share = odds / np.bincount(alike_set)[alike_set]
+        rate = np.array([each.rate for each in self.ailments])[self.ailment]
+        faulty, healthy = share * rate * np.maximum(noticed, priors.UNNOTICED), share * (self.ailment == 0)
+        prior: Floats = priors.HEALTHY * healthy / healthy.sum() + (1 - priors.HEALTHY) * faulty / faulty.sum()
+        return prior
 
 
-def cast_for(system: System) -> Cast:
-    ailments = list(_ailments(system))
+def car_specs(system: System) -> CarSpecs:
+    if (count := len(distinct_faults(system))) > MOST_FAULTS:
+        raise FanwrightError(f"this design can fail in {count} ways; the diagnosis's limit is {MOST_FAULTS}")
+    ailments = tuple(_ailments(system))
     ailment = np.repeat(np.arange(len(ailments)), [each.cars for each in ailments])
-    described = _as_described(ailments, ailment)
-    original, departure = [np.arange(len(ailment))], [described.departure]
-    for place in range(len(departures(system))):
-        original.append(_to_copy(system, described, place))
-        departure.append(np.full(len(original[-1]), place))
-    originals = np.concatenate(original)
-    copies = described.rows(originals)
-    recipes = Recipes(copies.present, copies.sizes, copies.draw, np.concatenate(departure))
-    return Cast(recipes, ailments, ailment[originals], originals)
+    draw = np.concatenate([np.arange(each.cars) for each in ailments])
+    described = CarSpecs(ailments, departures(system), ailment, draw, np.full(len(draw), NONE))
+    copies = [_to_copy(system, described, place) for place in range(len(described.departures))]
+    departure = np.repeat(np.arange(NONE, len(copies)), [len(draw), *map(len, copies)])
+    originals = np.concatenate([np.arange(len(draw)), *copies])
+    return replace(described.rows(originals), departure=departure).rows(np.argsort(originals, kind="stable"))
 
 
 def _ailments(system: System) -> Iterator[Ailment]:
     faults = every_fault(system)
-    yield Ailment((), 0.0, _numbers_for(system).healthy)
+    yield Ailment((), 0.0, HEALTHY_CARS)
     for place, fault in enumerate(faults):
-        yield Ailment((place,), _rate(system, fault), _cars_for(system, fault))
+        is_a_weak_point = system.family and fault.group in system.family.weak_points
+        yield Ailment((place,), fault.mode.rate * (_WEAK_POINT if is_a_weak_point else 1), _cars_for(system, fault))
     place_of = {fault.name: place for place, fault in enumerate(faults)}
     for mode, rate in _IN_EVERY_FAN.items():
         places = tuple(place_of[name] for fan in system.fans if (name := f"{fan}:{mode}") in place_of)
@@ -113,30 +125,24 @@ def _ailments(system: System) -> Iterator[Ailment]:
             yield Ailment(places, rate, _cars_for(system, faults[places[0]]))
 
 
-def _rate(system: System, fault: Fault) -> float:
-    is_a_weak_point = system.family and fault.group in system.family.weak_points
-    return fault.mode.rate * (_WEAK_POINT if is_a_weak_point else 1)
-
-
 def _cars_for(system: System, fault: Fault) -> int:
-    """More for one that comes in sizes, or that shows mostly through the heat, which nobody knows exactly."""
-    is_subtle, numbers = fault.comes_in_sizes or fault.cause not in _PLAIN_TO_SEE, _numbers_for(system)
-    return numbers.for_a_subtle_fault if is_subtle else numbers.for_a_fault
+    """Give more cars to a fault that comes in sizes, or that shows mostly through the heat, which nobody knows exactly.
+
+    A description's figures are closer than a family's, so its readings tell more sizes apart.
+    """
+    is_subtle = fault.comes_in_sizes or fault.cause not in _PLAIN_TO_SEE
+    return CARS_PER_FAULT * ((2 if system.family else 3) if is_subtle else 1)
 
 
-def _as_described(ailments: Sequence[Ailment], ailment: Ints) -> Recipes:
-    places = np.full((len(ailments), max(len(each.places) for each in ailments)), NONE)
-    for row, each in zip(places, ailments, strict=True):
-        row[: len(each.places)] = each.places
-    sizes = np.concatenate([(np.arange(each.cars) + 0.5) / each.cars for each in ailments])
-    draw = np.concatenate([np.arange(each.cars) for each in ailments])
-    present = places[ailment]
-    return Recipes(present, np.broadcast_to(sizes[:, None], present.shape), draw, np.full(len(draw), NONE))
-
-
-def _to_copy(system: System, described: Recipes, place: int) -> Ints:
-    """Each departure takes other draws. Those that a faulty car has, a healthy one has too."""
-    may_have = np.array([*map(departures(system)[place].may_have, every_fault(system)), True])
-    one_in = _ONE_IN // 2 if departures(system)[place].odds >= _COMMON else _ONE_IN
+def _to_copy(system: System, described: CarSpecs, place: int) -> Ints:
+    """Choose the cars that a departure is tried on. Each departure takes other draws."""
+    departure = described.departures[place]
+    may_have = np.array([*map(departure.may_have, every_fault(system)), True])
+    one_in = CARS_PER_FAULT // 2 if departure.odds >= _COMMON else CARS_PER_FAULT
     is_its_turn = described.draw % one_in == (3 * place) % one_in
-    return np.flatnonzero(is_its_turn & may_have[described.present].all(axis=1))
+    return np.flatnonzero(is_its_turn & may_have[described.faults_by_ailment[described.ailment]].all(axis=1))
+
+
+def _smaller_fuses(system: System) -> Changes:
+    """Makers differ on whether a seized motor blows its fuse."""
+    return {fuse: {"rating": _SMALLER_FUSE * system.parts[fuse].figures["rating"].value} for fuse in system.fuses}

@@ -7,9 +7,8 @@ import numpy as np
 
 from fanwright.case.entry import Entry
 from fanwright.circuit.network import BENCH
-from fanwright.diagnosis.tables import costs
+from fanwright.diagnosis.tables.fan_calls import OFF, ON, Calls, bridged, stopped, without
 from fanwright.diagnosis.tables.hand_tests import steps_by_hand
-from fanwright.diagnosis.tables.setups import OFF, ON, Calls, bridged, stopped, without
 from fanwright.observations.instruments import Amps, Infrared, Light, Ohms, Volts
 from fanwright.observations.observation import Observation, clips_for
 from fanwright.observations.scales import BINS
@@ -32,15 +31,9 @@ Steps = Iterator[Entry]
 
 def candidate_steps(system: System, tools: frozenset[str], limit: float) -> list[Entry]:
     """In a fixed order of our own: codes, then each stage, then socket by socket."""
-    if not tools & {"meter", "test-light"}:
-        tools -= {"jumper"}  # before a jumper goes into a socket, its cavities must be identified
     calls = Calls(system, tools, limit)
     steps = (*_Candidates(system, tools, calls).all(), *steps_by_hand(system, calls, limit))
-    return list(dict.fromkeys(step for step in steps if step.tools <= tools and _burns_no_hand(system, step)))
-
-
-def _burns_no_hand(system: System, step: Entry) -> bool:
-    return step.setup.coolant == "cold" or not costs.reaches_into_the_heat(system, step)
+    return list(dict.fromkeys(step for step in steps if step.tools <= tools))
 
 
 def _step(setup: Setup, kind: type[Observation], *at: str) -> Entry:

@@ -1,6 +1,7 @@
 """How many minutes a test takes, given how the car stands now."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from fanwright.case.entry import Entry
 from fanwright.circuit.network import BENCH
@@ -56,7 +57,7 @@ class Effort:
             return _WARMER
         return _WARM_UP if rise > 0 else _COOL_DOWN
 
-    @property
+    @cached_property
     def needs(self) -> dict[str, float]:
         """What someone might be unable to do, with how hard each is."""
         needs = dict(self._access)

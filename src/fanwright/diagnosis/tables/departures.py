@@ -2,13 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import compress
 
 import numpy as np
 
 from fanwright.circuit.variants import Changes, Variants
-from fanwright.diagnosis.tables.disk_cache import kept
 from fanwright.parts.commanded import Commanded
 from fanwright.parts.kind import BATTERY, IGNITION, OPEN, SHORT
 from fanwright.system.faults import Fault
@@ -44,17 +41,15 @@ class Departure:
         return not ("switches_ground" in self.changes.get(DEPARTURES, {}) and fault.mode_name.startswith("short-to"))
 
 
-@lru_cache(maxsize=128)
 def departures(system: System) -> tuple[Departure, ...]:
     of_its_own = _within_a_family(system) if system.family else (*_of_the_thresholds(system), *_of_the_sockets(system))
     possible = (*_of_the_ac(system), *_of_the_fail_safe(system), *of_its_own, *_of_the_coils(system))
     possible += tuple(_of_the_modules(system))
-    tried = kept(lambda: {"works": [_still_works(system, each) for each in possible]}, "departures", system.fingerprint)
-    return tuple(compress(possible, tried["works"]))
+    return tuple(each for each in possible if _still_works(system, each))
 
 
-def _habit(words: str, odds: float, habit: str, size: float = 1.0) -> Departure:
-    return Departure(words, odds, {DEPARTURES: {habit: size}})
+def _by_knob(words: str, odds: float, knob: str, size: float = 1.0) -> Departure:
+    return Departure(words, odds, {DEPARTURES: {knob: size}})
 
 
 def _doubt(provenance: Provenance) -> float:
@@ -65,28 +60,28 @@ def _of_the_ac(system: System) -> Iterator[Departure]:
     rules = system.rules
     starts_at_once = sum(proper_speeds(system, AC_ON).values()) > STANDING
     if rules.fail_safe and system.idle_bands and not starts_at_once:
-        yield _habit("its A/C starts a fan at once, whatever the pressure", 0.12, "ac_starts_fan")
+        yield _by_knob("its A/C starts a fan at once, whatever the pressure", 0.12, "ac_starts_fan")
     if "ac" in rules.inputs or ("ac_pressure" in rules.inputs and not system.family):  # whose pressures vary enough
         words = "its A/C does not start a fan at once, perhaps not until the pressure has risen"
-        yield _habit(words, 0.5 if system.family else 0.15 if starts_at_once else 0.05, "ac_starts_nothing")
+        yield _by_knob(words, 0.5 if system.family else 0.15 if starts_at_once else 0.05, "ac_starts_nothing")
 
 
 def _of_the_fail_safe(system: System) -> Iterator[Departure]:
     if fail_safe := system.rules.fail_safe:
         odds, unplugged = 0.35 if system.family else 0.1 * _doubt(fail_safe.provenance), "an unplugged coolant sensor"
         if fail_safe.level:
-            yield _habit(f"{unplugged} starts no fan in it", odds, "no_fail_safe")
+            yield _by_knob(f"{unplugged} starts no fan in it", odds, "no_fail_safe")
         if not (fail_safe.level and fail_safe.needs_running):
-            yield _habit(f"{unplugged} starts its fans only with the engine running", odds, "fail_safe_when_running")
+            yield _by_knob(f"{unplugged} starts its fans only with the engine running", odds, "fail_safe_when_running")
         if not fail_safe.level or fail_safe.needs_running:
-            yield _habit(f"{unplugged} starts its fans with just the key on", odds, "fail_safe_with_key_on")
+            yield _by_knob(f"{unplugged} starts its fans with just the key on", odds, "fail_safe_with_key_on")
 
 
 def _of_the_thresholds(system: System) -> Iterator[Departure]:
     for first in system.idle_bands[:1]:
         odds = 0.05 * _doubt(first.on.provenance)
         for way, sign in (("later", 1), ("sooner", -1)):
-            yield _habit(f"its fans start some degrees {way}", odds, "thresholds_higher", sign * _THRESHOLDS_OUT_BY_C)
+            yield _by_knob(f"its fans start some degrees {way}", odds, "thresholds_higher", sign * _THRESHOLDS_OUT_BY_C)
 
 
 def _doubt_of_the_wiring(system: System) -> float:
@@ -96,15 +91,15 @@ def _doubt_of_the_wiring(system: System) -> float:
 
 
 def _of_the_sockets(system: System) -> Iterator[Departure]:
-    for habit in crossings(system):
-        words, odds = _CROSSINGS[habit]
-        yield _habit(words, odds * _doubt_of_the_wiring(system), habit)
+    for knob in crossings(system):
+        words, odds = _CROSSINGS[knob]
+        yield _by_knob(words, odds * _doubt_of_the_wiring(system), knob)
 
 
 def _of_the_coils(system: System) -> Iterator[Departure]:
     doubt = _doubt_of_the_wiring(system)
     if coils_fed_from(system, BATTERY):
-        yield _habit("its relays' coils are fed only with the key on", 0.08 * doubt, "coils_fed_by_key")
+        yield _by_knob("its relays' coils are fed only with the key on", 0.08 * doubt, "coils_fed_by_key")
     if coils_fed_from(system, IGNITION):
         keyed = system.wires_on(IGNITION)
         always_live = {wire.key: {wire.kind.leads[IGNITION]: OPEN, "to_power": 1 / SHORT} for wire in keyed}
@@ -117,21 +112,21 @@ def _of_the_coils(system: System) -> Iterator[Departure]:
 def _of_the_modules(system: System) -> Iterator[Departure]:
     commanded = system.parts_as(Commanded)
     if commanded:
-        yield _habit("its command line rests under 5 V", 0.2, "command_line_lower", _LOW_COMMAND_LINE)
+        yield _by_knob("its command line rests under 5 V", 0.2, "command_line_lower", _LOW_COMMAND_LINE)
         for output, words in _DOES.items():
             if any(kind.output_when_open() != output for kind in commanded.values()):
                 changes = {name: {"if_open": output} for name in commanded}
                 yield Departure(f"an open command line {words}", 0.4 if system.family else 0.08, changes)
     if system.modules:
         words = "its module gives no voltage while the fans are unplugged"
-        yield _habit(words, 0.6 if system.family else 0.12, "idles_without_load")
+        yield _by_knob(words, 0.6 if system.family else 0.12, "idles_without_load")
 
 
 def _within_a_family(system: System) -> Iterator[Departure]:
     """Its thresholds are wide already, and its owner finds a socket's cavities by measuring, never by number."""
     yield from (each for each in _of_the_sockets(system) if "switches_ground" in each.changes[DEPARTURES])
     if system.rules.fail_safe and system.idle_bands[1:]:
-        yield _habit("its high speed waits for much more heat than its low", 0.5, "stages_further_apart")
+        yield _by_knob("its high speed waits for much more heat than its low", 0.5, "stages_further_apart")
     for name in (name for name, part in system.parts.items() if part.kind.senses == "ac"):
         yield Departure("its A/C does not start a fan", 0.4, {name: {"jammed": -1.0}})
     for name, kind in system.parts_as(Commanded).items():

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import starmap
 
 import numpy as np
 
-from fanwright.arrays import Bools, Count, Flag, Ints, Number, any_of, are_equal, as_number, patched, take
+from fanwright.arrays import Bools, Count, Flag, Ints, Number, any_of, as_number, patched, take
 from fanwright.case.entry import Entry
 from fanwright.circuit.network import Clip, Crossed
 from fanwright.circuit.solver import Solver
@@ -38,10 +37,6 @@ class History:
     def rows(self, rows: Ints) -> "History":
         blown = {fuse: take(cars, rows) for fuse, cars in self.blown.items()}
         return replace(self, blown=blown, stored=take(self.stored, rows), provoked=take(self.provoked, rows))
-
-    def is_like(self, other: "History") -> bool:
-        pairs = [(self.stored, other.stored), (self.provoked, other.provoked)]
-        return all(starmap(are_equal, (*pairs, *((cars, other.blown[fuse]) for fuse, cars in self.blown.items()))))
 
     def before(self, system: System, step: Entry) -> "History":
         """Once the step's new fuses are in, and its codes are cleared."""
@@ -142,7 +137,8 @@ class _Test:
     @cached_property
     def held(self) -> Held:
         heat = self._nuisance.heat(self.system, self._cars, self.setup, self._thermometer)
-        return self._held(self.setup, clips_for(self._step.observations), heat, self._thermometer == "scan-tool")
+        loads = clips_for(each for each in self._step.observations if each.loads_circuit)
+        return self._held(self.setup, loads, heat, self._thermometer == "scan-tool")
 
     def in_use(self, setup: Setup) -> Held:
         return self._held_elsewhere(setup, by_computer=False)

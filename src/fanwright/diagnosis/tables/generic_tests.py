@@ -1,26 +1,22 @@
 """The steps that can be done on a car whose circuit is only known to be of a family."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
-from math import inf
 
 from fanwright.case.adapting import renamed
 from fanwright.case.entry import Entry
-from fanwright.diagnosis.hypotheses.unsafe import is_a_gamble
+from fanwright.circuit.network import BENCH
 from fanwright.diagnosis.tables import costs
 from fanwright.diagnosis.tables.circuit_tests import candidate_steps
-from fanwright.diagnosis.tables.setups import ON, SHORT_OF_THE_LIMIT_C, Calls, without
-from fanwright.generic.car import Car
-from fanwright.generic.circuit_odds import by_its_looks, has_too_many_fans
+from fanwright.diagnosis.tables.fan_calls import ON, SHORT_OF_THE_LIMIT_C, Calls, without
 from fanwright.generic.numbering import numberings
 from fanwright.observations.command_wire import Signal
 from fanwright.observations.first_run import FirstRun
 from fanwright.observations.instruments import Ohms, Supply, Volts
 from fanwright.observations.observation import Observation
 from fanwright.observations.scan_tool import Codes
-from fanwright.observations.senses import Clicks, Fans, Fuses, looks
+from fanwright.observations.senses import Clicks, Fans, Fuses, fed_directly, looks
 from fanwright.parts.kind import BATTERY
 from fanwright.parts.modules import Module
 from fanwright.parts.roles import Relay
@@ -57,26 +53,40 @@ def is_plain(system: System, step: Entry) -> bool:
     return is_whole and not has_probes and named & {*system.units, *system.wires} <= set(system.fans)
 
 
-def is_barred(system: System, car: Car, step: Entry) -> bool:
-    """By what its owner has seen, whatever the tests seem to show."""
-    if has_too_many_fans(car) and not (is_plain(system, step) or _is_of_any_such_part(step)):
+def needs_a_pin_out(system: System, step: Entry) -> bool:
+    """Say whether a lead that carries current could do harm at a wrong pin, in a circuit whose pins are not known.
+
+    No solve can see this, since it puts every lead just where the step says.
+    """
+    lamps = (end for each in step.observations if each.tool == "test-light" for end in each.leads)
+    ends = [*(end for jumper in step.setup.jumper for end in jumper), *lamps] if system.family else []
+    return any(_may_be_the_wrong_pin(system, step, end) for end in ends)
+
+
+def _may_be_the_wrong_pin(system: System, step: Entry, end: str) -> bool:
+    point = end.removeprefix(BENCH)
+    part = system.parts.get(point.partition(".")[0])
+    if part is None or part.inside:
+        return False
+    if part.kind.electronic:
         return True
-    numbers = (int(name[-1]) for name in step.parts_named if re.fullmatch(r"relay\d", name))
-    is_not_on_the_lid = max(numbers, default=0) > car.seen.get("relays", inf)
-    return is_not_on_the_lid or any(is_a_gamble(each, step) for each in by_its_looks(car))
+    if isinstance(part.kind, Relay):
+        return any(point in jumper for jumper in step.setup.jumper) and _may_have_a_grounded_cavity(system)
+    if part.name in system.fans and end != point:
+        return step.setup not in fed_directly(system, part.name)
+    return point not in part.points
 
 
-def _is_of_any_such_part(step: Entry) -> bool:
-    """By itself, and at no pin that only some relays have."""
-    needs_five_pins = any(lead.endswith(".87a") for each in step.observations for lead in each.leads)
-    return all(each.stands_alone(step.setup) for each in step.observations) and not needs_five_pins
+def _may_have_a_grounded_cavity(system: System) -> bool:
+    """Beside a live one, in any of its sockets: nobody knows for sure which relay is which."""
+    return len(system.relays) > 2 or any(len(system.parts[relay].points) > 4 for relay in system.relays)
 
 
 def _needs_no_diagram(system: System, step: Entry) -> bool:
     named = (system.parts[name].unit for name in step.parts_named if name in system.parts)
     if not all(can_be_found(system, unit) for unit in (*costs.units_handled(system, step), *named)):
         return False
-    return not is_a_gamble(system, step) and all(_means_the_same(system, step, each) for each in step.observations)
+    return not needs_a_pin_out(system, step) and all(_means_the_same(system, step, each) for each in step.observations)
 
 
 def _means_the_same(system: System, step: Entry, observation: Observation) -> bool:
@@ -119,14 +129,14 @@ def _in_their_place(system: System, calls: Calls) -> Iterator[Entry]:
     yield from _grounds_from_the_computer(system, calls)
     for setup in calls.for_fans:
         yield from (Entry(setup, (Signal((name,)),)) for name in Signal.names(system))
-    yield from (step for _, step in whether_a_module_grounds(system))
+    yield from _module_side_tests(system)
 
 
-def whether_a_module_grounds(system: System) -> Iterator[tuple[str, Entry]]:
-    """Each fan, and the test of that. Its plug looks the same if the module feeds it."""
+def _module_side_tests(system: System) -> Iterator[Entry]:
+    """Yield a test of whether a module grounds each fan. Its plug looks the same if the module feeds it."""
     for (name, module), fan in product(system.parts_as(Module).items(), system.fans):
         unplugged = Setup(key="off", remove=tuple(sorted((*system.fans, name))))
-        yield fan, Entry(unplugged, (Ohms((f"{fan}.-", f"{name}.{module.chopper[0]}")),))
+        yield Entry(unplugged, (Ohms((f"{fan}.-", f"{name}.{module.chopper[0]}")),))
 
 
 def _grounds_from_the_computer(system: System, calls: Calls) -> Iterator[Entry]:

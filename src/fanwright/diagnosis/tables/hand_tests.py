@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from fanwright.case.entry import Entry
-from fanwright.diagnosis.tables.setups import OFF, ON, SHORT_OF_THE_LIMIT_C, Calls
+from fanwright.diagnosis.tables.fan_calls import OFF, ON, SHORT_OF_THE_LIMIT_C, Calls
 from fanwright.observations.cooling import Heater, Level, LowerHose, RecentWork, UpperHose
 from fanwright.observations.inspection import Looks, Plug, Tap
 from fanwright.observations.observation import Observation

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,8 +10,6 @@ from fanwright.arrays import Flag, Floats, Ints, Number, any_of, take
 from fanwright.case.entry import Entry
 from fanwright.circuit.solver import Solver
 from fanwright.diagnosis import priors
-from fanwright.diagnosis.hypotheses.source import Symptoms
-from fanwright.diagnosis.tables.disk_cache import Arrays
 from fanwright.diagnosis.tables.fleet import Fleet, History, Shown
 from fanwright.diagnosis.tables.nuisance import EXACT
 from fanwright.observations.senses import looks
@@ -25,39 +24,36 @@ _KEPT_SOLVES = 24  # so that each stage can use those of the warm-up
 _WEAK = 0.8  # of a fan's proper speed
 
 
+class Symptoms(NamedTuple):
+    """For each car, the chance of each in ordinary driving."""
+
+    noticed: Floats  # a driver notices something
+    no_cooling: Floats  # a hot engine gets no fan, or overheats even on the move
+    weak_cooling: Floats  # or much less air than it should
+    drains: Floats  # a fan runs with the key out
+
+    def rows(self, rows: Ints) -> "Symptoms":
+        return Symptoms(*(chance[rows] for chance in self))
+
+
 @dataclass(frozen=True)
-class Past:
+class Wear:
     history: History  # in which a few cars have not yet been through all their stages
     fully_driven: History
     damage: Mapping[str, Flag]  # what each car does to itself, with no help from a test
     symptoms: Symptoms
 
-    def rows(self, rows: Ints) -> "Past":
+    def rows(self, rows: Ints) -> "Wear":
         damage = {name: take(cars, rows) for name, cars in self.damage.items()}
         symptoms = self.symptoms.rows(rows)
-        return Past(self.history.rows(rows), self.fully_driven.rows(rows), damage, symptoms)
+        return Wear(self.history.rows(rows), self.fully_driven.rows(rows), damage, symptoms)
 
     def harmed(self, shown: Shown) -> Flag:
         """The cars in which a test damages something that driving does not."""
         return any_of(cars & np.logical_not(self.damage.get(name, False)) for name, cars in shown.damage.items())
 
-    def as_arrays(self) -> Arrays:
-        by_name = {"blown": self.history.blown, "fully blown": self.fully_driven.blown, "damage": self.damage}
-        arrays = {f"{what}/{name}": cars for what, each in by_name.items() for name, cars in each.items()}
-        codes = {"stored": self.history.stored, "fully stored": self.fully_driven.stored}
-        return {**arrays, **codes, **self.symptoms._asdict()}
 
-    @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "Past":
-        def by_name(what: str) -> dict[str, Flag]:
-            return {key.partition("/")[2]: cars for key, cars in arrays.items() if key.startswith(f"{what}/")}
-
-        history = History(by_name("blown"), arrays["stored"])
-        fully_driven = History(by_name("fully blown"), arrays["fully stored"], skips_warm_up=True)
-        return cls(history, fully_driven, by_name("damage"), Symptoms(*(arrays[name] for name in Symptoms._fields)))
-
-
-def driven(fleet: Fleet, healthy_twin: Ints | None = None) -> Past:
+def driven(fleet: Fleet, healthy_twin: Ints | None = None) -> Wear:
     """Take each car through the everyday states, and see what sets it apart from its twin, or a typical healthy car."""
     system, solver = fleet.system, Solver(_KEPT_SOLVES)
     history = undriven = fleet.undriven()
@@ -76,7 +72,7 @@ def driven(fleet: Fleet, healthy_twin: Ints | None = None) -> Past:
         blown[fuse] = np.where(has_run, cars, undriven.blown[fuse])
     stored = np.where(has_run, history.stored, undriven.stored)
     fully_driven = replace(history, skips_warm_up=True)  # every fuse that would blow on the way has blown
-    return Past(History(blown, stored), fully_driven, damage, symptoms)
+    return Wear(History(blown, stored), fully_driven, damage, symptoms)
 
 
 def _symptoms(

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from fanwright.diagnosis.verdict import Diagnosis
-from fanwright.generic.circuit_odds import family_of, has_too_many_fans
+from fanwright.diagnosis.result import Diagnosis
+from fanwright.diagnosis.tables.circuit import Circuit
+from fanwright.generic.circuit_odds import family_of
 from fanwright.render.blocks import Block, Items, Paragraph, section, sentence
 from fanwright.render.diagnosis.outcomes import percent
 from fanwright.system.model import System
@@ -20,9 +21,9 @@ _WORTH_NAMING = 0.15
 
 
 def circuit_blocks(diagnosis: Diagnosis, in_full: bool = False) -> list[Block]:
-    if not diagnosis.circuits or diagnosis.is_out_of_scope:
+    if not diagnosis.system.family or diagnosis.is_out_of_scope:
         return []
-    if has_too_many_fans(diagnosis.case.car_as_seen):
+    if diagnosis.case.has_unmodelled_fans:
         return [Paragraph(_TOO_MANY_FANS, "warning")]
     if not (circuit := diagnosis.circuits.likely):
         chances = {system: diagnosis.circuits.chance_of(system) for system in diagnosis.circuits.descriptions}
@@ -30,13 +31,13 @@ def circuit_blocks(diagnosis: Diagnosis, in_full: bool = False) -> list[Block]:
         named = [f"{_title(system)} ({percent(chance)})" for system, chance in likely.items()]
         likeliest = f" The likeliest: {'; or '.join(named[:2])}." if named else ""
         return [Paragraph(f"Which circuit this car has is not known yet.{likeliest}", "quiet")]
-    chance = percent(diagnosis.circuits.chance_of(circuit.generic))
-    taken = f"We take it to have {_title(circuit.generic)} ({chance}). {_NO_DIAGRAM}"
+    chance = percent(diagnosis.circuits.chance_of(circuit.description))
+    taken = f"We take it to have {_title(circuit.description)} ({chance}). {_NO_DIAGRAM}"
     if not in_full:
         return [Paragraph(taken, "quiet")]
     return section(
         "The circuit",
-        Paragraph(f"{taken} As a rule, it works like this. {circuit.generic.about}"),
+        Paragraph(f"{taken} As a rule, it works like this. {circuit.description.about}"),
         Items(list(_roles(diagnosis))),
     )
 
@@ -60,5 +61,5 @@ def _roles(diagnosis: Diagnosis) -> Iterator[str]:
         yield f"The tests have not told {listed(parts)} apart, so our drawing may have them the other way round."
 
 
-def _has_the_role(relay: str, role: str, system: System) -> bool:
-    return family_of(system).roles.get(relay) == role
+def _has_the_role(relay: str, role: str, circuit: Circuit) -> bool:
+    return family_of(circuit.system).roles.get(relay) == role

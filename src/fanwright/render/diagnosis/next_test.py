@@ -1,17 +1,18 @@
 """The next test: why, how, what is good, and what each answer would mean."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from math import ceil
 
-from fanwright.case.adapting import fits
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
+from fanwright.diagnosis.decision import Reason
 from fanwright.diagnosis.explain.outcomes import WhatIf, what_ifs
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.diagnosis.safety.steps import UNDER_THE_HOOD, Hazard, gravest_first, hazards
 from fanwright.diagnosis.safety.unweighed import open_questions
 from fanwright.diagnosis.tables.costs import minutes
-from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.observations.visible_parts import Sight
 from fanwright.render.blocks import Block, Heading, Items, Paragraph, Table
 from fanwright.render.diagnosis.outcomes import outcome_words, percent, repair_words
@@ -84,9 +85,9 @@ def guide_to(diagnosis: Diagnosis, step: Entry, comes_first: bool = True) -> Gui
 
 def sound_result(diagnosis: Diagnosis, step: Entry) -> str:
     """What a sound car gives, if that is the same in all the circuits that it is likely to have."""
-    case, good = diagnosis.case, good_result(diagnosis.case, step)
-    holds = good and diagnosis.circuits.is_likely(lambda each: _is_as_good_in(replace(case, system=each), step, good))
-    return good if holds else ""
+    good_in = partial(good_result, step=step, thermometer=diagnosis.case.thermometer)
+    good = good_in(diagnosis.circuits.leader)
+    return good if good and diagnosis.circuits.is_likely(lambda circuit: good_in(circuit) == good) else ""
 
 
 def outcome_blocks(case: Case, step: Entry, outcomes: list[WhatIf]) -> list[Block]:
@@ -98,11 +99,6 @@ def heading(diagnosis: Diagnosis, step: Entry) -> str:
     if step.is_a_question:
         return ABOUT_THE_CAR
     return f"{_title(diagnosis, step)} (about {ceil(minutes(diagnosis.system, step, diagnosis.planner.last))} min)"
-
-
-def _is_as_good_in(case: Case, step: Entry, good: str) -> bool:
-    """In another circuit, a sound car may answer otherwise."""
-    return fits(case.system, step) and good_result(case, step) == good
 
 
 def outcomes_of(diagnosis: Diagnosis, step: Entry) -> list[WhatIf]:
@@ -125,26 +121,23 @@ def _title(diagnosis: Diagnosis, step: Entry) -> str:
 
 
 def why(diagnosis: Diagnosis, step: Entry, outcomes: list[WhatIf]) -> str:
-    for question in open_questions(diagnosis.case):
-        if question.step == step:
-            return f"We ask because {question.why}."
-    if not step.observes(Sight):
-        return _why_test(diagnosis, step, outcomes)
-    if diagnosis.reservation:
-        sure = "Before we name a fault, we must be sure of the circuit. Please look, even if you have before."
-        return f"{sure} Keep the key out."
-    return WHY_ASK
+    assert diagnosis.action
+    match diagnosis.action.reason:
+        case Reason.UNWEIGHED:
+            return f"We ask because {next(each.why for each in open_questions(diagnosis.case) if each.step == step)}."
+        case Reason.CIRCUIT:
+            return WHY_ASK
+        case Reason.REPAIR_CHECK:
+            return "A repair is proven only when the car has been seen to work."
+        case Reason.FIRST_LOOK if step.tools:
+            return "The computer may already know what is wrong."
+        case Reason.FIRST_LOOK:
+            return "Many faults can be seen, so look first."
+    return _why_test(diagnosis, step, outcomes)
 
 
 def _why_test(diagnosis: Diagnosis, step: Entry, outcomes: list[WhatIf]) -> str:
-    belief, place = diagnosis.belief, diagnosis.menu.place.get(step)
-    if _is_a_check(diagnosis, step):
-        return "A repair is proven only when the car has been seen to work."
-    if place is None:
-        is_a_walk = all(observation.by_eye for observation in step.observations)
-        return (
-            "Many faults can be seen, so look first." if is_a_walk else "The computer may already know what is wrong."
-        )
+    belief, place = diagnosis.belief, diagnosis.menu.place[step]
     if any(entry.step == step for entry in belief.entries):
         unsteady = "A fault that comes and goes can pass a test once, so this is done again."
         return unsteady if diagnosis.is_unsteady else "This repeats a test, to rule out a slip."

@@ -1,7 +1,7 @@
 """How a test may turn out, in words."""
 
 from fanwright.case.entry import Entry
-from fanwright.diagnosis.planning.outcomes import Answers
+from fanwright.observations.scales import Answers
 from fanwright.system.model import System
 from fanwright.system.wording import group_words
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from fanwright.case.entry import groups_by_kind
 from fanwright.case.file import Case
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.parts.kind import CauseKind
 from fanwright.render.blocks import Block, Items, Paragraph, section
 from fanwright.system.repair_groups import is_a_hidden_box

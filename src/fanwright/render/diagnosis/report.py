@@ -1,8 +1,8 @@
 """A whole diagnosis in words: its verdict, its suspects and its next test."""
 
-from fanwright.diagnosis.belief import Report
 from fanwright.diagnosis.explain import grounds
-from fanwright.diagnosis.verdict import LISTED, Diagnosis
+from fanwright.diagnosis.likelihood import Report
+from fanwright.diagnosis.result import LISTED, Diagnosis
 from fanwright.render.blocks import Block, Paragraph, Table, section, sentence
 from fanwright.render.diagnosis.circuit import circuit_blocks
 from fanwright.render.diagnosis.next_test import next_blocks, tidying_blocks

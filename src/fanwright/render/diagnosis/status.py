@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from fanwright.diagnosis.repair_check import Status
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.overheating import Drive
 from fanwright.render.blocks import Tone
 from fanwright.render.diagnosis.outcomes import percent

@@ -7,10 +7,12 @@ from fanwright import units
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.circuit.network import part_of
+from fanwright.diagnosis.explain.cavities import Cavities, cavities_to_identify
 from fanwright.diagnosis.explain.finding_parts import before_an_ohmmeter, last_checks, telling_apart
-from fanwright.diagnosis.hypotheses.sound import good_answers
-from fanwright.diagnosis.safety.steps import Cavities, Hazard, cavities_to_identify, hazards
+from fanwright.diagnosis.safety.steps import Hazard, hazards
+from fanwright.diagnosis.tables.circuit import Circuit
 from fanwright.diagnosis.tables.costs import reaches_into_the_heat, units_handled
+from fanwright.diagnosis.tables.sound_car import good_answers
 from fanwright.observations import OBSERVATIONS
 from fanwright.observations.observation import Observation
 from fanwright.observations.place_names import holder_word, marked, point_words, unit_words, usual_places
@@ -67,16 +69,18 @@ def _units_in(system: System, step: Entry) -> list[str]:
     return list(dict.fromkeys((*units_handled(system, step), *named)))
 
 
-def good_result(case: Case, step: Entry) -> str:
+def good_result(circuit: Circuit, step: Entry, thermometer: str) -> str:
     """Of what is measured or heard. What a good part looks like goes without saying."""
-    told = []
-    for observation, answers in zip(step.observations, good_answers(case.system, step, case.thermometer), strict=True):
-        if not (observation.by_eye or observation.provokes or isinstance(observation, Codes)):
-            words = _good_words(case.system, observation, answers)
-            told.append(f"{observation.subject(case.system)}: {words}" if step.observations[1:] else words)
-    if case.system.family and any(_ANY_ANSWER in words for words in told):
+    system, told = circuit.system, []
+    if len(circuit.adapted(step).observations) < len(step.observations):
         return ""
-    may_call_in_vain = case.system.family and (step.setup.ac or set(step.setup.remove) & set(case.system.sensors))
+    for observation, answers in zip(step.observations, good_answers(circuit, step, thermometer), strict=True):
+        if not (observation.by_eye or observation.provokes or isinstance(observation, Codes)):
+            words = _good_words(system, observation, answers)
+            told.append(f"{observation.subject(system)}: {words}" if step.observations[1:] else words)
+    if system.family and any(_ANY_ANSWER in words for words in told):
+        return ""
+    may_call_in_vain = system.family and (step.setup.ac or set(step.setup.remove) & set(system.sensors))
     but = " But on some sound cars, this calls for no fan." if may_call_in_vain and step.setup.key != "off" else ""
     return f"In a sound car, by our estimate: {'; '.join(told)}.{but}" if told else ""
 

@@ -6,6 +6,7 @@ from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.diagnosis.chart import Node
 from fanwright.diagnosis.safety.steps import Hazard, hazards
+from fanwright.diagnosis.tables.circuit import circuits_of
 from fanwright.diagnosis.tables.hand_tests import walk_round
 from fanwright.observations.place_names import usual_places
 from fanwright.render.blocks import Block, Items, Paragraph, Table, section
@@ -28,7 +29,7 @@ def tree_blocks(case: Case, root: Node) -> list[Block]:
         assert node.step
         to_do = [
             *instructions(case, node.step),
-            *filter(None, [good_result(case, node.step)]),
+            *filter(None, [good_result(circuits_of(system)[0], node.step, case.thermometer)]),
             *_warnings(system, node.step),
         ]
         then = []

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from fanwright.diagnosis.explain import grounds
 from fanwright.diagnosis.explain.cautions import cautions
-from fanwright.diagnosis.planner import SURE
-from fanwright.diagnosis.planning.repair import checks_after
-from fanwright.diagnosis.repair_check import RepairCheck, Status
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.proof import SURE
+from fanwright.diagnosis.repair_check import RepairCheck, Status, checks_after
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.diagnosis.weighing import unexplained_overheat
 from fanwright.generic.ranges import ranges_for
 from fanwright.observations.complaint import SOMETIMES
@@ -50,7 +49,7 @@ def _normal(diagnosis: Diagnosis) -> list[Block]:
 
 
 def _thresholds(diagnosis: Diagnosis) -> list[Block]:
-    if diagnosis.circuits:
+    if diagnosis.system.family:
         lines = range_lines(ranges_for(diagnosis.case.car_as_seen, diagnosis.circuits.descriptions))
     else:
         lines = grounds.thresholds(diagnosis.system)
@@ -108,7 +107,7 @@ def _undecided(diagnosis: Diagnosis) -> list[Block]:
         details += section("When it next fails", Items(list(grounds.when_it_next_fails(diagnosis.case)), numbered=True))
     elif _a_healthy_car_may(diagnosis):
         sentences.append(f"A healthy car can do this too ({percent(diagnosis.chance_healthy)} that nothing is wrong).")
-        if not diagnosis.circuits or diagnosis.chance_healthy >= WORTH_A_RANGE:
+        if not diagnosis.system.family or diagnosis.chance_healthy >= WORTH_A_RANGE:
             details += _thresholds(diagnosis)
     elif not diagnosis.belief.reports:
         details += _thresholds(diagnosis)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from fanwright.diagnosis.verdict import Diagnosis
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.render.schematic.svg import Marks
 from fanwright.review.check import Review
 from fanwright.system.faults import Fault

@@ -1,11 +1,10 @@
 """Writing an answer into a case. It is quick, so the answer is safe before any slow work begins."""
 
-from dataclasses import replace
-
 from fanwright import units
 from fanwright.case import file
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
+from fanwright.diagnosis.dialogue import entries_for
 from fanwright.errors import FanwrightError
 from fanwright.observations.scales import Gauge
 from fanwright.web.library import Library
@@ -42,13 +41,12 @@ def _with_units(typed: list[str], seen: Entry) -> list[str]:
 
 def _entries(case: Case, words: Words, ask: Record) -> list[Entry]:
     step = file.entry_in(case, in_chosen_units(words), answered=False)
-    if ask.more_to_come:
-        step = replace(step, observations=step.observations[: len(ask.answers)])
-    if ask.answers and len(ask.answers) != len(step.observations):
+    asked = len(ask.answers) if ask.more_to_come else len(step.observations)
+    if ask.answers and len(ask.answers) != len(step.observations[:asked]):
         raise FanwrightError("each question needs an answer")
     system = case.system_for(step)
     given = ((each, typed) for each, typed in zip(step.observations, ask.answers, strict=False) if typed.strip())
-    return step.partly_answered({each: each.scale_in(system).read_typed(typed) for each, typed in given}) or [step]
+    return entries_for(step, {each: each.scale_in(system).read_typed(typed) for each, typed in given}, asked)
 
 
 def in_chosen_units(step: Words) -> Words:

@@ -8,9 +8,10 @@ from fanwright.case import file
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.circuit.network import part_of
+from fanwright.diagnosis.dialogue import Screen, question_of
 from fanwright.diagnosis.explain.cautions import cautions
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.diagnosis.safety.driving import drain_warning
-from fanwright.diagnosis.verdict import Diagnosis
 from fanwright.render import pages
 from fanwright.render.blocks import Paragraph, section, sentence
 from fanwright.render.diagnosis import next_test, status
@@ -30,18 +31,18 @@ from fanwright.web.views.questions import guidance, question
 
 
 def diagnosis_of(library: Library, ask: OfACase) -> Diagnosis:
-    return _diagnosis(case_in(library, ask), ask.fahrenheit)
+    return _screen_of(case_in(library, ask), ask.fahrenheit).diagnosis
 
 
 @lru_cache(maxsize=1)
-def _diagnosis(case: Case, fahrenheit: bool) -> Diagnosis:
+def _screen_of(case: Case, fahrenheit: bool) -> Screen:
     """The schematic and the report ask again for the last one. It holds words, and so units."""
-    return Diagnosis(case, lambda share: watcher.get()(share))
+    return Screen(case, lambda share: watcher.get()(share))
 
 
 def screen(library: Library, ask: OfACase) -> Reply:
-    found = diagnosis_of(library, ask)
-    step = found.next
+    shown = _screen_of(case_in(library, ask), ask.fahrenheit)
+    found, step = shown.diagnosis, shown.step
     suspects = [*suspect_blocks(found, 8), *circuit_blocks(found, in_full=not step)]
     return {
         "title": found.case.title,
@@ -51,7 +52,7 @@ def screen(library: Library, ask: OfACase) -> Reply:
         "verdict": fragment(verdict_blocks(found, [*next_test.tidying_blocks(found), *counter_blocks(found)])),
         "verdict_comes_first": _is_news(found, ask.text),
         "suspects": fragment([*suspects, *section("What was seen", *own_words(found.case), seen_table(found.case))]),
-        "test": _test(found, step) if step else None,
+        "test": _test(found, step, shown.is_one_test) if step else None,
         "repair": found.repair.words() if found.repair.repaired else None,
         "tools": sorted(found.case.tools),
         "can_undo": file.has_an_answer(ask.text),
@@ -81,9 +82,8 @@ def _standing(found: Diagnosis) -> Reply:
     }
 
 
-def _test(found: Diagnosis, step: Entry) -> Reply:
+def _test(found: Diagnosis, step: Entry, is_one_test: bool) -> Reply:
     outcomes = next_test.outcomes_of(found, step)
-    is_one_test = step in found.menu.place or not all(each.by_eye or each.tool for each in step.observations)
     pieces = [step] if is_one_test else [replace(step, observations=(each,)) for each in step.observations]
     return {
         "step": step.words(),
@@ -99,8 +99,8 @@ def _test(found: Diagnosis, step: Entry) -> Reply:
 def _questions(found: Diagnosis, piece: Entry, comes_first: bool) -> Iterator[Reply]:
     guide = guidance(next_test.guide_to(found, piece, comes_first), pictures(found.system, piece))
     for observation in piece.observations:
-        scale = observation.scale_in(found.system)
-        asked = question(observation.question(found.system), scale.choices, scale.hint)
+        due = question_of(found.system, observation)
+        asked = question(due.prompt, due.choices, due.typed)
         yield asked | {"guide": guide, "subject": capitalized(observation.subject(found.system))}
 
 

@@ -1,23 +1,18 @@
 """The check of a repair: the fans at rest and at every speed."""
 
-from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache, partial
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from fanwright.case.entry import Entry
-from fanwright.case.file import Case
-from fanwright.diagnosis.hypotheses.sound import bad_results
-from fanwright.diagnosis.planning.menu import Menu
 from fanwright.diagnosis.tables.circuit_tests import across_fan
-from fanwright.diagnosis.tables.setups import OFF, ON
-from fanwright.observations.cooling import Level
-from fanwright.observations.inspection import Tap
+from fanwright.diagnosis.tables.fan_calls import ON
+from fanwright.diagnosis.tables.menu import Menu
 from fanwright.observations.scan_tool import ScanPressure
 from fanwright.observations.senses import Fans
 from fanwright.parts.roles import Fan
 from fanwright.system.model import System
-from fanwright.system.outside_faults import UNPLUGGED, outside_faults
 from fanwright.vehicle.modes import AC_ON, operating_modes, proper_speeds
 from fanwright.vehicle.setup import Setup
 
@@ -25,35 +20,13 @@ _SOUNDS_ALIKE = 0.12  # of full speed
 _LAST_RESORT_MINUTES = 20
 
 
-def checks_after(menu: Menu, repaired: Collection[str], before: Case) -> list[Entry]:
-    """The fans, a test that showed the fault, and the own tests of a cause outside the circuit: the cold ones first."""
-    was_low = any(result == (Level(), "low") for entry in before.seen for result in entry.results)
-    checks = [*[Entry(OFF, (Level(),))] * was_low, *repair_checks(menu)]
-    failed = list(_failed_in_the_car(menu, repaired, before))
-    if failed and set(failed).isdisjoint(checks):
-        checks.append(min(failed, key=lambda step: menu.minutes(None)[menu.place[step]]))
-    outside = {fault.group for fault in outside_faults(menu.system) if fault.mode is not UNPLUGGED} & set(repaired)
-    for step, bearings in zip(menu.steps, menu.bearings, strict=True):
-        if any(outside & on.tests for on in bearings) and not step.observes(Tap):
-            checks.append(step)
-    return sorted(dict.fromkeys(checks), key=lambda check: check.setup.temperature(menu.system))
-
-
-def _failed_in_the_car(menu: Menu, repaired: Collection[str], case: Case) -> Iterator[Entry]:
-    """The tests which showed that something was wrong, and which would go through the repaired part again."""
-    for entry in case.seen[case.last_repair or 0 :]:
-        setup = entry.setup
-        if setup.jumper or setup.swap or entry.renew or entry.clear_codes or not set(repaired).isdisjoint(setup.remove):
-            continue
-        for bad in bad_results(case.system, entry, case.thermometer) if entry.observations else ():
-            looks = tuple(seen for seen in entry.observations if isinstance(seen, Fans))
-            step = Entry(setup, looks if bad in looks else (bad,))
-            if step in menu.place and not bad.by_eye:
-                yield step
-
-
-@lru_cache(maxsize=8)
 def repair_checks(menu: Menu) -> list[Entry]:
+    """Return the tests that prove any repair. They take many solves to choose, so they are kept with the table."""
+    name = ("checks", menu.circuit.numbering.exchanged, *menu.name)
+    return menu.circuit.table.kept(partial(_chosen, menu), *name)
+
+
+def _chosen(menu: Menu) -> list[Entry]:
     """For each way that the fans run, the quickest look that shows it; then a warm-up, and any after-run."""
     system, looks = menu.system, _plain_looks(menu)
     speeds = {step: _speeds(system, step.setup) for step in looks}

@@ -1,0 +1,73 @@
+"""Which circuit a car has, by all that is believed of it, and which look under the hood would tell most about that."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+import numpy as np
+
+from fanwright.arrays import entropy
+from fanwright.case.file import Case
+from fanwright.diagnosis.belief import Belief
+from fanwright.diagnosis.tables.circuit import Circuit
+from fanwright.generic.circuit_odds import chance_of_saying
+from fanwright.observations.visible_parts import Sight, as_sighted
+from fanwright.system.family import SIGHTS
+from fanwright.system.model import System
+
+_LIKELY = 0.75
+_AT_THE_FAN = ("plug_wires", "resistor", "module")
+_IN_DOUBT = 0.15  # bits. With less, the answer is foreseen, or is the same in all the circuits that are left
+
+
+class CircuitChances:
+    """All its chances are in order, the likeliest first."""
+
+    def __init__(self, belief: Belief, case: Case) -> None:
+        self.chances, self.descriptions = belief.circuit_chances, belief.description_chances
+        self._fits_one = 0.0 if case.has_unmodelled_fans else belief.modelled
+
+    @property
+    def leader(self) -> Circuit:
+        return next(iter(self.chances))
+
+    def chance_of(self, description: System) -> float:
+        """Return the chance that it is the car's circuit, and not merely the nearest of ours."""
+        return self.descriptions[description] * self._fits_one
+
+    @property
+    def likely(self) -> Circuit | None:
+        """The leader, once its description is likely enough to be drawn."""
+        return self.leader if self.chance_of(self.leader.description) >= _LIKELY else None
+
+    def is_likely(self, test: Callable[[Circuit], bool]) -> bool:
+        """Say whether the circuit is likely to pass. No more of them are tried than it takes to tell."""
+        passed = failed = 0.0
+        for circuit, chance in self.chances.items():
+            passed, failed = (passed + chance, failed) if test(circuit) else (passed, failed + chance)
+            if passed >= _LIKELY or failed > 1 - _LIKELY:
+                break
+        return failed <= 1 - _LIKELY
+
+    def in_the_leaders_words(self, case: Case) -> Case:
+        """Order the case's systems, so that everything is told in the words of the likeliest circuit that has it."""
+        system, *others = dict.fromkeys((*(circuit.system for circuit in self.chances), *case.systems))
+        return replace(case, system=system, others=tuple(others))
+
+    def most_in_doubt(self, asked: Collection[str]) -> tuple[list[str], float]:
+        """Return the sight that would tell most, with any others that are seen at the same place, and its bits."""
+        bits = {sight: self._bits(sight) for sight in SIGHTS if sight not in asked}
+        in_doubt = [sight for sight in bits if bits[sight] >= _IN_DOUBT]
+        if not in_doubt:
+            return [], 0.0
+        best = max(in_doubt, key=bits.__getitem__)
+        return [sight for sight in in_doubt if sight in _AT_THE_FAN] if best in _AT_THE_FAN else [best], bits[best]
+
+    def _bits(self, sight: str) -> float:
+        """Return how much its answer tells about which description it is."""
+        weight = np.array(list(self.descriptions.values()))
+        answers = list(map(as_sighted, Sight((sight,)).scale_in(self.leader.description).answers))
+        chances = np.array(
+            [[chance_of_saying(each, sight, answer) for answer in answers] for each in self.descriptions]
+        )
+        chances /= chances.sum(axis=1, keepdims=True)
+        return float(entropy(weight @ chances) - weight @ entropy(chances))

@@ -1,0 +1,129 @@
+"""The one place where the next step is chosen. `_in_order` lists all that may be due, and the first of it is."""
+
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from fanwright.case.adapting import fits
+from fanwright.case.entry import Entry
+from fanwright.diagnosis.findings import Findings
+from fanwright.diagnosis.planner import OVERHEAD
+from fanwright.diagnosis.safety.unweighed import open_questions
+from fanwright.diagnosis.tables.costs import AT_REST
+from fanwright.diagnosis.tables.hand_tests import first_scan, walk_round, which_fuse
+from fanwright.observations.instruments import Ohms
+from fanwright.observations.observation import Observation
+from fanwright.observations.senses import Clicks, Fans, Fuses, Turns
+from fanwright.observations.visible_parts import Sight
+from fanwright.vehicle.setup import Setup
+
+_SURELY_HEALTHY = 0.98
+_FITS_A_CIRCUIT = 0.4  # the chance. With less, the circuit is no guide to a test
+_SUSPECT, _ON_ITS_WAY = 0.1, 0.6  # a repair group's chance
+_WORTH_ASKING = 0.03  # bits
+
+
+class Reason(Enum):
+    UNWEIGHED = auto()  # something that was said may be grave
+    CIRCUIT = auto()  # a look under the hood will tell which circuit it is
+    SECOND_LOOK = auto()  # a report fits no car
+    REPAIR_CHECK = auto()
+    FIRST_LOOK = auto()  # eyes and codes cost next to nothing
+    INFORMATION = auto()  # it gives the most bits a minute
+    PART_ALONE = auto()  # the circuit has no more to tell, but a suspect can be tested by itself
+
+
+class Action(NamedTuple):
+    step: Entry
+    reason: Reason
+
+
+def decide(found: Findings) -> Action | None:
+    """Return the one step that is due, or None if there is a verdict or no step is worth doing."""
+    if found.case.is_out_of_scope or found.verdict == "fault":
+        return None
+    return next((Action(step, reason) for reason, steps in _in_order(found) for step in steps), None)
+
+
+def _in_order(found: Findings) -> Iterator[tuple[Reason, Iterable[Entry]]]:
+    case, planner, belief = found.case, found.planner, found.belief
+    yield Reason.UNWEIGHED, (each.step for each in open_questions(case) if each.step not in case.skipped)
+    if found.is_repaired:
+        return
+    yield Reason.CIRCUIT, _unasked(found, "fans")  # every look at them depends on how many there are
+    yield Reason.SECOND_LOOK, filter(planner.may_do, (report.entry.step for report in found.unexplained))
+    if found.repair_check:
+        yield Reason.REPAIR_CHECK, filter(planner.safety.allows, found.repair_check.due)
+    else:
+        yield (
+            Reason.FIRST_LOOK,
+            (step for step in _first_looks(found) if step.observations and step.tools <= case.tools),
+        )
+    if belief.chance(belief.symptoms.noticed == 0) >= _SURELY_HEALTHY:
+        return
+    planned = None if _is_lost(found) else planner.best
+    test = planned or next(_parts_alone(found), None)
+    if _is_worth_asking_first(found, test):
+        yield Reason.CIRCUIT, _unasked(found, *found.sights_in_doubt)
+    if test and not test.parts_named.isdisjoint(found.system.relays):
+        yield Reason.CIRCUIT, _unasked(found, "relays")  # the owner reads the lid before being sent to a relay
+    yield Reason.INFORMATION if planned else Reason.PART_ALONE, filter(None, [test])
+
+
+def _unasked(found: Findings, *sights: str) -> Iterator[Entry]:
+    """Yield the question about these sights, if it is still to ask and the car may have more than one circuit."""
+    if len(found.case.odds_by_looks) > 1 and found.case.sights_asked.isdisjoint(sights):
+        yield Entry(Setup(), tuple(Sight((sight,)) for sight in sights))
+
+
+def _is_worth_asking_first(found: Findings, test: Entry | None) -> bool:
+    """A question about the circuit takes next to no time, but matters only if the fault is likely to be in it."""
+    belief = found.belief
+    bits = found.bits_in_doubt * belief.chance_of(lambda fault: fault.is_in_the_circuit)
+    leads_inside = any(fault.is_in_the_circuit for fault in belief.faults if fault.group == belief.leader)
+    return bits >= _WORTH_ASKING and (not test or (leads_inside and found.planner.rate(test) <= bits / OVERHEAD))
+
+
+def _first_looks(found: Findings) -> Iterator[Entry]:
+    """Yield the screens that come before any test. Someone who has begun to measure is past the walk round."""
+    case, system = found.case, found.system
+    done = {observation for entry in (*case.seen, *case.skipped) for observation in entry.observations}
+
+    def is_likely_there(sight: Observation) -> bool:
+        return found.circuits.is_likely(lambda circuit: fits(circuit.system, Entry(AT_REST.setup, (sight,))))
+
+    if not any(observation.instrument for observation in done):
+        yield walk_round(system, done).only(is_likely_there)
+    if any(result == (Fuses(), "blown") for entry in case.seen for result in entry.results):
+        yield which_fuse(system, done)
+    yield first_scan(system, done)
+
+
+def _is_lost(found: Findings) -> bool:
+    """Say whether the car fits none of its circuits, and no part that failed by itself leads the way."""
+    belief = found.belief
+    if belief.modelled >= _FITS_A_CIRCUIT:
+        return False
+    failed = found.planner.proof.own_bad_tests(belief.leader)
+    return belief.presence[belief.leader] < _ON_ITS_WAY or not any(_is_alone(each.entry) for each in failed)
+
+
+def _parts_alone(found: Findings) -> Iterator[Entry]:
+    """Yield the fullest test of each part by itself, the likeliest first. In a circuit that fits, only of suspects."""
+    least, units = 0 if _is_lost(found) else _SUSPECT, set(found.system.units)
+    done = {entry.step for entry in found.belief.entries}
+    alone = list(filter(_is_alone, found.menu.steps))
+    for part in (group for group, chance in found.belief.presence.items() if chance >= least and group in units):
+        tests = [step for step in alone if step.parts_named & units == {part}]
+        tests = [step for step in tests if step in done or found.planner.may_do(step)]
+        fullest = max(map(_fullness, tests), default=None)
+        yield from (step for step in tests if _fullness(step) == fullest and step not in done)
+
+
+def _is_alone(step: Entry) -> bool:
+    is_loose = step.setup.remove and all(each.stands_alone(step.setup) for each in step.observations)
+    return bool(is_loose) or step.observes(Turns)
+
+
+def _fullness(step: Entry) -> tuple[bool, ...]:
+    return step.observes(Fans), step.observes(Clicks), step.observes(Ohms) or step.observes(Turns)

@@ -1,0 +1,137 @@
+"""What a case has established so far: its verdict, what is condemned, whether to drive, and how a repair stands."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from fanwright.case.file import Case
+from fanwright.diagnosis.circuit_chances import CircuitChances
+from fanwright.diagnosis.likelihood import MISFIT, Report
+from fanwright.diagnosis.overheats import has_run_hot
+from fanwright.diagnosis.planner import Planner
+from fanwright.diagnosis.proof import SURE
+from fanwright.diagnosis.repair_check import NORMAL, RepairCheck, Status, repair_check
+from fanwright.diagnosis.safety.driving import Doubts, Driving, driving
+from fanwright.diagnosis.safety.unweighed import open_questions, unweighed_codes
+from fanwright.diagnosis.tables.menu import menu_for
+from fanwright.diagnosis.weighing import belief_in
+from fanwright.observations.complaint import SOMETIMES
+from fanwright.observations.inspection import Plug, Tap
+from fanwright.overheating import Drive
+from fanwright.progress import Progress, unwatched
+from fanwright.system.wording import SOMETHING_ELSE
+
+_MOST_NAMED = 3  # a longer list is no verdict
+_LIKELY = 0.5
+
+
+class Findings:
+    """`verdict` is normal, fault, undecided or no-match."""
+
+    def __init__(self, case: Case, progress: Progress = unwatched) -> None:
+        self.belief = belief_in(case, progress)
+        self.circuits = CircuitChances(self.belief, case)
+        self.case = self.circuits.in_the_leaders_words(case)
+        self.system = self.case.system
+        self.sights_in_doubt, self.bits_in_doubt = self.circuits.most_in_doubt(case.sights_asked)
+        # Until the circuit is as well known as a look can make it, only the tests that any car allows.
+        self.menu = menu_for(self.circuits.leader, case.tools, case.limit, bool(self.sights_in_doubt))
+        self.planner = Planner(self.belief, self.case, self.menu, progress)
+
+    @cached_property
+    def verdict(self) -> str:
+        if self.named:
+            return "fault"
+        if self.case.is_out_of_scope or self._fits_nothing:
+            return "no-match"
+        return "normal" if self._is_normal() else "undecided"
+
+    def _is_normal(self) -> bool:
+        if self.belief.healthy < NORMAL or self.driving.drive in (Drive.NO, Drive.UNKNOWN):
+            return False
+        if self._has_unweighed or has_run_hot(self.case):
+            return False
+        if self.repair_check:
+            return self.repair_check.status is Status.CONFIRMED
+        return self.belief.fits_a_healthy_car and not (self.is_unsteady or self.case.has_unmodelled_fans)
+
+    @cached_property
+    def named(self) -> tuple[str, ...]:
+        """The group that holds the fault, or the groups among which it is; empty until that is sure, and proven."""
+        if self.case.is_out_of_scope or self.belief.healthy > 1 - SURE:
+            return ()
+        return self._condemned[:1] or next(filter(None, map(self._sure_among, self._sets_to_name())), ())
+
+    @property
+    def also_named(self) -> tuple[str, ...]:
+        """Further groups, each of which surely holds a fault too."""
+        return self._condemned[1:] if self.named else ()
+
+    @cached_property
+    def _condemned(self) -> tuple[str, ...]:
+        sure = (group for group, chance in self.belief.presence.items() if chance >= SURE)
+        return tuple(filter(self.planner.proof.condemns, sure))
+
+    def _sets_to_name(self) -> Iterator[Sequence[str]]:
+        """Yield the sets that one repair sees to, or that no test is left to split."""
+        first, second, *_ = self.belief.presence
+        for seen in (report.observation for report in self.planner.proof.own_bad_tests(first)):
+            if self._is_one_plug(seen):
+                yield sorted(seen.examines(self.system))
+            if isinstance(seen, Tap) and second in seen.jolts(self.system):  # a tap jolts both a part and its plug
+                yield first, second
+        likeliest = [group for group in self.belief.presence if group != SOMETHING_ELSE][:_MOST_NAMED]
+        if self._sure_among(likeliest) and not self.planner.best:
+            yield likeliest
+
+    def _sure_among(self, groups: Sequence[str]) -> tuple[str, ...]:
+        """Return the fewest of these that surely hold the fault, if one of them has been shown to be bad."""
+        likeliest_first = sorted(groups, key=lambda group: -self.belief.presence.get(group, 0))
+        for count in range(2, len(groups) + 1):
+            if self.belief.chance_in_any(few := likeliest_first[:count]) >= SURE:
+                return tuple(few) if any(map(self.planner.proof.condemns, few)) else ()
+        return ()
+
+    def _is_one_plug(self, seen: object) -> bool:
+        return isinstance(seen, Plug) and len(seen.units(self.system)) == 1
+
+    @cached_property
+    def damaged_plugs(self) -> list[Plug]:
+        """Those of the leader's that were seen to be."""
+        seen = (report.observation for report in self.planner.proof.own_bad_tests(self.belief.leader))
+        return [plug for plug in seen if isinstance(plug, Plug) and self._is_one_plug(plug)]
+
+    @cached_property
+    def driving(self) -> Driving:
+        return driving(self.case, self.belief, Doubts(self.repair_check, self._fits_nothing, self.is_unsteady))
+
+    @cached_property
+    def repair_check(self) -> RepairCheck | None:
+        return repair_check(self.case, self.planner)
+
+    @property
+    def is_repaired(self) -> bool:
+        """Whether its checks have passed, and nothing stands against that but what we could not weigh."""
+        is_confirmed = self.repair_check is not None and self.repair_check.status is Status.CONFIRMED
+        return is_confirmed and (self.verdict == "normal" or (self._has_unweighed and self.verdict == "undecided"))
+
+    @property
+    def is_unsteady(self) -> bool:
+        """Whether the trouble comes and goes: by the owner's word, or by the weight of the reports."""
+        return any(report.answer == SOMETIMES for report in self.belief.reports) or self.belief.intermittent >= _LIKELY
+
+    @property
+    def _has_unweighed(self) -> bool:
+        return bool(unweighed_codes(self.case) or any(open_questions(self.case)))
+
+    @property
+    def _fits_nothing(self) -> bool:
+        return self.belief.fewest_misfits > 1 or bool(self.unexplained)
+
+    @cached_property
+    def unexplained(self) -> list[Report]:
+        """Reports that fit no car at all, and have not been checked again. Any car may have some harmless damage."""
+        reports = zip(self.belief.reports, self.belief.best_fits, strict=True)
+        misfits = [report for report, fit in reports if fit < MISFIT and not report.observation.by_eye]
+        times_tried = Counter((report.entry.setup, report.observation) for report in misfits and self.belief.reports)
+        return [report for report in misfits if times_tried[report.entry.setup, report.observation] == 1]

@@ -1,1 +1,0 @@
-"""What could be wrong: sources of hypotheses, all behind the interface in `source.py`."""

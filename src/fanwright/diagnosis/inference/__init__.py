@@ -1,1 +1,0 @@
-"""How likely each hypothesis is, given what was seen."""

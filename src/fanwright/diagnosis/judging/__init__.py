@@ -1,1 +1,0 @@
-"""What the belief comes to: which entries count, whether to drive, and whether a repair has worked."""

@@ -1,1 +1,0 @@
-"""Which test to do next."""

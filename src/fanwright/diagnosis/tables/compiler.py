@@ -1,0 +1,149 @@
+"""Solving a table's cars, and packing what they show. Nothing else in the diagnosis talks to the solver."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fanwright.arrays import Bools, Count, Flag, Floats, Ints, Number, alike, any_of, take
+from fanwright.case.entry import Entry
+from fanwright.circuit.solver import Solver
+from fanwright.diagnosis.tables.car_specs import CarSpecs, car_specs
+from fanwright.diagnosis.tables.fleet import Fleet, History, Shown
+from fanwright.diagnosis.tables.ordinary_driving import Wear, driven
+from fanwright.observations.observation import Observation
+from fanwright.system.model import System
+
+Packed: TypeAlias = tuple[bytes, bytes]  # the distinct values of an array, and which of them each row has
+_MOST_FOR_HALF_PRECISION = 60e3
+_BARE = -15  # zlib with no header or checksum, as the file has one for them all
+_KEPT_SOLVES = 24  # islands, which most setups leave as they were
+
+
+@dataclass(frozen=True, eq=False)
+class Cars:
+    """A table has a row for each car as it comes in. Each that blows a fuse has a second, with that the other way."""
+
+    specs: CarSpecs
+    wear: Wear
+
+    @classmethod
+    def of(cls, system: System) -> "Cars":
+        specs = car_specs(system)
+        wear = driven(specs.fleet(system), specs.healthy_twin)
+        return cls(specs, replace(wear, symptoms=wear.symptoms.rows(specs.original)))  # to depart is no symptom
+
+    def __len__(self) -> int:
+        return len(self.specs.draw)
+
+    @cached_property
+    def car_of_row(self) -> Ints:
+        blows_a_fuse = np.broadcast_to(any_of(self.wear.fully_driven.blown.values()), len(self))
+        return np.concatenate([np.arange(len(self)), np.flatnonzero(blows_a_fuse)])
+
+    @cached_property
+    def history(self) -> History:
+        """By row."""
+        cars, comes_in = self.car_of_row, self.wear.history.rows(self.car_of_row)
+        is_second, has_blown = np.arange(len(cars)) >= len(self), any_of(comes_in.blown.values())
+        blown: dict[str, Flag] = {}
+        for fuse, in_the_end in self.wear.fully_driven.blown.items():
+            blown[fuse] = np.where(is_second, take(in_the_end, cars) & np.logical_not(has_blown), comes_in.blown[fuse])
+        return replace(comes_in, blown=blown)
+
+    @cached_property
+    def open_fuse(self) -> Ints:
+        """By row: the number of a fuse that is open, counting from 1, or else 0."""
+        return _first_of(list(self.history.blown.values()), len(self.car_of_row))
+
+    @cached_property
+    def whole_row(self) -> Ints:
+        """By car: its row with every fuse whole."""
+        return self._row_where(self.open_fuse == 0)
+
+    @cached_property
+    def blown_row(self) -> Ints:
+        """By car: its row with its fuse blown, or -1 if driving blows none."""
+        return self._row_where(self.open_fuse > 0)
+
+    def _row_where(self, holds: Bools) -> Ints:
+        rows = np.full(len(self), -1)
+        rows[self.car_of_row[holds]] = np.flatnonzero(holds)
+        return rows
+
+
+class Trial(NamedTuple):
+    """What one solve leaves in a table: all that follows from a setup and the instruments that load it."""
+
+    harmed: Packed  # by car
+    blows: Packed  # by row: the number of a fuse that it blows, or 0
+    codes: Packed  # by row: a mask of those that it sets
+    readings: dict[tuple[str, ...], Packed]  # by row, under each observation's key and places
+
+
+class Compiler:
+    def __init__(self, system: System, cars: Cars) -> None:
+        self._system, self._cars, self._solver = system, cars, Solver(_KEPT_SOLVES)
+        self._fleet: Fleet = cars.specs.rows(cars.car_of_row).fleet(system)
+        self._wear = cars.wear.rows(cars.car_of_row)
+
+    def solve(self, step: Entry, thermometer: str) -> Trial:
+        """Solve every row in the step's setup, and take each of its observations."""
+        before, rows = self._cars.history, self._fleet.size
+        shown = self._fleet.show(step, before, thermometer, self._solver)
+        blows = [is_open & ~np.asarray(before.blown[fuse]) for fuse, is_open in shown.history.blown.items()]
+        results = zip(step.observations, shown.predicted, strict=True)
+        readings = {(each.key, *each.at): self._rounded(each, predicted) for each, predicted in results}
+        harmed, codes = self._harmed(step, shown), np.broadcast_to(shown.codes, rows)
+        return Trial(_packed(harmed, harmed), _packed(*[_first_of(blows, rows)] * 2), _packed(codes, codes), readings)
+
+    def _rounded(self, observation: Observation, predicted: Number) -> Packed:
+        by_row = np.broadcast_to(predicted, self._fleet.size).astype(float)
+        return _packed(by_row, observation.scale_in(self._system).grades(by_row))
+
+    def _harmed(self, step: Entry, shown: Shown) -> Bools:
+        """By car, in either of its rows: a blown fuse is no protection, since people renew one without saying so."""
+        cars = self._cars
+        by_row = np.full(self._fleet.size, self._wear.harmed(shown))
+        if step.setup.bridges_the_car:  # driving may close the same short, but not by hand
+            by_row |= any_of(shown.damage.values()) & (cars.blown_row[cars.car_of_row] >= 0) & (cars.open_fuse == 0)
+        return np.isin(self._same_but_for_tolerances, self._same_but_for_tolerances[cars.car_of_row[by_row]])
+
+    @cached_property
+    def _same_but_for_tolerances(self) -> Ints:
+        """Reports may rule out a fault's size, but a car's tolerances are never known well enough to rely on."""
+        specs = self._cars.specs
+        has_a_size = self._fleet.has(lambda fault: fault.comes_in_sizes)[: len(self._cars)]
+        return alike(specs.ailment, specs.departure, specs.draw * has_a_size)[1]
+
+
+compiler_for = lru_cache(maxsize=4)(Compiler)
+
+
+def _first_of(flags: Sequence[Flag], size: int) -> Ints:
+    """By row: the number of the first that holds, counting from 1, or else 0."""
+    first: Count = 0
+    for number, holds in reversed(list(enumerate(flags, 1))):
+        first = np.where(holds, number, first)
+    return np.full(size, first)
+
+
+def _packed(values: NDArray[Any], grades: NDArray[Any]) -> Packed:
+    """Keep one value for all the rows of a grade: that of the middle one."""
+    _, grade_of_row, counts = np.unique(grades, return_inverse=True, return_counts=True)
+    middles = np.lexsort((values, grade_of_row))[np.cumsum(counts) - counts // 2 - 1]
+    places = grade_of_row.astype(np.min_scalar_type(len(counts)))
+    kept = values[middles].astype(float)
+    is_a_fraction = (kept != np.round(kept)) & (abs(kept) < _MOST_FOR_HALF_PRECISION)  # a mask needs all its digits
+    kept[is_a_fraction] = kept[is_a_fraction].astype(np.float16)
+    return kept.tobytes(), zlib.compress(places.tobytes(), wbits=_BARE)
+
+
+def unpacked(packed: Packed) -> tuple[Floats, Ints]:
+    """Return the distinct values, and which of them each row has."""
+    values = np.frombuffer(packed[0])
+    return values, np.frombuffer(zlib.decompress(packed[1], _BARE), np.min_scalar_type(len(values)))

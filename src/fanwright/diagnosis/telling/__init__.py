@@ -1,1 +1,0 @@
-"""What we ask the person, and what we tell them."""
