@@ -64,12 +64,12 @@ def are_equal(one: object, other: object) -> bool:
 
 def alike(*columns: Ints | Bools) -> tuple[Ints, Ints]:
     """Sort rows into sets that are equal in all these columns: the first row of each set, and the set of each row."""
-    firsts = set_of_row = np.zeros(len(columns[0]), np.int64)
-    for column in columns:
-        _, value_of_row = np.unique(column, return_inverse=True)
-        pair = set_of_row * len(column) + value_of_row
-        _, firsts, set_of_row = np.unique(pair, return_index=True, return_inverse=True)
-    return firsts, set_of_row
+    order = np.lexsort(columns[::-1])
+    is_first = np.ones(len(order), bool)
+    is_first[1:] = np.any([column[order[1:]] != column[order[:-1]] for column in columns], axis=0)
+    set_of_row = np.empty_like(order)
+    set_of_row[order] = np.cumsum(is_first) - 1
+    return order[is_first], set_of_row
 
 
 def spans(holds: Flag) -> Ints:

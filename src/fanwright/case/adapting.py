@@ -38,6 +38,7 @@ def as_done_in(system: System, entry: Entry) -> Entry:
     return entry.only(lambda each: each.is_possible_in(system, entry.setup))
 
 
+@lru_cache(maxsize=8192)
 def at_its_own_terminals(system: System, entry: Entry) -> Entry:
     """A module has one thick wire to the fan, and its owner cannot see whether that is the fan's feed or its ground."""
     if not (system.family and system.modules):
@@ -53,6 +54,7 @@ def fits(system: System, entry: Entry) -> bool:
     return as_done_in(system, entry.step) == entry.step
 
 
+@lru_cache(maxsize=2048)
 def needs_more_than(system: System, entry: Entry) -> bool:
     """Say whether it needs a part which a car with this circuit would not have."""
     step = at_its_own_terminals(system, entry.step)

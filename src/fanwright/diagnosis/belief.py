@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from fanwright.arrays import Bools, Floats, Ints, alike
 from fanwright.case.entry import Entry
 from fanwright.diagnosis import priors
-from fanwright.diagnosis.likelihood import Likelihood, reports_in
+from fanwright.diagnosis.likelihood import MISFIT, Likelihood, reports_in
 from fanwright.diagnosis.tables.car_specs import NONE
 from fanwright.diagnosis.tables.circuit import Circuit
 from fanwright.diagnosis.tables.ordinary_driving import Symptoms
@@ -42,7 +42,9 @@ class Belief:
     ) -> None:
         """`odds_of` scales the prior of each fault, and for None that of a healthy car."""
         self.cohorts, self.entries, self.reports = cohorts, entries, reports_in(*entries)
-        self.faults, self._hypotheses, numbers = _numbered(cohorts)
+        self.faults, self._hypotheses, numbers = _numbered(
+            tuple((each.circuit, each.likelihood.samples) for each in cohorts)
+        )
         odds = np.array([*map(odds_of, self.faults), 1.0])[self._hypotheses].prod(axis=1)
         odds[0] = odds_of(None)
         top = max(each.likelihood.log_scale for each in cohorts)
@@ -75,11 +77,6 @@ class Belief:
     @cached_property
     def is_modelled(self) -> Bools:
         return self.pooled(lambda samples: samples.is_modelled)
-
-    @cached_property
-    def misfits(self) -> Ints:
-        """How many reports would have to be wrong."""
-        return self._joined([each.likelihood.misfits for each in self.cohorts])
 
     def having(self, test: Callable[[Fault], bool]) -> Bools:
         """Return the samples with a fault that passes."""
@@ -183,6 +180,12 @@ class Belief:
         counted = np.flatnonzero(weight > 1e-6 * weight.max())
         return self._fits[:, counted].astype(np.float32) @ _shares(weight[counted])
 
+    def some_car_fits(self, among: Bools, reports: Sequence[bool]) -> bool:
+        """Say whether one of these samples, of those that we model, fits these reports as closely as it must."""
+        forgiven = self.pooled(lambda samples: np.where(samples.is_modelled, samples.misfits_forgiven, -1))
+        misfits = (self._fits[:, among][np.array(reports, bool)] < MISFIT).sum(axis=0)
+        return bool((misfits <= forgiven[among]).any())
+
     @cached_property
     def _fits(self) -> Floats:
         """By report and sample."""
@@ -262,21 +265,21 @@ def _shares(weights: Floats) -> Floats:
     return weights / (weights.sum() or 1)
 
 
-def _numbered(cohorts: Sequence[Cohort]) -> tuple[list[Fault], Ints, list[Ints]]:
-    """Return the faults and hypotheses of all the cohorts, each once, and the numbers that each cohort's have there.
+@lru_cache(maxsize=2)
+def _numbered(sets: tuple[tuple[Circuit, Samples], ...]) -> tuple[list[Fault], Ints, list[Ints]]:
+    """Return the faults and hypotheses of all these samples, each once, and the numbers that each set's have there.
 
     Two faults with the same name and repair group are the same, in whatever circuit.
     """
-    places: dict[tuple[str, str], int] = {}
-    faults: list[Fault] = []
-    each = []
-    width = max(cohort.likelihood.samples.hypotheses.shape[1] for cohort in cohorts)
-    for circuit, likelihood, _ in cohorts:
-        own = [places.setdefault((fault.name, fault.group), len(places)) for fault in circuit.faults]
-        faults += (fault for fault, place in zip(circuit.faults, own, strict=True) if place == len(faults))
-        rows = np.full((len(likelihood.samples.hypotheses), width), NONE)
-        rows[:, : likelihood.samples.hypotheses.shape[1]] = np.array([*own, NONE])[likelihood.samples.hypotheses]
-        each.append(rows)
-    rows = np.sort(np.vstack(each), axis=1)
+    faults: dict[tuple[str, str], Fault] = {}
+    for circuit, _ in sets:
+        faults |= circuit.faults
+    place_of = {key: place for place, key in enumerate(faults)}
+    counts = [len(samples.hypotheses) for _, samples in sets]
+    rows = np.full((sum(counts), max(samples.hypotheses.shape[1] for _, samples in sets)), NONE)
+    for (circuit, samples), own_rows in zip(sets, np.split(rows, np.cumsum(counts)), strict=False):
+        places = np.array([*map(place_of.__getitem__, circuit.faults), NONE])
+        own_rows[:, : samples.hypotheses.shape[1]] = places[samples.hypotheses]
+    rows.sort(axis=1)
     firsts, numbers = alike(*rows.T)
-    return faults, rows[firsts], np.split(numbers, np.cumsum([len(own) for own in each])[:-1])
+    return list(faults.values()), rows[firsts], np.split(numbers, np.cumsum(counts)[:-1])

@@ -8,6 +8,7 @@ from fanwright.case.adapting import fits
 from fanwright.case.entry import Entry
 from fanwright.diagnosis.findings import Findings
 from fanwright.diagnosis.planner import OVERHEAD
+from fanwright.diagnosis.proof import SURE
 from fanwright.diagnosis.safety.unweighed import open_questions
 from fanwright.diagnosis.tables.costs import AT_REST
 from fanwright.diagnosis.tables.hand_tests import first_scan, walk_round, which_fuse
@@ -29,6 +30,7 @@ class Reason(Enum):
     SECOND_LOOK = auto()  # a report fits no car
     REPAIR_CHECK = auto()
     FIRST_LOOK = auto()  # eyes and codes cost next to nothing
+    WIRING = auto()  # the leader is sure, if the car is wired as we think
     INFORMATION = auto()  # it gives the most bits a minute
     PART_ALONE = auto()  # the circuit has no more to tell, but a suspect can be tested by itself
 
@@ -61,6 +63,8 @@ def _in_order(found: Findings) -> Iterator[tuple[Reason, Iterable[Entry]]]:
         )
     if belief.chance(belief.symptoms.noticed == 0) >= _SURELY_HEALTHY:
         return
+    if belief.presence[belief.leader] >= SURE:
+        yield Reason.WIRING, filter(planner.may_do, filter(None, [planner.proof.wiring_test_due(belief.leader)]))
     planned = None if _is_lost(found) else planner.best
     test = planned or next(_parts_alone(found), None)
     if _is_worth_asking_first(found, test):

@@ -194,9 +194,9 @@ class _FitsBySort:
         by_car = bins.take(reading.by_car)
         shows = by_car != by_car[samples.twin]
         hidden = 0.0 if report.observation.stands_alone(report.entry.setup) else priors.HIDDEN_BY_ANOTHER
-        first_shows, second_shows = shows[samples.car], shows[samples.other]
-        first_counts, second_counts = first_shows | ~second_shows, second_shows | ~first_shows
-        return np.maximum(first * np.where(first_counts, 1, hidden), second * np.where(second_counts, 1, hidden))
+        # The first one's share: all if only it shows, none if only the second does, and otherwise half.
+        share = 0.5 + (0.5 - hidden) * (shows[samples.car].astype(np.float32) - shows[samples.other])
+        return share * first + (1 - share) * second
 
 
 def _same_looks(earlier: Sequence[Fit], report: Report) -> Iterator[Fit]:

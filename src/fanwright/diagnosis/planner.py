@@ -24,6 +24,7 @@ _OBSTACLE = 60.0  # minutes added to a step that asks for what the person seems 
 _WORTH_DOING = 0.03  # of what is left to learn
 _LIKELY_HEALTHY, _WORTH_TROUBLING = 0.8, 0.03  # bits, to go on testing a car that is likely to be healthy
 _NEARLY_SURE, _WORTH_FINISHING = 0.95, 0.0005  # bits, so as not to give up just short of a verdict
+_MORE_REPEATS = 4  # of a step, beyond the first, if the fault surely comes and goes
 _REPEAT_IS_WORTH = 0.15  # of the first look
 _ANSWERS_ALIKE = 0.002  # the share of the belief that two steps may differ in
 _LEADS_BY_FAR, _PROOF_BITS = 0.6, 0.5  # a leader with this chance is worth so much to prove
@@ -61,7 +62,7 @@ class Planner:
             return False
         if any(self._obstacles[need] > 1 for need in self.menu.efforts[self.menu.place[step]].needs):
             return False
-        if self._times_done[step] >= 2 + 2 * self.belief.intermittent - 0.5:
+        if self._times_done[step] >= round(2 + _MORE_REPEATS * self.belief.intermittent):
             return False
         premise = self.menu.premise(step)
         return premise is None or self.belief.chance_next(premise) >= _PREMISE_HOLDS

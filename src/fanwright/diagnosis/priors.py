@@ -26,7 +26,7 @@ WRONG_REPORT = SLIP + MISREADING
 IF_UNCOMMON = 0.3  # of those, for an answer that a mistake would seldom give
 
 ANY_ANSWER = 0.3  # its fit to a circuit that lacks what was observed
-HIDDEN_BY_ANOTHER = 0.1  # the fit of a report to two faults, where it misses one that would show by itself
+HIDDEN_BY_ANOTHER = 0.05  # that a test misses a fault which it would show, because of a second one
 
 # In a car that we do not model: the share of indirect reports that are upset, and how well an answer then fits.
 # A difference that has shown once, such as a relay taken for another, is likely to show again.

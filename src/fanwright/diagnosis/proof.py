@@ -5,11 +5,12 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from fanwright.case.adapting import fits
+from fanwright.case.adapting import at_its_own_terminals, fits
 from fanwright.case.entry import Entry
 from fanwright.circuit.network import BENCH
 from fanwright.diagnosis.belief import Belief
 from fanwright.diagnosis.likelihood import Report
+from fanwright.diagnosis.tables.generic_tests import module_side_tests
 from fanwright.observations.inspection import Looks, Plug
 from fanwright.observations.observation import Observation
 from fanwright.observations.senses import Fans, Fuses
@@ -121,11 +122,27 @@ class Proof:
         self._by_group: dict[str, list[tuple[Report, Finding]]] = {}
 
     def condemns(self, group: str) -> bool:
-        """Say whether it is proven bad. If no car with its fault fits the reports, only a test of it alone counts."""
-        belief = self._belief
-        if (belief.misfits[belief.holding([group]) & belief.is_modelled] <= 1).any():
-            return strength(self._system, group, self.findings(group)) == PROVEN
-        return any(map(self._is_of_one_part_alone, self.own_bad_tests(group)))
+        """Say whether it has failed a test by itself, or one that rests on the wiring where the wiring fits."""
+        if any(map(self._is_of_one_part_alone, self.own_bad_tests(group))):
+            return True
+        is_proven = strength(self._system, group, self.findings(group)) == PROVEN and not self.wiring_test_due(group)
+        return is_proven and self._belief.some_car_fits(self._belief.holding([group]), self._must_fit())
+
+    def wiring_test_due(self, group: str) -> Entry | None:
+        """Return the test of the wiring that must come before this group is blamed, if there is one still to do."""
+        test = module_side_tests(self._system).get(group)
+        return (
+            None if test in (at_its_own_terminals(self._system, each.step) for each in self._belief.entries) else test
+        )
+
+    def _must_fit(self) -> list[bool]:
+        """For each report: unless it is of damage that may be harmless, or a second look has found otherwise."""
+        last = {(report.entry.setup, report.observation): report for report in self._belief.reports}
+        return [
+            not isinstance(report.observation, Looks | Plug)
+            and report.agrees_with(last[report.entry.setup, report.observation])
+            for report in self._belief.reports
+        ]
 
     def _is_of_one_part_alone(self, report: Report) -> bool:
         """That one of the fuses' holders has melted does not say which."""

@@ -20,7 +20,11 @@ from fanwright.system.outside_faults import every_fault
 
 NONE = -1  # in place of a fault, or of a departure
 MOST_FAULTS = 560  # over three times the largest car in the catalog
-HEALTHY_CARS, CARS_PER_FAULT = 96, 8
+_CARS_PER_FAULT, _CARS_PER_SIZED_FAULT = 8, 16
+# Healthy cars, and those of a fault that shows through the heat, differ by what nobody knows exactly. A description's
+# figures are closer than a family's, so it takes more cars to cover their tails.
+_HEALTHY_CARS, _CARS_PER_SUBTLE_FAULT = 288, 48
+_FEWER_IN_A_FAMILY = 1 / 3
 _PLAIN_TO_SEE = (CauseKind.MOTOR, CauseKind.RELAY, CauseKind.FUSE, CauseKind.RESISTOR, CauseKind.WIRING)
 _COMMON = 0.3  # the odds of a departure that gets two cars for each fault, and not one
 _WEAK_POINT = 3  # times the usual rate
@@ -60,7 +64,7 @@ class CarSpecs:
     def original(self) -> Ints:
         """For each car, the one that is the same but for its departure."""
         is_described = self.departure == NONE
-        return np.flatnonzero(is_described)[np.cumsum(is_described) - 1]
+        return np.flatnonzero(is_described).take(np.cumsum(is_described) - 1)
 
     @property
     def sound(self) -> Ints:
@@ -71,15 +75,15 @@ class CarSpecs:
     def healthy_twin(self) -> Ints:
         """For each car, the one that is the same but for its faults."""
         healthy = np.flatnonzero(self.ailment == 0)
-        twins = np.zeros((len(self.departures) + 1, HEALTHY_CARS), int)
+        twins = np.zeros((len(self.departures) + 1, _HEALTHY_CARS), int)
         twins[self.departure[healthy], self.draw[healthy]] = healthy
         return twins[self.departure, self.draw]
 
     def fleet(self, system: System) -> Fleet:
         """Build the cars. Every fault is tried on the same few, so that faults differ only by what they do."""
-        cars = Variants.drawn(system, HEALTHY_CARS, np.random.default_rng(0)).rows(self.draw)
+        cars = Variants.drawn(system, _HEALTHY_CARS, np.random.default_rng(0)).rows(self.draw)
         if system.family:
-            cars = cars.changed_in(self.draw % CARS_PER_FAULT >= CARS_PER_FAULT // 2, _smaller_fuses(system))
+            cars = cars.changed_in(self.draw % _CARS_PER_FAULT >= _CARS_PER_FAULT // 2, _smaller_fuses(system))
         for place, departure in enumerate(self.departures):
             cars = cars.changed_in(self.departure == place, departure.changes)
         sizes = (self.draw + 0.5) / np.array([each.cars for each in self.ailments])[self.ailment]
@@ -114,7 +118,7 @@ def car_specs(system: System) -> CarSpecs:
 
 def _ailments(system: System) -> Iterator[Ailment]:
     faults = every_fault(system)
-    yield Ailment((), 0.0, HEALTHY_CARS)
+    yield Ailment((), 0.0, _scaled(system, _HEALTHY_CARS))
     for place, fault in enumerate(faults):
         is_a_weak_point = system.family and fault.group in system.family.weak_points
         yield Ailment((place,), fault.mode.rate * (_WEAK_POINT if is_a_weak_point else 1), _cars_for(system, fault))
@@ -126,19 +130,20 @@ def _ailments(system: System) -> Iterator[Ailment]:
 
 
 def _cars_for(system: System, fault: Fault) -> int:
-    """Give more cars to a fault that comes in sizes, or that shows mostly through the heat, which nobody knows exactly.
+    if fault.cause not in _PLAIN_TO_SEE:
+        return _scaled(system, _CARS_PER_SUBTLE_FAULT)
+    return _CARS_PER_SIZED_FAULT if fault.comes_in_sizes else _CARS_PER_FAULT
 
-    A description's figures are closer than a family's, so its readings tell more sizes apart.
-    """
-    is_subtle = fault.comes_in_sizes or fault.cause not in _PLAIN_TO_SEE
-    return CARS_PER_FAULT * ((2 if system.family else 3) if is_subtle else 1)
+
+def _scaled(system: System, cars: int) -> int:
+    return round(cars * _FEWER_IN_A_FAMILY) if system.family else cars
 
 
 def _to_copy(system: System, described: CarSpecs, place: int) -> Ints:
     """Choose the cars that a departure is tried on. Each departure takes other draws."""
     departure = described.departures[place]
     may_have = np.array([*map(departure.may_have, every_fault(system)), True])
-    one_in = CARS_PER_FAULT // 2 if departure.odds >= _COMMON else CARS_PER_FAULT
+    one_in = _CARS_PER_FAULT // 2 if departure.odds >= _COMMON else _CARS_PER_FAULT
     is_its_turn = described.draw % one_in == (3 * place) % one_in
     return np.flatnonzero(is_its_turn & may_have[described.faults_by_ailment[described.ailment]].all(axis=1))
 

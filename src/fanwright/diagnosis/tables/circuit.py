@@ -36,9 +36,9 @@ class Circuit:
         return renumbered(self.description, self.numbering)
 
     @cached_property
-    def faults(self) -> tuple[Fault, ...]:
-        """Those of its table's samples, in the owner's names."""
-        return tuple(map(self._renamed, self.table.samples.faults))
+    def faults(self) -> dict[tuple[str, str], Fault]:
+        """Those of its table's samples, in order and in the owner's names, each under its name and repair group."""
+        return {(fault.name, fault.group): fault for fault in map(self._renamed, self.table.samples.faults)}
 
     def _renamed(self, fault: Fault) -> Fault:
         names = fault.name, fault.holder, fault.group, fault.point

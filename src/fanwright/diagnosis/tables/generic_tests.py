@@ -6,7 +6,7 @@ from itertools import product
 
 from fanwright.case.adapting import renamed
 from fanwright.case.entry import Entry
-from fanwright.circuit.network import BENCH
+from fanwright.circuit.network import BENCH, part_of
 from fanwright.diagnosis.tables import costs
 from fanwright.diagnosis.tables.circuit_tests import candidate_steps
 from fanwright.diagnosis.tables.fan_calls import ON, SHORT_OF_THE_LIMIT_C, Calls, without
@@ -129,14 +129,20 @@ def _in_their_place(system: System, calls: Calls) -> Iterator[Entry]:
     yield from _grounds_from_the_computer(system, calls)
     for setup in calls.for_fans:
         yield from (Entry(setup, (Signal((name,)),)) for name in Signal.names(system))
-    yield from _module_side_tests(system)
+    yield from module_side_tests(system).values()
 
 
-def _module_side_tests(system: System) -> Iterator[Entry]:
-    """Yield a test of whether a module grounds each fan. Its plug looks the same if the module feeds it."""
-    for (name, module), fan in product(system.parts_as(Module).items(), system.fans):
-        unplugged = Setup(key="off", remove=tuple(sorted((*system.fans, name))))
-        yield Entry(unplugged, (Ohms((f"{fan}.-", f"{name}.{module.chopper[0]}")),))
+def module_side_tests(system: System) -> dict[str, Entry]:
+    """Return a test of whether a module grounds a fan, under the repair group that rests on the answer.
+
+    A fan's plug looks the same if the module feeds it, and a dead module in its way to ground reads as a broken wire.
+    """
+    tests: dict[str, Entry] = {}
+    for (name, module), fan in product(system.parts_as(Module).items(), system.fans) if system.family else ():
+        wire, unplugged = system.wire_at[f"{fan}.-"], Setup(key="off", remove=tuple(sorted((*system.fans, name))))
+        group = name if name in map(part_of, wire.points) else wire.key
+        tests.setdefault(group, Entry(unplugged, (Ohms((f"{fan}.-", f"{name}.{module.chopper[0]}")),)))
+    return tests
 
 
 def _grounds_from_the_computer(system: System, calls: Calls) -> Iterator[Entry]:

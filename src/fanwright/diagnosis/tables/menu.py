@@ -1,5 +1,6 @@
 """The steps that can be offered on a circuit with some tools: what each costs, and how its answers scatter."""
 
+from collections.abc import Hashable
 from functools import cache, cached_property, lru_cache, partial
 from typing import TypeAlias
 
@@ -24,7 +25,8 @@ from fanwright.system.repair_groups import can_be_found
 
 Chances: TypeAlias = NDArray[np.float32]
 _LIKELY_SLIPS = 3  # of a step's wrong answers, however many it has
-_KEPT_FORECASTS = 5
+_KEPT_FORECASTS = 12
+_forecasts: dict[Hashable, Forecast] = {}  # the last used comes last
 
 
 class Menu:
@@ -35,14 +37,14 @@ class Menu:
         self.circuit, self.system, self.steps = circuit, circuit.system, tuple(steps)
         self.name = (*sorted(tools), limit, only_plain)
         self.place = {step: place for place, step in enumerate(steps)}
-        self._forecasts: dict[tuple[System, str], Forecast] = {}
 
     def forecast(self, description: System, thermometer: str, progress: Progress) -> Forecast:
         """Return what a circuit's cars would show in these steps. It need not be the one that they were made for."""
-        key = description, thermometer
-        forecast = self._forecasts.pop(key, None) or Forecast(description, self.steps, thermometer, progress)
-        self._forecasts = dict([*self._forecasts.items(), (key, forecast)][-_KEPT_FORECASTS:])
-        return forecast
+        key = description, thermometer, self.circuit.description, self.name
+        _forecasts[key] = _forecasts.pop(key, None) or Forecast(description, self.steps, thermometer, progress)
+        for oldest in list(_forecasts)[:-_KEPT_FORECASTS]:
+            del _forecasts[oldest]
+        return _forecasts[key]
 
     @cached_property
     def efforts(self) -> list[costs.Effort]:

@@ -50,6 +50,7 @@ class Samples:
     departure: Ints
     prior: Floats  # on a scale that all of a circuit's samples share
     symptoms: Symptoms
+    misfits_forgiven: int  # how many a sample may have, and still convict a part by the wiring. At -1, none convicts
 
     @cached_property
     def spans(self) -> dict[Sort, slice]:
@@ -98,6 +99,7 @@ def samples_of(system: System, cars: Cars) -> Samples:
         departure=specs.departure[car],
         prior=np.concatenate([_scaled_to(total, prior[block]) for total, block in zip(totals, blocks, strict=True)]),
         symptoms=Symptoms(*np.where(sort == Sort.UNKNOWN_FAULT, _UNKNOWN_SYMPTOMS, symptoms.rows(car))),
+        misfits_forgiven=0 if system.family else 1,
     )
 
 
@@ -126,6 +128,7 @@ def pairs_of(system: System, singles: Samples) -> Samples:
         departure=np.full(len(hypothesis), NONE),
         prior=_scaled_to((1 - priors.HEALTHY) * priors.SECOND_FAULT, prior[hypothesis]),
         symptoms=Symptoms(*(chance[parents].max(axis=1) for chance in singles.symptoms)),
+        misfits_forgiven=-1 if system.family else 1,  # two faults can mimic almost any other wiring
     )
 
 

@@ -129,6 +129,8 @@ def why(diagnosis: Diagnosis, step: Entry, outcomes: list[WhatIf]) -> str:
             return WHY_ASK
         case Reason.REPAIR_CHECK:
             return "A repair is proven only when the car has been seen to work."
+        case Reason.WIRING:
+            return "Cars differ in this wiring, so we make sure of it before we name a fault."
         case Reason.FIRST_LOOK if step.tools:
             return "The computer may already know what is wrong."
         case Reason.FIRST_LOOK:
