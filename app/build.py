@@ -1,4 +1,7 @@
-"""Builds the static app: `python app/build.py [FOLDER]`, which is `dist/app` unless named."""
+"""Builds the static app: `python app/build.py [FOLDER [CACHE]]`.
+
+The folder is `dist/app` unless named. The diagnosis's tables are compiled afresh, unless a cache of them is named.
+"""
 
 import hashlib
 import json
@@ -11,7 +14,7 @@ from tempfile import TemporaryDirectory
 import python_runtime
 from licences import licences
 from prepared import prepare
-from python_runtime import HERE, PYODIDE, ROOT
+from python_runtime import HERE, PLOTLY, PYODIDE, ROOT
 
 from fanwright.web.in_browser import MOST_LOG_BYTES
 from fanwright.web.library import Library
@@ -21,26 +24,26 @@ from fanwright.web.routes import contents
 _SERVICE_WORKER = "service-worker.js"
 
 
-def build(out: Path) -> None:
+def build(out: Path, cache: Path | None = None) -> None:
     """The last build stays until this one is whole."""
     if out.exists() and any(out.iterdir()) and not (out / _SERVICE_WORKER).exists():
         raise SystemExit(f"{out} holds something other than the app, so it is left alone")
     out.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=out.parent) as scratch:
         draft = Path(scratch, "app")
-        _add_python(Path(scratch), draft)
+        _add_python(Path(scratch), draft, cache or Path(scratch, "cache"))
         _add_page(draft)
         seal(draft)
         shutil.rmtree(out, ignore_errors=True)
         draft.rename(out)
 
 
-def _add_python(scratch: Path, app: Path) -> None:
+def _add_python(scratch: Path, app: Path, cache: Path) -> None:
     folder = app / "python"
     wheels = python_runtime.wheels(scratch / "wheels")
+    (scratch / "sources").mkdir()
+    prepare(cache, scratch / "sources" / "tables")
     python_runtime.build(wheels, scratch / "sources", folder)
-    prepare(scratch / "prepared")
-    python_runtime.pack(scratch / "prepared", folder / "prepared.zip")
     (app / "licences.txt").write_text(licences(wheels), encoding="utf-8-sig")  # a host may name no encoding
     lock = json.loads((PYODIDE / "pyodide-lock.json").read_text(encoding="utf-8")) | {"packages": {}}
     sizes = {path.name: path.stat().st_size for path in sorted(folder.iterdir()) if path.suffix != ".js"}
@@ -48,7 +51,7 @@ def _add_python(scratch: Path, app: Path) -> None:
 
 
 def _add_page(app: Path) -> None:
-    for name, path in page_files().items():
+    for name, path in (page_files() | {"plotly.js": PLOTLY}).items():
         (app / name).parent.mkdir(exist_ok=True)
         shutil.copyfile(path, app / name)
     library = contents(Library([]), MOST_LOG_BYTES) | {"python": True, "version": _version_of(app)}
@@ -79,5 +82,5 @@ def _write_worker(app: Path, name: str, constant: str, value: object) -> None:
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1]) if sys.argv[1:] else ROOT / "dist" / "app"
-    build(folder)
+    build(folder, *map(Path, sys.argv[2:3]))
     print(f"The app is in {folder}. To try it: python3 -m http.server --bind 127.0.0.1 --directory {folder}")

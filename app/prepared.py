@@ -1,19 +1,25 @@
 """Every circuit's table, compiled here once so that no phone has to."""
 
+import zlib
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from fanwright.diagnosis.tables.disk_cache import own_folder
+from fanwright.diagnosis.tables import disk_cache
 from fanwright.diagnosis.tables.prebuilding import compile_whole
 from fanwright.loading.loader import catalog, generic, load
 
 
-def prepare(folder: Path) -> None:
+def prepare(cache: Path, out: Path) -> None:
+    """Compile the tables in a cache, which may hold some already, and copy them out."""
+    out.mkdir()
     with ProcessPoolExecutor() as pool:
-        list(pool.map(partial(_compile_into, folder), (*catalog(), *generic())))
+        for file in pool.map(partial(_compiled_in, cache), (*catalog(), *generic())):
+            # Tables have much in common, which the archive can make use of only if they are not compressed yet.
+            (out / file.name).write_bytes(zlib.compress(zlib.decompress(file.read_bytes()), level=0))
 
 
-def _compile_into(folder: Path, name: str) -> None:
-    own_folder.set(folder)
-    compile_whole(load(name))
+def _compiled_in(cache: Path, name: str) -> Path:
+    disk_cache.own_folder.set(cache)
+    compile_whole(system := load(name))
+    return disk_cache.file_for(system.fingerprint)

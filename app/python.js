@@ -38,11 +38,19 @@ async function boot(files) {
   };
   const indexURL = new URL("python/", location.href).href;
   const python = await loadPyodide({ indexURL, createPyodideModule, lockFileContents: BUILD.lock });
-  for (const name of ["libraries.zip", "fanwright.zip"]) python.unpackArchive(files[name], "zip", { extractDir: SITE });
-  const cache = await openCache(python, files["prepared.zip"]);
+  for (const name of ["libraries.zip.zst", "fanwright.zip.zst"]) unpack(python, files[name], SITE);
+  const cache = await openCache(python, files["tables.zip.zst"]);
   for (const name of Object.keys(files)) delete files[name];
   python.runPython("import gc; gc.set_threshold(50_000)"); // start-up makes many objects, and little garbage
   return { python, cache, views: python.pyimport("fanwright.web.in_browser") };
+}
+
+/** @param {any} python @param {ArrayBuffer} archive @param {string} folder */
+function unpack(python, archive, folder) {
+  python.FS.writeFile("/archive", new Uint8Array(archive), { canOwn: true });
+  python.runPython(`import compression.zstd, io, zipfile
+with compression.zstd.open("/archive") as file: zipfile.ZipFile(io.BytesIO(file.read())).extractall("${folder}")`);
+  python.FS.unlink("/archive");
 }
 
 /** It is kept between visits if the browser allows, and starts with what the build has worked out. @param {any} python @param {ArrayBuffer} prepared */
@@ -54,7 +62,7 @@ async function openCache(python, prepared) {
   await sync(python, true);
   if (!FS.analyzePath(folder).exists) {
     python.runPython(`import pathlib, shutil\nfor old in pathlib.Path("${CACHE}").iterdir(): shutil.rmtree(old)`);
-    python.unpackArchive(prepared, "zip", { extractDir: folder });
+    unpack(python, prepared, folder);
   }
   return folder;
 }

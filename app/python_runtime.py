@@ -5,11 +5,13 @@ import subprocess
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent
 PYODIDE = ROOT / "node_modules" / "pyodide"
+PLOTLY = ROOT / "node_modules/plotly.js-basic-dist-min/plotly-basic.min.js"  # all that our charts use of it
+_OPENED_BY_PYTHON = ("libraries", "fanwright", "tables")
 _FOR_PYODIDE = ("--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14", "--ignore-requires-python")
 # Not every host knows that .mjs is JavaScript.
 _RUNTIME = {"pyodide.mjs": "pyodide.js", "pyodide.asm.mjs": "pyodide.asm.js", "pyodide.asm.wasm": "pyodide.asm.wasm"}
@@ -46,8 +48,10 @@ def build(libraries: Iterable[Path], scratch: Path, out: Path) -> None:
     for name, patterns in _NEVER_IMPORTED.items():
         _remove(scratch / name, patterns.split())
     subprocess.run(["node", HERE / "compile.js", scratch], check=True)
-    for name in _NEVER_IMPORTED:
-        pack(scratch / name, out / f"{name}.zip")
+    _pack(scratch / "python_stdlib", out / "python_stdlib.zip", ZIP_DEFLATED)  # Python needs this one to start
+    for name in _OPENED_BY_PYTHON:
+        _pack(scratch / name, out / f"{name}.zip", ZIP_STORED)
+    subprocess.run(["node", HERE / "compress.js", out, *(f"{name}.zip" for name in _OPENED_BY_PYTHON)], check=True)
 
 
 def _remove(folder: Path, patterns: list[str]) -> None:
@@ -59,8 +63,8 @@ def _remove(folder: Path, patterns: list[str]) -> None:
                 path.unlink(missing_ok=True)
 
 
-def pack(folder: Path, archive: Path) -> None:
+def _pack(folder: Path, archive: Path, method: int) -> None:
     """With no dates in it, so that the same files give the same archive, which an update need not fetch again."""
     with ZipFile(archive, "w") as packed:
         for path in sorted(path for path in folder.rglob("*") if path.is_file()):
-            packed.writestr(ZipInfo(path.relative_to(folder).as_posix()), path.read_bytes(), ZIP_DEFLATED, 9)
+            packed.writestr(ZipInfo(path.relative_to(folder).as_posix()), path.read_bytes(), method, 9)

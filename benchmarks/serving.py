@@ -12,6 +12,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from fanwright.diagnosis.tables import disk_cache
+
 ROOT = Path(__file__).parent.parent
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
@@ -33,7 +35,9 @@ def served_app(*files, **options):
 
 
 def build_app(folder):
-    subprocess.run([sys.executable, ROOT / "app" / "build.py", folder], check=True, stdout=subprocess.DEVNULL)
+    """With the tables that are in the cache already."""
+    command = [sys.executable, ROOT / "app" / "build.py", folder, disk_cache.folder()]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     return folder
 
 

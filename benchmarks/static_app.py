@@ -19,6 +19,7 @@ from logs import write_torque_log
 from playwright.sync_api import sync_playwright
 from serving import PHONE, ROOT, StaticHost, build_app
 
+from fanwright.diagnosis.tables import disk_cache
 from fanwright.web.in_browser import MOST_LOG_BYTES
 
 # The car as it is typed, its true circuit and fault, its complaint, and how many fans its owner says it has.
@@ -119,14 +120,10 @@ def bare_seconds(address, profile):
         return time.perf_counter() - start
 
 
-def native_seconds(texts, app, scratch):
-    """The same screens in one new process, which starts with the same prepared arrays."""
-    with tempfile.TemporaryDirectory(dir=scratch) as cache:
-        shutil.unpack_archive(app / "python/prepared.zip", cache)
-        ran = subprocess.run(
-            [sys.executable, "-c", NATIVE, cache], input=json.dumps(texts), text=True, capture_output=True
-        )
-    return [float(line) for line in ran.stdout.split()]
+def native_seconds(texts):
+    """The same screens in one new process, which starts with the same tables."""
+    command = [sys.executable, "-c", NATIVE, disk_cache.folder()]
+    return [float(line) for line in subprocess.check_output(command, input=json.dumps(texts), text=True).split()]
 
 
 @contextmanager
@@ -139,7 +136,7 @@ def second_visit(host, scratch):
         yield page, memory
 
 
-def dialogue(app, host, scratch, bare, car, circuit, fault, complaint, fans):
+def dialogue(host, scratch, bare, car, circuit, fault, complaint, fans):
     texts = {}
     with second_visit(host, scratch) as (page, memory):
         hands, start = Hands(page), time.perf_counter()
@@ -148,7 +145,7 @@ def dialogue(app, host, scratch, bare, car, circuit, fault, complaint, fans):
         first = time.perf_counter() - start
         steps = answer_until_the_end(hands, owner_of(circuit, fault), lambda: texts.setdefault(text_shown(hands)))
         texts.setdefault(text_shown(hands))
-    _, *native = native_seconds(list(texts), app, scratch)
+    _, *native = native_seconds(list(texts))
     print(
         f"{car}: first test {first:.1f} s (allowed {2 * bare() + 1:.1f}); {len(steps)} steps, "
         f"mean {sum(steps) / len(steps):.2f} s against {sum(native) / len(native):.2f} native "
@@ -188,7 +185,7 @@ def main():
                 bare_seconds(bare_host.address, scratch / "bare")
             print(f"Bare Pyodide and numpy: {memory()}")
             for each in DIALOGUES:
-                dialogue(app, host, scratch, bare, *each)
+                dialogue(host, scratch, bare, *each)
             largest_log(host, scratch)
 
 

@@ -195,7 +195,7 @@ class _FitsBySort:
         shows = by_car != by_car[samples.twin]
         hidden = 0.0 if report.observation.stands_alone(report.entry.setup) else priors.HIDDEN_BY_ANOTHER
         # The first one's share: all if only it shows, none if only the second does, and otherwise half.
-        share = 0.5 + (0.5 - hidden) * (shows[samples.car].astype(np.float32) - shows[samples.other])
+        share: Floats = 0.5 + (0.5 - hidden) * (shows[samples.car].astype(np.float32) - shows[samples.other])
         return share * first + (1 - share) * second
 
 

@@ -132,7 +132,7 @@ class Proof:
         """Return the test of the wiring that must come before this group is blamed, if there is one still to do."""
         test = module_side_tests(self._system).get(group)
         return (
-            None if test in (at_its_own_terminals(self._system, each.step) for each in self._belief.entries) else test
+            None if test in [at_its_own_terminals(self._system, each.step) for each in self._belief.entries] else test
         )
 
     def _must_fit(self) -> list[bool]:

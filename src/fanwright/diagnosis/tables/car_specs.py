@@ -64,7 +64,7 @@ class CarSpecs:
     def original(self) -> Ints:
         """For each car, the one that is the same but for its departure."""
         is_described = self.departure == NONE
-        return np.flatnonzero(is_described).take(np.cumsum(is_described) - 1)
+        return np.maximum.accumulate(np.where(is_described, np.arange(len(is_described)), 0))
 
     @property
     def sound(self) -> Ints:

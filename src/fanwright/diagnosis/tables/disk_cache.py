@@ -3,6 +3,7 @@
 import hashlib
 import os
 import pickle
+import shutil
 import zlib
 from contextlib import suppress
 from contextvars import ContextVar
@@ -18,7 +19,7 @@ from fanwright.files import write_atomically
 
 # In place of the user's cache: a folder that no other version of the code will see, such as the app's.
 own_folder: ContextVar[Path | None] = ContextVar("own_folder", default=None)
-_KEPT_FILES = 400
+_KEPT_VERSIONS = 3
 # All the code that a table's contents can depend on.
 _SOURCES = ("*.py", "diagnosis/priors.py", "diagnosis/tables/*.py")
 _PACKAGES = ("case", "circuit", "control", "generic", "loading", "observations", "parts", "system", "vehicle")
@@ -27,30 +28,38 @@ _PACKAGES = ("case", "circuit", "control", "generic", "loading", "observations",
 def load(name: str) -> Any:
     """Return what was saved under this name, or None. zlib's checksum keeps a damaged file from being unpickled."""
     with suppress(OSError, zlib.error):
-        return pickle.loads(zlib.decompress(_file_for(name).read_bytes()))
+        return pickle.loads(zlib.decompress(file_for(name).read_bytes()))
     return None
 
 
 def save(name: str, contents: object) -> None:
-    file = _file_for(name)
+    file = file_for(name)
     with suppress(OSError, FanwrightError):
-        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        is_new = not file.exists()
+        if not file.parent.exists():
+            file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            _forget_other_versions()
         write_atomically(file, zlib.compress(pickle.dumps(contents)))
-        if is_new:
-            _prune(file.parent)
 
 
-def _file_for(name: str) -> Path:
-    folder = own_folder.get()
-    if folder is None:
-        folder, name = user_cache_path("fanwright", appauthor=False), f"{name} {_code_version()}"
-    return folder / f"{hashlib.sha256(name.encode()).hexdigest()[:32]}.table"
+def file_for(name: str) -> Path:
+    return folder() / f"{hashlib.sha256(name.encode()).hexdigest()[:32]}.table"
 
 
-def _prune(folder: Path) -> None:
-    for old in sorted(folder.iterdir(), key=os.path.getmtime)[:-_KEPT_FILES]:
-        old.unlink()
+def folder() -> Path:
+    return own_folder.get() or _root() / _code_version()
+
+
+def _root() -> Path:
+    return user_cache_path("fanwright", appauthor=False)
+
+
+def _forget_other_versions() -> None:
+    """Keep the last few, as two installs may share a cache."""
+    for old in sorted(_root().glob("*"), key=os.path.getmtime)[:-_KEPT_VERSIONS] if not own_folder.get() else ():
+        if old.is_dir():
+            shutil.rmtree(old)
+        else:
+            old.unlink()
 
 
 @cache
@@ -59,4 +68,4 @@ def _code_version() -> str:
     for pattern in (*_SOURCES, *(f"{name}/*.py" for name in _PACKAGES)):
         for source in sorted(package.glob(pattern)):
             digest.update(source.read_bytes())
-    return digest.hexdigest()
+    return digest.hexdigest()[:16]

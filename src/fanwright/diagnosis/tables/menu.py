@@ -41,7 +41,9 @@ class Menu:
     def forecast(self, description: System, thermometer: str, progress: Progress) -> Forecast:
         """Return what a circuit's cars would show in these steps. It need not be the one that they were made for."""
         key = description, thermometer, self.circuit.description, self.name
-        _forecasts[key] = _forecasts.pop(key, None) or Forecast(description, self.steps, thermometer, progress)
+        _forecasts[key] = (
+            _forecasts.pop(key) if key in _forecasts else Forecast(description, self.steps, thermometer, progress)
+        )
         for oldest in list(_forecasts)[:-_KEPT_FORECASTS]:
             del _forecasts[oldest]
         return _forecasts[key]
@@ -101,9 +103,12 @@ def steps_for(description: System, tools: frozenset[str], limit: float) -> list[
     """List the steps for the fullest kit that goes about things the same way, and keep those that these tools allow."""
     if not tools & {"meter", "test-light"}:
         tools -= {"jumper"}  # before a jumper goes into a socket, its cavities must be identified
-    kit = frozenset(TOOLS) - ({"meter", "jumper", "scan-tool"} - tools)
-    kit |= {"meter"} if "test-light" not in tools else set()
-    kit |= {"scan-tool"} if description.family else set()  # few can command the fans of any car
+    changes_the_way = {
+        "meter": "test-light" in tools,  # a light is then put to more use
+        "jumper": bool(description.trips),  # it can stand in for a switch
+        "scan-tool": description.computer.can_be_scanned and not description.family,  # it can command the fans
+    }
+    kit = frozenset(tool for tool in TOOLS if tool in tools or not changes_the_way.get(tool))
     listing = partial(generic_steps if description.family else candidate_steps, description, kit, limit)
     steps = table_of(description).kept(listing, "steps", *sorted(kit), limit)
     return [step for step in steps if step.tools <= tools]

@@ -4,7 +4,6 @@ It is filled as steps are asked for, and kept on disk. So a step that no menu of
 """
 
 import pickle
-import zlib
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -170,10 +169,10 @@ class Table:
     def kept(self, work: Callable[[], T], *name: Hashable) -> T:
         """Return something else that is slow to work out about this circuit, from its table's file if it is there."""
         if name not in self._extras:
-            self._extras[name] = zlib.compress(pickle.dumps(work()))
+            self._extras[name] = pickle.dumps(work())
             self._read()
             self._save()
-        found: T = pickle.loads(zlib.decompress(self._extras[name]))
+        found: T = pickle.loads(self._extras[name])
         return found
 
     def _read(self) -> Cars | None:
