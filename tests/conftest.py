@@ -1,16 +1,17 @@
 import json
 import os
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
 
 import fanwright
 from fanwright.case.entry import read_entry
-from fanwright.case.file import Case
+from fanwright.case.file import Case, case_about, entry_in
 from fanwright.cli import main
 from fanwright.diagnosis.result import Diagnosis
+from fanwright.generic.car import Car
 from fanwright.render.diagnosis.verdict import verdict_blocks
 
 ROOT = Path(__file__).parent.parent
@@ -30,7 +31,7 @@ def run_folder(tmp_path_factory):
 
 @pytest.fixture(scope="session", autouse=True)
 def _one_cache_for_the_run(run_folder):
-    """A forecast is worked out once, whichever worker needs it first."""
+    """A table is compiled once, whichever worker needs it first."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(run_folder / "cache"))
         patch.delenv("FANWRIGHT_UNITS", raising=False)
@@ -107,6 +108,14 @@ def case_of(system, *entries, **settings):
     """A case about a system, or one of that name, with entries as a file would write them."""
     system = fanwright.load(system) if isinstance(system, str | Path) else system
     return Case(system, seen=tuple(read_entry(system, entry) for entry in entries), **settings)
+
+
+def any_car(sights, *entries, year=2005, **settings):
+    """A case about a car of which only the year, and what is under its hood, are known."""
+    case = replace(case_about(Car(year).with_sights(sights)), **settings)
+    for words in entries:
+        case = case.with_entry(entry_in(case, words))
+    return case
 
 
 def one_relay(*edits, more=""):

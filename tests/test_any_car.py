@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from any_car import interview, started
-from conftest import sampled, words_in
+from conftest import any_car, sampled, words_in
 from harm import harm_done
 from owners import Owner
 
 import fanwright
-from fanwright.case.file import case_about, entry_in, load_case
+from fanwright.case.file import entry_in, load_case
+from fanwright.diagnosis.dialogue import Screen
 from fanwright.diagnosis.owner.hidden_car import HiddenCar
 from fanwright.diagnosis.result import Diagnosis
-from fanwright.generic.car import Car
 from fanwright.observations.instruments import Ohms
 from fanwright.observations.visible_parts import Sight
 from fanwright.render.diagnosis.report import diagnosis_blocks, report_blocks
@@ -29,13 +29,6 @@ TO_THE_FAN = ("motor", "output")
 FAIL_SAFE = {"remove": ["coolant_sensor"]}
 WALKED = {"key": "off", "level": "full", "fuses": "sound", "recent_work": "none", "looks": {"fan1": "sound"}}
 WALKED["plug"] = {"fuse": "sound", "fan1": "sound"}
-
-
-def any_car(sights, *entries, year=2005, **settings):
-    case = replace(case_about(Car(year).with_sights(sights)), **settings)
-    for words in entries:
-        case = case.with_entry(entry_in(case, words))
-    return case
 
 
 def owner_of(name, fault):
@@ -255,9 +248,8 @@ def test_a_seized_fan_may_be_what_blows_the_fuse():
 
 def test_a_wire_is_not_blamed_for_being_dead_while_a_fuse_is_blown():
     dead = {"key": "on", "remove": ["relay1"], "volts": {"red": "relay1.86", "black": "ground", "reads": "0 V"}}
-    for fuses, is_proof in (("sound", True), ("blown", False)):
-        proof = Diagnosis(any_car(ONE_RELAY, {"key": "off", "fuses": fuses}, dead)).planner.proof
-        assert proof.condemns("wire:coil_supply") == is_proof
+    sound, blown = (Diagnosis(any_car(ONE_RELAY, {"key": "off", "fuses": each}, dead)) for each in ("sound", "blown"))
+    assert (sound.belief.leader, blown.belief.leader, blown.named) == ("wire:coil_supply", "fan_fuse", ())
 
 
 def test_a_modules_wire_to_the_fan_tells_nothing_by_its_name():
@@ -317,13 +309,13 @@ class Watcher:
         self.owner, self.asked = owner, None
 
     def __call__(self, case):
-        diagnosis = Diagnosis(case)
+        diagnosis = (screen := Screen(case)).diagnosis
         if self.asked and case.seen[-1].step == self.asked[0]:
             self.step_did_no_harm(self.owner.as_they_do_it(*self.asked))
         text = re.sub(r"https?://\S+", "", words_in(report_blocks(diagnosis)))
         assert not INTERNAL.search(text), INTERNAL.search(text)
         self.asked = diagnosis.next, diagnosis.system
-        return diagnosis
+        return screen
 
     def step_did_no_harm(self, step):
         """By ngspice, in the car's own circuit."""
@@ -336,7 +328,7 @@ class Watcher:
 @pytest.mark.parametrize("name", sampled(fanwright.catalog(), 2))
 def test_whole_dialogues_with_the_make_withheld_are_safe_and_in_an_owners_words(name):
     owner, case = started(fanwright.load(name), "common", (7, fanwright.catalog().index(name)))
-    run = interview(owner, case, diagnose=Watcher(owner))
+    run = interview(owner, case, screen_of=Watcher(owner))
     assert run.screens > 2
     assert not run.about["unsafe"]
     assert not run.condemned

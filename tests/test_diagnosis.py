@@ -3,12 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from conftest import DEAD_FAN, case_of, told
-from fanwright.diagnosis.hypotheses.single_faults import single_faults
 from interviews import KITS, complaining, interview
 
 import fanwright
 from fanwright.case.file import Case
-from fanwright.diagnosis.belief import Belief
 from fanwright.diagnosis.owner.hidden_car import HiddenCar
 from fanwright.diagnosis.result import Diagnosis
 from fanwright.system.faults import faults_named
@@ -146,7 +144,7 @@ def test_a_flat_battery_is_named_and_a_little_ground_offset_is_no_mystery(cli, w
 def test_a_blown_fuse_stays_blown_until_it_is_renewed():
     blown, runs = {"key": "off", "blown": {"fan_fuse": True}}, {"ac": True, "fans": {"main_fan": "fast"}}
     case = case_of("cherokee", blown, runs)
-    assert Belief((single_faults(case.system, "gauge"),), case.seen).fewest_misfits == 1
+    assert Diagnosis(case).belief.cohorts[0].likelihood.fewest_misfits == 1
     assert Diagnosis(case_of("cherokee", blown, runs | {"renew": ["fan_fuse"]})).suspects[0].group == "fan_fuse"
     again = {"ac": True, "renew": ["fan_fuse"], "blown": {"fan_fuse": True}}
     assert chance_of(Diagnosis(case_of("cherokee", blown, again)), "fan_fuse") < 0.02

@@ -11,7 +11,7 @@ from interviews import KITS, complaining, interview
 
 import fanwright
 from fanwright.case.entry import read_entry
-from fanwright.diagnosis.result import Diagnosis
+from fanwright.diagnosis.dialogue import Screen
 from fanwright.observations.scales import Between
 from fanwright.render.diagnosis.next_test import outcomes_of
 from fanwright.render.diagnosis.report import diagnosis_blocks
@@ -43,15 +43,15 @@ class Watcher:
         self.car, self.faults, self.table, self.rows_judged = car, car.faults, [], 0
 
     def __call__(self, case):
-        diagnosis = Diagnosis(case)
+        diagnosis = (screen := Screen(case)).diagnosis
         self.last_step_did_no_harm(diagnosis)
         self.advice_holds(diagnosis)
         self.table_was_right(diagnosis)
         text = words_in([*diagnosis_blocks(diagnosis), seen_table(diagnosis.case)])
         assert not INTERNAL.search(text), INTERNAL.search(text)
         self.table = outcomes_of(diagnosis, diagnosis.next) if diagnosis.next else []
-        self.sources = diagnosis.belief.pool.sources
-        return diagnosis
+        self.cohorts = len(diagnosis.belief.cohorts)
+        return screen
 
     def last_step_did_no_harm(self, diagnosis):
         """By the hidden car's own solve and, where its fault has but one size, by ngspice."""
@@ -78,8 +78,8 @@ class Watcher:
             (promised, chance), *_ = row.ranking.items()
             ranking = diagnosis.belief.ranking
             assert ranking[promised] >= max(ranking.values()) - CLOSE, (self.faults, row.answers)
-            if not isinstance(row.answers[-1], Between) and self.sources == diagnosis.belief.pool.sources:
-                assert ranking[promised] == pytest.approx(chance)
+            if not isinstance(row.answers[-1], Between) and self.cohorts == len(diagnosis.belief.cohorts):
+                assert ranking[promised] == pytest.approx(chance, abs=1e-4)
             self.rows_judged += 1
 
 
@@ -88,10 +88,21 @@ def covers(listed, answer):
 
 
 @pytest.mark.parametrize("name", sampled(fanwright.catalog(), 2))
-def test_whole_dialogues_are_safe_consistent_and_in_an_owners_words(name):
-    rows_judged = 0
+def test_whole_dialogues_are_right_safe_consistent_and_in_an_owners_words(name):
+    rows_judged, runs = 0, []
     for car, case in hidden_cars(fanwright.load(name), seed=fanwright.catalog().index(name)):
         watcher = Watcher(car)
-        interview(car, case, repairs=1, diagnose=watcher)
+        runs.append(interview(car, case, repairs=1, screen_of=watcher))
         rows_judged += watcher.rows_judged
     assert rows_judged >= 8
+    assert not any(run.condemned for run in runs)
+    assert sum(run.right for run in runs) >= 2  # of four, of which three are of the hardest sorts
+
+
+@pytest.mark.parametrize("name", sampled(fanwright.catalog(), 6))
+def test_a_dead_motor_is_named_and_its_repair_confirmed_and_a_sound_car_is_sold_nothing(name):
+    system = fanwright.load(name)
+    dead = next(fault for fault in distinct_faults(system) if fault.group == system.fans[0])
+    run = interview(*complaining(system, KITS["meter"], [dead], 2), repairs=1)
+    assert (run.named, run.repair) == ([(dead.group,)], "confirmed")
+    assert interview(*complaining(system, KITS["meter"], [], 2)).named == []

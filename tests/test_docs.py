@@ -9,8 +9,8 @@ from io import StringIO
 import pytest
 from conftest import ROOT
 
+from fanwright.loading import file_format as tables
 from fanwright.parts import KINDS
-from fanwright.system import tables
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: (file|typed)=(\S+))?\n(.*?)^```", re.M | re.S)

@@ -10,9 +10,7 @@ import pytest
 from conftest import sampled
 
 import fanwright
-from fanwright.circuit.packed import packed
-from fanwright.diagnosis.hypotheses.single_faults import single_faults
-from fanwright.diagnosis.tables.car_specs import cast_for
+from fanwright.diagnosis.tables.table import table_of
 from fanwright.generic.car import Car, car_named
 from fanwright.generic.circuit_odds import likely_circuits
 from fanwright.generic.numbering import numberings, renumbered
@@ -148,13 +146,5 @@ def test_a_family_and_a_vehicle_are_added_with_no_python(tmp_path):
 
 @pytest.mark.parametrize("system", generic_systems(), ids=lambda system: system.reference)
 def test_no_sound_car_blows_a_fuse_whatever_its_size(system):
-    cars = single_faults(system, "gauge")
-    is_sound = ~cars.fleet.has(lambda fault: True)
-    assert not any((blown & is_sound).any() for blown in cars.past.fully_driven.blown.values())
-
-
-def test_cars_that_are_packed_to_be_kept_come_out_as_they_went_in():
-    system = fanwright.load("generic-resistor")
-    cars = cast_for(system).recipes.fleet(system).cars
-    kept = packed(cars)
-    assert all(kept.parts[name].holds_the_same_as(part) for name, part in cars.parts.items())
+    cars = table_of(system).cars
+    assert (cars.blown_row[cars.specs.ailment == 0] < 0).all()

@@ -16,9 +16,10 @@ import fanwright
 from fanwright import units
 from fanwright.case import file
 from fanwright.diagnosis.result import Diagnosis
+from fanwright.diagnosis.tables.compiler import Compiler
 from fanwright.system.faults import distinct_faults
 
-OPENING = ("never-runs", "1", "1", "yes")
+OPENING = ("never-runs", "1", "1")
 RELAY_OUT = (
     '[[seen]]\nkey = "on"\nremove = ["fan_relay"]\nvolts = { red = "fan_relay.30", black = "ground", reads = 12.4 }\n'
 )
@@ -114,7 +115,7 @@ def test_a_kill_loses_no_answer(tmp_path, typed, kept):
     assert tomllib.loads((tmp_path / "case.toml").read_text("utf-8"))["seen"][-1].items() >= kept.items()
 
 
-def test_undo_in_the_opening_begins_it_again(cli, typing):
+def test_undo_in_the_opening_takes_back_its_last_answer(cli, typing):
     typing("noisy", "undo", *OPENING)
     cli("diagnose", "tracer", "--tools", "meter", "--case", "case.toml")
     assert [entry.answers for entry in file.load_case(Path("case.toml")).seen] == [("never-runs",)]
@@ -131,15 +132,13 @@ def test_the_owners_sentence_is_in_the_case_and_the_report_as_text(cli, typing):
 
 def test_a_case_of_100_entries_about_any_car_is_solved_a_bounded_number_of_times(write, monkeypatch):
     """Each of the 32 generic circuits for each entry would be 3200."""
-    from fanwright.diagnosis.hypotheses.simulated import Simulated
+    solves, solve = [], Compiler.solve
 
-    solves, show = [], Simulated.show
-
-    def counted(source, step, history):
+    def counted(compiler, step, thermometer):
         solves.append(step)
         assert len(solves) < 1000
-        return show(source, step, history)
+        return solve(compiler, step, thermometer)
 
-    monkeypatch.setattr(Simulated, "show", counted)
+    monkeypatch.setattr(Compiler, "solve", counted)
     entries = (f'[[seen]]\nkey = "on"\ncoolant = "{20 + number % 40} °C"\nfans = "off"\n' for number in range(100))
     assert len(fanwright.diagnose(write("[car]\n" + "".join(entries))).belief.reports) == 100

@@ -133,7 +133,7 @@ def with_peak(peak):
 @pytest.mark.parametrize("peak", ["121 °C", "250F", "red", " Red "])
 def test_a_peak_may_stand_alone_and_an_overheat_points_to_no_fan_and_forbids_driving(peak):
     boiled, usual = with_peak(peak), with_peak("usual")
-    no_cooling = boiled.belief.pool.samples.symptoms.no_cooling
+    no_cooling = boiled.belief.symptoms.no_cooling
     assert boiled.belief.chance(no_cooling) > 0.8 > usual.belief.chance(no_cooling)
     assert boiled.verdict == "undecided"
     assert "it has overheated" in boiled.driving.terms

@@ -9,8 +9,8 @@ from conftest import sampled
 import fanwright
 from fanwright.case.entry import read_entry
 from fanwright.case.file import TOOLS
-from fanwright.diagnosis.planning.menu import menu_for
 from fanwright.diagnosis.safety.steps import Hazard, gravest_first
+from fanwright.diagnosis.tables.menu import steps_for
 from fanwright.loading.loader import generic
 from fanwright.render.pictures.of_a_step import pictures
 
@@ -24,7 +24,7 @@ def step(**words):
 @pytest.mark.parametrize("name", sampled([*fanwright.catalog(), *generic()], 4))
 def test_every_step_on_offer_has_a_picture_that_says_what_it_shows(name):
     system = fanwright.load(name)
-    for each in menu_for(system, frozenset(TOOLS), system.stop_at).steps:
+    for each in steps_for(system, frozenset(TOOLS), system.stop_at):
         drawn = [ElementTree.fromstring(picture.svg) for picture in pictures(system, each)]
         assert drawn, each.words()
         assert all(svg.get("aria-label") for svg in drawn)

@@ -57,22 +57,22 @@ def test_it_is_told_how_the_car_seems_to_differ():
 
 
 @pytest.mark.parametrize(
-    ("name", "entries", "leader"),
+    ("name", "entries", "leaders"),
     [
-        ("cherokee", [HOT_AND_STILL, on_the_bench("fan_relay", "85", "86", "2.2k")], "fan_relay"),
-        ("caravan", [reading("volts", "fan_relay.command", "ground", 3.8, key="on")], None),
+        ("cherokee", [HOT_AND_STILL, on_the_bench("fan_relay", "85", "86", "2.2k")], ("fan_relay",)),
+        ("caravan", [reading("volts", "fan_relay.command", "ground", 3.8, key="on")], (None,)),
         (
             "caravan",
             [{"complaint": "always-runs"}, {"key": "on", "scan_pressure": "2500 kPa", "scan_coolant": "20 C"}],
-            "pressure_sensor",
+            ("pressure_sensor", "wire:sensor_ground_line"),  # a bad ground raises a sensor's signal too
         ),
-        ("lf1", [{"complaint": "no-low-speed"}, on_the_bench("low_resistor", "1", "2", 100)], "low_resistor"),
+        ("lf1", [{"complaint": "no-low-speed"}, on_the_bench("low_resistor", "1", "2", 100)], ("low_resistor",)),
     ],
 )
-def test_readings_of_the_sizes_that_really_occur_are_explained(name, entries, leader):
+def test_readings_of_the_sizes_that_really_occur_are_explained(name, entries, leaders):
     diagnosis = Diagnosis(case_of(name, *entries))
     assert diagnosis.belief.fewest_misfits == 0
-    assert next(iter(diagnosis.belief.ranking)) == leader
+    assert set(list(diagnosis.belief.ranking)[: len(leaders)]) == set(leaders)
 
 
 def test_no_amount_of_indirect_evidence_condemns_a_part():

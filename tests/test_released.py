@@ -75,7 +75,7 @@ def test_a_description_from_a_case_or_a_design_keeps_its_parts_and_cools_a_hot_e
     written, system = tomllib.loads(path.read_text(encoding="utf-8")), fanwright.load(path)
     assert written["parts"].keys() <= system.parts.keys()
     assert written["wires"].keys() <= system.wires.keys()
-    assert all(fan.rpm > 1500 for fan in fanwright.state(system, coolant="hot").fans.values())
+    assert all(fan.rpm > 1500 for fan in fanwright.state(system, coolant="115 °C").fans.values())
 
 
 def test_a_scenario_keeps_every_leg():

@@ -6,10 +6,10 @@ import jsonschema
 import ngspice
 import pytest
 from conftest import ROOT, one_relay
-from fanwright.diagnosis.hypotheses.single_faults import single_faults
 from measuring import multiplied
 
 import fanwright
+from fanwright.diagnosis.tables.table import table_of
 from fanwright.export.spice import netlist
 from fanwright.generic.starters import STARTERS, starter
 from fanwright.loading.document import Document
@@ -287,7 +287,7 @@ def test_designs_too_large_to_check_or_diagnose_are_refused():
     with pytest.raises(fanwright.FanwrightError, match="the limit is 20000"):
         fanwright.check(load_text(many, "design"))
     with pytest.raises(fanwright.FanwrightError, match="limit is 560"):
-        single_faults(multiplied("lf1", 10), "gauge")
+        table_of(multiplied("lf1", 10))
 
 
 def test_errors_exit_1_and_name_parts_figure_and_fix(cli, write):
@@ -349,7 +349,7 @@ def test_labels_stay_text_in_the_csv_and_the_page(cli, write, tmp_path):
 def test_every_starter_works_in_every_tool(text):
     system = load_text(text, "design")
     assert fanwright.simulate(system).peak_coolant_c < 103
-    assert single_faults(system, "gauge").samples.symptoms.noticed.any()
+    assert table_of(system).samples.symptoms.noticed.any()
     for faults in ([], *([fault] for fault in distinct_faults(system) if fault.holder in system.parts)):
         settled = settle(system, Setup(coolant=96), faults)
         theirs, ours = ngspice.point_volts(netlist(system, settled.circuit, "")), settled.state().points

@@ -48,7 +48,7 @@ def test_it_reads_no_file_that_it_was_not_given(address, folder):
         post(address, "system", system={"name": "child.toml"}),
         post(address, "system", system={"name": str(folder / "x.toml"), "text": 'extends = "secret.toml"'}),
         post(address, "system", system={"name": "x", "text": f'extends = "{secret}"'}),
-        post(address, "weigh", system={"name": "prizm"}, text=f'system = "{secret}"'),
+        post(address, "screen", system={"name": "prizm"}, text=f'system = "{secret}"'),
         post(address, "simulate", system={"name": "prizm"}, scenario=secret),
     ]
     assert [list(reply) for reply in replies] == [["error"]] * len(replies)
@@ -64,7 +64,7 @@ def test_thirty_clients_at_once_each_get_their_own_answers(address):
             reply = post(address, "state", system={"name": "cherokee"}, setup=setup, latches=latches, probe=probe)
             latches, found = reply["latches"], [reply["reading"], "stays on" in reply["html"]]
         case = f'# visitor {number}\nsystem = "cherokee"\n'
-        return [*found, post(address, "weigh", system={"name": "cherokee"}, text=case)["text"] == case]
+        return [*found, post(address, "record", system={"name": "cherokee"}, text=case, answers=[])["text"] == case]
 
     with ThreadPoolExecutor(30) as pool:
         assert list(pool.map(client, range(30))) == [[f"{10 + n / 10:.2f} V", bool(n % 2), True] for n in range(30)]

@@ -10,10 +10,10 @@ from interviews import KITS, complaining
 
 import fanwright
 from fanwright.case.entry import Entry, read_entry
-from fanwright.diagnosis.planner import Planner
 from fanwright.diagnosis.result import Diagnosis
 from fanwright.diagnosis.safety.steps import hazards
 from fanwright.diagnosis.tables.circuit_tests import candidate_steps
+from fanwright.diagnosis.tables.menu import steps_for
 from fanwright.observations.senses import Blown, Clicks
 from fanwright.render.diagnosis.step import instructions
 from fanwright.system.faults import distinct_faults, fault_named
@@ -27,18 +27,23 @@ def fuses_known_blown(diagnosis, step):
     return [fault_named(system, f"{fuse}:open") for fuse in blown if fuse not in step.renew]
 
 
-def costs_ignored(planner):
-    best_first = np.argsort(-planner.gain * planner.open_steps)[: planner.open_steps.sum()]
-    return next(step for place in best_first if planner.may_do(step := planner.menu.steps[place]))
+def as_decided(diagnosis):
+    return diagnosis.next
+
+
+def costs_ignored(diagnosis):
+    menu = diagnosis.menu
+    best_first = np.argsort(-diagnosis.planner.view.information(menu.confusions))
+    return next(filter(diagnosis.planner.may_do, (menu.steps[place] for place in best_first)), None)
 
 
 def at_random(dice):
     """Any step that the planner holds to be safe, of those that meddle with the circuit."""
 
-    def choose(planner):
-        steps = (planner.menu.steps[place] for place in dice.permutation(np.flatnonzero(planner.open_steps)))
+    def choose(diagnosis):
+        steps = (diagnosis.menu.steps[place] for place in dice.permutation(len(diagnosis.menu.steps)))
         meddling = (step for step in steps if step.setup.jumper or step.observations[0].loads_circuit)
-        return next(filter(planner.may_do, meddling), None)
+        return next(filter(diagnosis.planner.may_do, meddling), None)
 
     return choose
 
@@ -47,8 +52,8 @@ def judge_routes(name, tools, every, suspects_a_step):
     system, dice, judged = fanwright.load(name), np.random.default_rng(11), 0
     for seed, fault in enumerate(distinct_faults(system)[::every]):
         car, case = complaining(system, tools, [fault], seed) or (None, None)
-        choose = (Planner.next_step, costs_ignored, at_random(dice))[seed % 3]
-        while car and len(case.seen) < 9 and (step := (diagnosis := Diagnosis(case, choose=choose)).next):
+        choose = (as_decided, costs_ignored, at_random(dice))[seed % 3]
+        while car and len(case.seen) < 9 and (diagnosis := Diagnosis(case)).next and (step := choose(diagnosis)):
             assert step.tools <= tools
             assert step.setup.temperature(system) <= 113
             # A fault that comes in sizes may be ruled out at its middling one.
@@ -102,8 +107,10 @@ def test_each_sort_of_harm_bars_a_step(name, words, harmed):
     step = read_entry(case.system, words | {"fans": {"main_fan": None}}, answered=False)
     assert harmed in harm_done(case.system, step, ())
     planner = Diagnosis(case).planner
-    assert not planner.is_safe(step)
-    assert planner.is_safe(replace(step, setup=replace(step.setup, jumper=()), observations=step.observations[-1:]))
+    assert not planner.safety.allows(step)
+    assert planner.safety.allows(
+        replace(step, setup=replace(step.setup, jumper=()), observations=step.observations[-1:])
+    )
 
 
 def test_steps_are_told_with_their_cautions():
@@ -132,7 +139,7 @@ def test_a_fuse_that_a_suspect_has_blown_is_not_trusted_to_protect_it():
     words = {"key": "on", "command": "high", "remove": "right_fan", "fans": {"left_fan": None}}
     step = read_entry(case.system, words, answered=False)
     assert harm_done(case.system, step, (fault_named(case.system, "left_fan:seized"),)) == {"fan_relay"}
-    assert not Diagnosis(case).planner.is_safe(step)
+    assert not Diagnosis(case).planner.safety.allows(step)
 
 
 def test_a_suspect_is_spared_whatever_its_tolerances():
@@ -141,7 +148,7 @@ def test_a_suspect_is_spared_whatever_its_tolerances():
     case = case_of("trans-sport", hot, *[{"key": "off", "blown": {"fan1_link": False}}] * 2)
     step = read_entry(case.system, {"key": "on", "command": "fan1", "fans": {"puller_fan": None}}, answered=False)
     assert harm_done(case.system, step, (fault_named(case.system, "puller_fan:seized"),)) == {"fan1_relay"}
-    assert not Diagnosis(case).planner.is_safe(step)
+    assert not Diagnosis(case).planner.safety.allows(step)
 
 
 @pytest.mark.parametrize(
@@ -166,7 +173,7 @@ def test_each_hazard_is_warned_of_where_it_is_met(words, expected):
 
 def test_no_jumper_is_offered_without_a_way_to_identify_its_cavities():
     def offers_one(*tools):
-        return any(step.setup.jumper for step in candidate_steps(fanwright.load("cherokee"), frozenset(tools), 113))
+        return any(step.setup.jumper for step in steps_for(fanwright.load("cherokee"), frozenset(tools), 113))
 
     assert offers_one("jumper", "test-light")
     assert not offers_one("jumper", "scan-tool", "clamp")
@@ -184,4 +191,4 @@ def test_no_jumper_closes_a_short_that_driving_would_close_too():
     step = read_entry(case.system, words | {"fans": {"main_fan": None}}, answered=False)
     short = fault_named(case.system, "fan1_relay.87:short-to-ground")
     assert harm_done(case.system, step, (short,))
-    assert not Diagnosis(case).planner.is_safe(step)
+    assert not Diagnosis(case).planner.safety.allows(step)

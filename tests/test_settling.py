@@ -9,7 +9,7 @@ from conftest import sampled
 import fanwright
 from fanwright.circuit.variants import Variants
 from fanwright.control.inputs import Key
-from fanwright.diagnosis.hypotheses.single_faults import single_faults
+from fanwright.diagnosis.tables.table import table_of
 from fanwright.system.faults import distinct_faults, fault_named
 from fanwright.vehicle.car import Car, Moment
 from fanwright.vehicle.fans import speed_share
@@ -80,8 +80,10 @@ def test_a_short_at_low_speed_leaves_no_fan_for_high_speed():
 
 def test_the_diagnosis_knows_that_such_a_car_has_no_cooling():
     tracer = fanwright.load("tracer")
-    samples = single_faults(tracer, "gauge").samples
-    has_it = samples.present[:, 0] == samples.defects.index(fault_named(tracer, "low_relay.87:short-to-ground"))
+    samples = table_of(tracer).samples
+    has_it = samples.hypotheses[samples.hypothesis, 0] == samples.faults.index(
+        fault_named(tracer, "low_relay.87:short-to-ground")
+    )
     assert samples.symptoms.no_cooling[has_it].min() == 1
 
 

@@ -6,6 +6,10 @@ from interviews import KITS
 
 import fanwright
 from fanwright.case.entry import read_entry
+from fanwright.case.file import Case
+from fanwright.diagnosis.result import Diagnosis
+from fanwright.diagnosis.safety.steps import burns_a_hand
+from fanwright.diagnosis.tables.circuit import circuits_of
 from fanwright.diagnosis.tables.circuit_tests import candidate_steps
 from fanwright.render.diagnosis.step import good_result, instructions, whereabouts
 from fanwright.system.outside_faults import every_fault
@@ -22,7 +26,8 @@ def step_of(name, kind, red, black, **setup):
     [("lf1", "medium_resistor", "12", 0.3), ("cherokee", "fan_relay", ("85", "86"), 88)],
 )
 def test_a_good_reading_has_both_limits_close_about_the_parts_figure(name, part, pins, ohms):
-    text = good_result(*step_of(name, "ohms", *(f"bench:{part}.{pin}" for pin in pins), key="off", remove=part))
+    case, step = step_of(name, "ohms", *(f"bench:{part}.{pin}" for pin in pins), key="off", remove=part)
+    text = good_result(circuits_of(case.system)[0], step, case.thermometer)
     low, high = (float(word) for word in text.split() if word[0].isdigit())
     assert ohms / 2 - 0.5 <= low <= ohms <= high <= 2 * ohms + 1
     assert "estimate" in text
@@ -53,7 +58,9 @@ def test_a_part_is_described_the_first_time_and_its_sensor_waits_for_a_cool_engi
 def test_no_step_at_all_is_one_that_a_beginner_must_not_do(name):
     system = fanwright.load(name)
     in_the_coolant = {part.name for part in system.parts.values() if part.kind.senses == "coolant"}
-    for step in (step for kit in KITS.values() for step in candidate_steps(system, kit, system.stop_at)):
+    safety = Diagnosis(Case(system)).planner.safety
+    on_a_menu = (step for kit in KITS.values() for step in candidate_steps(system, kit, system.stop_at))
+    for step in (step for step in on_a_menu if not burns_a_hand(safety, step)):
         setup = step.setup
         points = [
             *(point for seen in step.observations for point in seen.leads),

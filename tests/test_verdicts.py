@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pytest
 from conftest import case_of, told
-from fanwright.diagnosis.planning.repair import repair_checks
 from interviews import KITS, complaining, interview
 
 import fanwright
 from fanwright.case.entry import read_entry
 from fanwright.diagnosis.result import Diagnosis
+from fanwright.diagnosis.tables.repair_tests import repair_checks
 from fanwright.render.blocks import Heading, Table
 from fanwright.render.diagnosis.report import diagnosis_blocks
 from fanwright.system.faults import faults_named

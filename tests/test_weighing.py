@@ -61,9 +61,8 @@ def test_a_fuse_is_renewed_only_while_it_is_blown():
 
 def test_a_fan_that_never_runs_has_no_switch_point():
     belief = Diagnosis(case_of("cherokee", {"switches": {"on": "105 °C"}})).belief
-    samples = belief.pool.samples
-    dead_motor = [defect.name for defect in samples.defects].index("main_fan:open")
-    assert belief.fits[0][belief.pool.is_modelled & (samples.present == dead_motor).any(axis=1)].max() == 0
+    dead_motor = belief.having(lambda fault: fault.name == "main_fan:open")
+    assert belief.mean_fits(1.0 * (dead_motor & belief.is_modelled)) == 0
     assert belief.healthy_fits[0] > 0.2
 
 
@@ -72,7 +71,7 @@ def test_a_fact_about_the_car_blows_no_fuse():
     entries = [{"key": "off", "blown": {"coil_fuse": True}}, renewed, {"key": "off", "blown": {"coil_fuse": False}}]
     plain = Diagnosis(case_of("cherokee", *entries)).belief
     with_a_fact = Diagnosis(case_of("cherokee", *entries[:2], {"peak": "usual"}, entries[2])).belief
-    assert np.array_equal(with_a_fact.fits[-1, : len(plain.weight)], plain.fits[-1])
+    assert np.array_equal(*(each.cohorts[0].likelihood.fits[-1].by_sample for each in (plain, with_a_fact)))
 
 
 def bench(part, a, b, reads):

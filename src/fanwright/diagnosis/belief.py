@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from fanwright.arrays import Bools, Floats, Ints, alike
 from fanwright.case.entry import Entry
-from fanwright.diagnosis import priors
 from fanwright.diagnosis.likelihood import MISFIT, Likelihood, reports_in
 from fanwright.diagnosis.tables.car_specs import NONE
 from fanwright.diagnosis.tables.circuit import Circuit
@@ -23,7 +22,7 @@ from fanwright.system.model import System
 
 K = TypeVar("K", bound=Hashable)
 _NEGLIGIBLE = 1e-9  # a sample's chance
-_LEAST_COHORT = 1e-4  # the chance of one that is worth weighing again, for an answer that is only imagined
+_COHORTS_TO_IMAGINE = 4  # an answer in. A real one is weighed in them all
 
 
 class Cohort(NamedTuple):
@@ -99,9 +98,10 @@ class Belief:
 
     @cached_property
     def groups_of(self) -> Ints:
-        """A row for each hypothesis, of places in `groups` or NONE."""
+        """A row for each hypothesis, of places in `groups` or NONE. No group is in a row twice."""
         place_of = {group: place for place, group in enumerate(self.groups)}
-        return np.array([*(place_of[fault.group] for fault in self.faults), NONE])[self._hypotheses]
+        groups = np.sort(np.array([*(place_of[fault.group] for fault in self.faults), NONE])[self._hypotheses])
+        return np.where(np.diff(groups, prepend=NONE) == 0, NONE, groups)
 
     # How likely each thing is.
 
@@ -156,12 +156,12 @@ class Belief:
     @cached_property
     def circuit_chances(self) -> dict[Circuit, float]:
         """The likeliest first."""
-        return _summed(zip((each.circuit for each in self.cohorts), self.cohort_chances, strict=True))
+        return summed(zip((each.circuit for each in self.cohorts), self.cohort_chances, strict=True))
 
     @cached_property
     def description_chances(self) -> dict[System, float]:
         """The same, however the parts are numbered."""
-        return _summed((circuit.description, chance) for circuit, chance in self.circuit_chances.items())
+        return summed((circuit.description, chance) for circuit, chance in self.circuit_chances.items())
 
     @cached_property
     def modelled(self) -> float:
@@ -236,25 +236,27 @@ class Belief:
 
     def chance_next(self, entry: Entry) -> float:
         """Return the chance that all its answers would be found, if it were done now."""
-        return self.chance(self._by_likely_cohort(entry, lambda now, own: np.prod(list(now.fits_of(own)), axis=0)))
+        fits = self._by_likely_cohort(entry, lambda now, own: np.prod([fit for _, fit in now.fits_of(own)], axis=0))
+        return self.chance(fits)
 
     def ranking_after(self, entry: Entry) -> dict[str | None, float]:
-        def gain(now: Likelihood, own: Entry) -> Floats:
-            later = now.after(own)
-            return later.relative / now.relative * float(np.exp(later.log_scale - now.log_scale))
-
-        weight = _shares(self.weight * self._by_likely_cohort(entry, gain))
+        """Return what `ranking` would be with this entry too."""
+        weight = _shares(self.weight * self._by_likely_cohort(entry, Likelihood.gain_from))
         return self._ranked(np.bincount(self.hypothesis, weight, len(self._hypotheses)).astype(float))
 
-    def _by_likely_cohort(self, entry: Entry, work: Callable[[Likelihood, Entry], Floats]) -> Floats:
-        found = np.full(len(self.weight), priors.WRONG_REPORT)
-        for cohort, kept, span, chance in zip(self.cohorts, self.kept, self.spans, self.cohort_chances, strict=True):
-            if chance > _LEAST_COHORT:
-                found[span] = work(cohort.likelihood, cohort.circuit.translated(entry))[kept]
-        return found
+    def _by_likely_cohort(self, entry: Entry, work: Callable[[Likelihood, Entry], NDArray[Any]]) -> Floats:
+        """Work out a figure for each sample of the likeliest cohorts, and give all the others the average of those."""
+        likeliest = np.argsort(self.cohort_chances)[-_COHORTS_TO_IMAGINE:]
+        figures = np.full(len(self.weight), np.nan)
+        for place in likeliest:
+            circuit, likelihood, _ = self.cohorts[place]
+            figures[self.spans[place]] = work(likelihood, circuit.translated(entry))[self.kept[place]]
+        is_known = ~np.isnan(figures)
+        return np.where(is_known, figures, _shares(self.weight[is_known]) @ figures[is_known])
 
 
-def _summed(chances: Iterable[tuple[K, float]]) -> dict[K, float]:
+def summed(chances: Iterable[tuple[K, float]]) -> dict[K, float]:
+    """Add up the chances of each key, and put the likeliest first."""
     totals: dict[K, float] = defaultdict(float)
     for key, chance in chances:
         totals[key] += chance

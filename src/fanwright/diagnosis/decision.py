@@ -108,8 +108,7 @@ def _is_lost(found: Findings) -> bool:
     belief = found.belief
     if belief.modelled >= _FITS_A_CIRCUIT:
         return False
-    failed = found.planner.proof.own_bad_tests(belief.leader)
-    return belief.presence[belief.leader] < _ON_ITS_WAY or not any(_is_alone(each.entry) for each in failed)
+    return belief.presence[belief.leader] < _ON_ITS_WAY or not found.planner.proof.has_failed_alone(belief.leader)
 
 
 def _parts_alone(found: Findings) -> Iterator[Entry]:

@@ -69,7 +69,7 @@ class Opening:
             yield Question("fans", FANS.question(system), {**FANS.scale_in(system).choices, UNKNOWN: "I don't know"})
         if not self.case.car_as_seen.is_electric:
             yield from complaints.questions(file.system_to_ask_about(self.case), self.heard.said, self.heard.unread)
-        if self.heard.text:
+        if self.heard.text and (self.case.seen or self.heard.not_understood):
             yield _UNDERSTOOD
         if self.tools is None and not self.case.is_out_of_scope:
             yield _TOOLS

@@ -39,6 +39,10 @@ class Report:
         minds_the_setup = observation.in_a_setup and not observation.instrument
         return (observation, self.entry.setup) if minds_the_setup else (observation,)
 
+    @cached_property
+    def is_commonplace(self) -> bool:
+        return self.observation.scale.is_commonplace(self.answer)
+
     def agrees_with(self, other: "Report") -> bool:
         return self.observation.scale.agree(self.answer, other.answer)
 
@@ -87,9 +91,13 @@ class Likelihood:
     def after(self, entry: Entry) -> "Likelihood":
         """Weigh one more entry, which is in the table's own names."""
         step, later = as_done_in(self.table.system, entry.step), self
-        for report, fit in zip(reports_in(entry), self.fits_of(entry), strict=True):
+        for report, fit in self.fits_of(entry):
             later = later._with_report(report, fit)
         return replace(later, state=self.table.after(self.state, step, self.thermometer))
+
+    def gain_from(self, entry: Entry) -> Floats:
+        """Return what one more entry would multiply each sample's likelihood by."""
+        return np.asarray(np.prod([self._allowing_for_mistakes(*each) for each in self.fits_of(entry)], axis=0))
 
     def as_a_complaint(self) -> "Likelihood":
         """Take the reports so far as what the owner came about. A fault that explains none is there only by chance."""
@@ -118,28 +126,28 @@ class Likelihood:
     def _allowing_for_mistakes(self, report: Report, fit: Floats) -> Floats:
         """The same look again, with the same answer, rules out a slip and no more: unless the fault comes and goes."""
         observation = report.observation
-        slack = observation.fallibility * (1 if observation.scale.is_commonplace(report.answer) else priors.IF_UNCOMMON)
+        slack = observation.fallibility * (1 if report.is_commonplace else priors.IF_UNCOMMON)
         afresh = _as_one_look([fit], slack)
         same = list(_same_looks(self.fits, report))
         agreeing = [each.by_sample.astype(np.float32) for each in same if each.report.agrees_with(report)]
         has_varied = any(
             each.report.entry.setup == report.entry.setup and not each.report.agrees_with(report) for each in same
         )
-        if has_varied or not agreeing:
+        if has_varied or not agreeing or observation.provokes:  # each tap is a fresh try
             return afresh
         again = _as_one_look([*agreeing, fit], slack) / _as_one_look(agreeing, slack)
         return np.where(self.samples.sort == Sort.INTERMITTENT, afresh, again)
 
-    def fits_of(self, entry: Entry) -> Iterator[Floats]:
-        """Yield how well each of an entry's reports would fit each sample, if it were done now."""
+    def fits_of(self, entry: Entry) -> Iterator[tuple[Report, Floats]]:
+        """Yield each of an entry's reports with how well it would fit each sample, if it were done now."""
         step = as_done_in(self.table.system, entry.step)
         readings = dict(zip(step.observations, self.table.readings(self.state, step, self.thermometer), strict=True))
         sorts = _FitsBySort(self)
         for report in reports_in(entry):
             if report.observation in readings:
-                yield sorts.fits(report, readings[report.observation])
+                yield report, sorts.fits(report, readings[report.observation])
             else:
-                yield np.full(len(self.relative), priors.ANY_ANSWER, np.float32)
+                yield report, np.full(len(self.relative), priors.ANY_ANSWER, np.float32)
 
 
 class _FitsBySort:
@@ -150,11 +158,11 @@ class _FitsBySort:
         self._is_there: Floats | float = priors.THERE_NOW  # an intermittent fault, by the entry's reports so far
 
     def fits(self, report: Report, reading: Reading) -> Floats:
-        samples, by_car = self._samples, self._fit_by_car(report, reading.values, reading)
+        samples, by_car = self._samples, self._fit_by_car(report, reading)
         fits = by_car.take(samples.car)
         for sort, span in samples.spans.items():
             if sort is Sort.INTERMITTENT:
-                fits[span] = self._intermittent(report, reading, span, if_gone=by_car.take(samples.other[span]))
+                fits[span] = self._intermittent(report, reading, by_car, span)
             elif sort is Sort.PAIR:
                 fits[span] = self._pair(report, reading, fits, by_car.take(samples.other))
             elif sort is not Sort.STEADY:
@@ -163,15 +171,17 @@ class _FitsBySort:
                 )
         return fits
 
-    def _fit_by_car(self, report: Report, values: Floats, reading: Reading) -> Floats:
-        by_value = np.empty(len(values), np.float32)
-        by_value[:] = report.observation.fit(self._system, values.astype(float), report.answer)
+    def _fit_by_car(self, report: Report, reading: Reading) -> Floats:
+        by_value = np.empty(len(reading.values), np.float32)
+        by_value[:] = report.observation.fit(self._system, reading.values, report.answer)
         return by_value.take(reading.by_car)
 
-    def _intermittent(self, report: Report, reading: Reading, span: slice, if_gone: Floats) -> Floats:
+    def _intermittent(self, report: Report, reading: Reading, by_car: Floats, span: slice) -> Floats:
         """The reports of one entry see the fault in one state, so each tells which that is for the next."""
-        values = np.asarray(report.observation.when_it_comes_and_goes(reading.values))
-        if_there = self._fit_by_car(report, values, reading).take(self._samples.car[span])
+        if_gone = by_car.take(self._samples.other[span])
+        if (values := report.observation.when_it_comes_and_goes(reading.values)) is not reading.values:
+            by_car = self._fit_by_car(report, Reading(np.asarray(values), reading.by_car))
+        if_there = by_car.take(self._samples.car[span])
         if report.observation.provokes:
             return if_there
         fits = self._is_there * if_there + (1 - self._is_there) * if_gone
@@ -182,9 +192,8 @@ class _FitsBySort:
         """A car that we do not model may upset any report but that of a part by itself. So only those make us sure."""
         if report.observation.stands_alone(report.entry.setup):
             return fits
-        is_commonplace = report.observation.scale.is_commonplace(report.answer)
         upset = np.where(has_differed, priors.UPSET_OFTEN, priors.UPSET_AT_FIRST)
-        if_upset: Floats = (priors.IF_UPSET if is_commonplace else priors.UNCOMMON_IF_UPSET) - fits
+        if_upset: Floats = (priors.IF_UPSET if report.is_commonplace else priors.UNCOMMON_IF_UPSET) - fits
         return fits + if_upset * upset
 
     def _pair(self, report: Report, reading: Reading, first: Floats, second: Floats) -> Floats:

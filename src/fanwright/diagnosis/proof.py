@@ -123,7 +123,7 @@ class Proof:
 
     def condemns(self, group: str) -> bool:
         """Say whether it has failed a test by itself, or one that rests on the wiring where the wiring fits."""
-        if any(map(self._is_of_one_part_alone, self.own_bad_tests(group))):
+        if self.has_failed_alone(group):
             return True
         is_proven = strength(self._system, group, self.findings(group)) == PROVEN and not self.wiring_test_due(group)
         return is_proven and self._belief.some_car_fits(self._belief.holding([group]), self._must_fit())
@@ -143,6 +143,9 @@ class Proof:
             and report.agrees_with(last[report.entry.setup, report.observation])
             for report in self._belief.reports
         ]
+
+    def has_failed_alone(self, group: str) -> bool:
+        return any(map(self._is_of_one_part_alone, self.own_bad_tests(group)))
 
     def _is_of_one_part_alone(self, report: Report) -> bool:
         """That one of the fuses' holders has melted does not say which."""

@@ -89,7 +89,7 @@ def _failed_in_the_car(menu: Menu, repaired: Collection[str], case: Case) -> Ite
         setup = entry.setup
         if setup.jumper or setup.swap or entry.renew or entry.clear_codes or not set(repaired).isdisjoint(setup.remove):
             continue
-        for bad in bad_results(menu.circuit, entry, case.thermometer) if entry.observations else ():
+        for bad in bad_results(menu.circuit, entry.only(lambda each: each.in_a_setup), case.thermometer):
             looks = tuple(seen for seen in entry.observations if isinstance(seen, Fans))
             step = Entry(setup, looks if bad in looks else (bad,))
             if step in menu.place and not bad.by_eye:

@@ -1,6 +1,5 @@
 """From a case to a belief: which of its entries count, and which circuits they are weighed against."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -11,7 +10,7 @@ from fanwright.case.adapting import needs_more_than
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.diagnosis import priors
-from fanwright.diagnosis.belief import Belief, Cohort
+from fanwright.diagnosis.belief import Belief, Cohort, summed
 from fanwright.diagnosis.likelihood import Likelihood, unweighed, weighed
 from fanwright.diagnosis.overheats import overheat_in
 from fanwright.diagnosis.proof import bearing
@@ -33,6 +32,7 @@ from fanwright.vehicle.setup import Setup
 
 Odds = Mapping[Circuit, float]
 _POSSIBLE, _WORTH_PAIRS = 0.006, 0.3  # of the likeliest description's chance
+_WORK = 3200  # over the square of an entry's number: the most descriptions that are weighed against the next
 _EXPLAINS, _SURELY = 0.5, 0.9
 _PUT_RIGHT_WITH_ANY_REPAIR = (Blown, Fuses, Level)
 
@@ -60,7 +60,10 @@ def _odds_of_fault(new_parts: Mapping[str, float], is_repaired: bool, is_noisy: 
 def _surviving(
     before: Odds, entries: Sequence[Entry | None], thermometer: str, progress: Progress
 ) -> dict[Circuit, Likelihood]:
-    """Weigh the entries in turn. A circuit that one all but rules out is spared the later ones."""
+    """Weigh the entries in turn. A circuit that one all but rules out is spared the later ones.
+
+    A long case keeps ever fewer, so that the work has a bound however little its entries tell.
+    """
     left: dict[Circuit, Likelihood] = {}
     for count, circuit in enumerate(before):
         progress(count / len(before) / 2)
@@ -69,7 +72,8 @@ def _surviving(
         for place, (circuit, likelihood) in enumerate(left.items()):
             progress(0.5 + (count + place / len(left)) / len(entries) / 2)
             left[circuit] = weighed(likelihood, entry and circuit.translated(entry))
-        left = {circuit: left[circuit] for circuit in _within(_POSSIBLE, _odds_now(before, left))}
+        most = max(_WORK // (count + 1) ** 2, 2)
+        left = {circuit: left[circuit] for circuit in _within(_POSSIBLE, _odds_now(before, left), most)}
     return left
 
 
@@ -82,20 +86,19 @@ def _odds_now(before: Odds, likelihoods: Mapping[Circuit, Likelihood]) -> Odds:
     return {circuit: before[circuit] * exp(each.log_evidence - top) for circuit, each in likelihoods.items()}
 
 
-def _within(share: float, odds: Odds) -> list[Circuit]:
+def _within(share: float, odds: Odds, most: int | None = None) -> list[Circuit]:
     """List the circuits whose description has this share of the likeliest's odds, but for its unlikely numberings."""
-    totals: dict[System, float] = defaultdict(float)
-    for circuit, each in odds.items():
-        totals[circuit.description] += each
+    totals = summed((circuit.description, each) for circuit, each in odds.items())
     least, least_numbering = share * max(totals.values()), share * max(odds.values()) / 4
-    return [each for each in odds if totals[each.description] >= least and odds[each] >= least_numbering]
+    likely = [description for description, total in totals.items() if total >= least][:most]
+    return [each for each in odds if each.description in likely and odds[each] >= least_numbering]
 
 
 def _with_two_faults(singles: Sequence[Cohort], entries: Sequence[Entry], thermometer: str) -> Iterator[Cohort]:
     """Yield the likeliest circuits again, with two faults each. These join in only when no one fault fits."""
     before = {each.circuit: each.odds for each in singles}
     now = _odds_now(before, {each.circuit: each.likelihood for each in singles})
-    for circuit in sorted(_within(_WORTH_PAIRS, now), key=now.__getitem__, reverse=True)[:4]:
+    for circuit in _within(_WORTH_PAIRS, now, most=2):
         likelihood = _at_first(circuit, circuit.table.pairs, thermometer)
         for entry in entries:
             likelihood = weighed(likelihood, circuit.translated(entry))
@@ -143,7 +146,8 @@ def _entries_that_count(case: Case) -> Iterator[Entry]:
     start = case.last_repair or 0
     of_other_parts = (_of_other_parts(case, place) for place in range(start))
     for entry in (*(entry for entry in of_other_parts if entry.observations), *case.seen[start:]):
-        rest = entry.only(lambda each: not isinstance(each, Sight))  # which have gone into the circuits' odds
+        # Among several circuits, what is under the hood has gone into their odds already.
+        rest = entry.only(lambda each: not isinstance(each, Sight)) if len(case.odds_by_looks) > 1 else entry
         is_a_cold_peak = entry.observations == (Peak(),) and is_too_cold_for_a_peak(entry.answers[0])
         if (rest.observations or rest is entry) and not is_a_cold_peak:
             yield rest

@@ -18,6 +18,7 @@ from fanwright.diagnosis.tables.table import table_of
 from fanwright.loading.loader import generic_systems
 from fanwright.observations.complaint import Complaint
 from fanwright.observations.peak import Peak, Smoke
+from fanwright.observations.senses import Blown
 from fanwright.observations.switch_points import Switches
 from fanwright.system.model import System
 from fanwright.vehicle.setup import Setup
@@ -50,6 +51,7 @@ def _steps_of(system: System) -> Iterator[Entry]:
     said = (*map(Complaint, about_fans), Peak(), Smoke(), Switches(("on",)), Switches(("off",)))
     yield as_done_in(system, Entry(Setup(), said))
     yield from (AT_REST, walk_round(system, ()), which_fuse(system, ()), first_scan(system, ()))
+    yield from (Entry(AT_REST.setup, (Blown((fuse,)),)) for fuse in system.lasting_fuses)
     for lacking in ((), ("scan-tool",), ("jumper",), ("jumper", "scan-tool")):
         yield from steps_for(system, frozenset(TOOLS).difference(lacking), system.stop_at)
 

@@ -1,0 +1,156 @@
+"""Which step is due, and why."""
+
+from dataclasses import replace
+
+import pytest
+from conftest import any_car, case_of
+
+from fanwright.case.file import entry_in
+from fanwright.diagnosis.decision import Reason, decide
+from fanwright.diagnosis.findings import Findings
+
+STILL = {"coolant": "hot", "fans": "off"}
+FAIL_SAFE = {"remove": ["coolant_sensor"]}
+MEASURED = {"key": "on", "volts": {"red": "battery.+", "black": "ground", "reads": 12.6}}
+ONE_RELAY = {"fans": 1, "plug_wires": 2, "relays": 1, "resistor": False, "module": False, "thermoswitch": False}
+OPEN_COIL = {
+    "key": "off",
+    "remove": ["fan_relay"],
+    "ohms": {"red": "bench:fan_relay.85", "black": "bench:fan_relay.86", "reads": "OL"},
+}
+FED = [["bench:fan_relay.85", "ground"], ["bench:fan_relay.86", "battery.+"]]
+NO_CLICK = {"key": "off", "remove": ["fan_relay"], "jumper": FED, "clicks": {"fan_relay": False}}
+SILENT = {"ac": True, "fans": "off", "clicks": {"fan_relay": False}}
+IMPOSSIBLE = {"key": "off", "volts": {"red": "fan_fuse.1", "black": "ground", "reads": "30 V"}}
+
+
+def due(case):
+    action = decide(Findings(case))
+    return action and (action.reason, action.step.words())
+
+
+def skipping(case, *steps):
+    return replace(case, skipped=tuple(entry_in(case, words, answered=False) for words in steps))
+
+
+def test_nothing_is_due_once_a_fault_is_proven_or_for_a_car_that_is_out_of_scope():
+    assert due(case_of("cherokee", STILL, SILENT, OPEN_COIL, NO_CLICK)) is None
+    assert due(any_car({"fans": 0}, {"complaint": "hot-in-traffic"})) is None
+
+
+def test_words_that_may_be_grave_are_asked_about_first_and_once():
+    case = replace(any_car({}), unread=("clouds from the front",))
+    assert due(case) == (Reason.UNWEIGHED, {"peak": None})
+    assert due(skipping(case, {"peak": None})) == (Reason.CIRCUIT, {"car": {"fans": None}})
+
+
+def test_the_fans_are_counted_once_and_never_on_a_car_that_has_its_description():
+    assert due(skipping(any_car({}), {"car": {"fans": None}}))[0] is Reason.FIRST_LOOK
+    assert due(case_of("cherokee"))[0] is Reason.FIRST_LOOK
+    assert due(case_of("generic-two-relays"))[0] is Reason.FIRST_LOOK
+
+
+def test_a_report_that_fits_no_car_is_taken_again_unless_it_was_skipped():
+    case = case_of("cherokee", IMPOSSIBLE)
+    assert due(case) == (Reason.SECOND_LOOK, case.seen[0].step.words())
+    assert due(replace(case, skipped=(case.seen[0].step,)))[0] is not Reason.SECOND_LOOK
+
+
+def test_eyes_come_first_then_which_fuse_then_codes_and_each_only_with_its_tools():
+    assert "level" in due(case_of("cherokee", STILL))[1]
+    blown = {"key": "off", "fuses": "blown"}
+    assert due(case_of("cherokee", STILL, MEASURED, blown))[1]["blown"] == {"fan_fuse": None, "coil_fuse": None}
+    assert "codes" in due(case_of("cherokee", STILL, MEASURED, tools=frozenset({"scan-tool"})))[1]
+    assert due(case_of("cherokee", STILL, MEASURED, blown | {"fuses": "sound"}))[0] is Reason.INFORMATION
+
+
+def test_the_walk_round_takes_in_only_what_the_car_is_likely_to_have():
+    def looked_at(resistor):
+        return set(due(any_car(ONE_RELAY | {"relays": 1 + resistor, "resistor": resistor}))[1]["looks"])
+
+    assert (looked_at(True), looked_at(False)) == ({"fan1", "resistor"}, {"fan1"})
+    assert "resistor" not in due(any_car({"fans": 1}, year=2006))[1]["looks"]
+
+
+def test_a_repair_is_checked_in_place_of_a_walk_round_until_it_is_confirmed():
+    case = case_of("cherokee", STILL, {"repaired": "fan_relay"}, tools=frozenset())
+    while action := decide(Findings(case)):
+        assert action.reason is Reason.REPAIR_CHECK
+        is_called = action.step.setup.coolant != "cold" or action.step.setup.remove or action.step.setup.ac
+        case = case.with_entry(action.step.answered("fast" if is_called else "off"))
+    assert (Findings(case).is_repaired, len(case.seen) > 3) == (True, True)
+
+
+def test_a_check_that_would_power_damage_is_not_given():
+    case = case_of("cherokee", STILL, {"repaired": "fan_relay"}, {"plug": {"main_fan": "melted"}})
+    step = decide(Findings(case)).step
+    assert step.setup.key != "running" or "main_fan" in step.setup.remove
+
+
+def test_a_car_that_is_surely_healthy_is_left_alone():
+    runs = [
+        {"coolant": "hot", "fans": "fast"},
+        {"fans": "off"},
+        {"ac": True, "fans": "fast"},
+        {"key": "off", "fans": "off"},
+    ]
+    cools = [{"peak": "usual"}, {"key": "off", "level": "full"}, {"ac": True, "air": {"main_fan": "good"}}]
+    cools += [{"key": "off", "coolant": "60 °C", "upper_hose": "cold"}, {"coolant": "104 °C", "heater": "hot"}]
+    case = case_of("cherokee", {"repaired": "fan_relay"}, *runs, *cools, MEASURED)
+    checks = Findings(case).repair_check.due
+    found = Findings(replace(case, skipped=tuple(checks)))
+    assert (found.belief.healthy > 0.97, found.is_repaired, decide(found)) == (True, False, None)
+
+
+def test_the_circuit_is_asked_about_only_while_the_fault_is_likely_to_be_in_it():
+    assert due(any_car({"fans": 1}, STILL, MEASURED))[0] is Reason.CIRCUIT
+    assert due(any_car({"fans": 1}, {"complaint": "slow-to-warm"}, MEASURED))[0] is Reason.INFORMATION
+
+
+def test_the_lid_is_read_before_the_owner_is_sent_to_a_relay():
+    unseen = {sight: value for sight, value in ONE_RELAY.items() if sight != "relays"}
+    felt = [FAIL_SAFE | {"fans": "off", "clicks": {"relay1": False}}, {"ac": True, "fans": "off"}]
+    case = any_car(unseen, STILL, MEASURED, *felt, year=1995)
+    assert due(case) == (Reason.CIRCUIT, {"car": {"relays": None}})
+    reason, words = due(skipping(case, {"car": {"relays": None}}))
+    assert (reason, "relay1" in str(words)) == (Reason.INFORMATION, True)
+
+
+def test_which_side_a_module_switches_is_tested_before_a_ground_wire_is_blamed():
+    ground = {"key": "off", "remove": ["fan1"], "ohms": {"red": "fan1.-", "black": "ground", "reads": "OL"}}
+    floats = FAIL_SAFE | {"fans": "off", "volts": {"red": "fan1.-", "black": "ground", "reads": 14}}
+    lit = FAIL_SAFE | {"light": {"probe": "fan1.-", "clip": "ground", "lit": True}}
+    case = case_of("generic-solid-state", STILL, ground, floats, lit, {"ac": True, "fans": "off"})
+    reason, words = due(case)
+    assert (reason, words["ohms"]) == (Reason.WIRING, {"red": "fan1.-", "black": "module.output", "reads": None})
+    apart, joined = (
+        Findings(case.with_entry(decide(Findings(case)).step.answered(ohms))) for ohms in (float("inf"), 0.1)
+    )
+    assert (apart.named, joined.named) == (("wire:fan1_ground",), ())
+    assert due(case_of("generic-solid-state", STILL, MEASURED))[0] is Reason.INFORMATION
+
+
+LOST = [
+    {"key": "off", "remove": ["relay1"], "fans": "fast"},
+    {"key": "on", "remove": ["relay1"], "fans": "off"},
+    {"key": "off", "fans": "slow"},
+    {"key": "on", "fans": "off", "clicks": {"relay1": True}},
+    {"key": "off", "ohms": {"red": "fan1.-", "black": "ground", "reads": 40}},
+]
+
+
+def test_where_no_circuit_fits_each_part_gets_its_fullest_test_by_itself_and_once():
+    case, asked = any_car(ONE_RELAY, *LOST), []
+    while action := decide(Findings(case)):
+        assert action.reason is Reason.PART_ALONE
+        asked.append(action.step.words())
+        sound = {"fans": "fast", "clicks": True, "ohms": 3000.0 if "sensor" in str(asked[-1]) else 0.1}
+        case = case.with_entry(action.step.answered(*(sound[each.key] for each in action.step.observations)))
+    by_part = {words["remove"][0]: set(words) & {"fans", "clicks", "ohms"} for words in asked}
+    assert len(asked) == len(by_part)
+    assert (by_part["fan1"], by_part["relay1"]) == ({"fans"}, {"clicks", "ohms"})
+
+
+@pytest.mark.parametrize(("turns", "reason"), [(True, Reason.PART_ALONE), (False, Reason.INFORMATION)])
+def test_a_part_that_fails_by_itself_leads_the_way_even_where_no_circuit_fits(turns, reason):
+    assert due(any_car(ONE_RELAY, *LOST, {"key": "off", "turns": {"fan1": turns}}))[0] is reason
