@@ -7,6 +7,10 @@ const SITE = "/lib/python3.14/site-packages";
 const CACHE = "/fanwright.cache"; // also the name of its database
 const NOT_LOADED = "Fanwright could not be downloaded. Check your connection.";
 const BROKEN = "That could not be worked out: either this device ran short of memory, or the fault is ours.";
+// Their files are the largest, live in memory, and are never read again.
+const FORGET_LOADED_LIBRARIES = `import os, sys
+for module in list(sys.modules.values()):
+    if (getattr(module, "__file__", None) or "").endswith(".so") and os.path.exists(module.__file__): os.remove(module.__file__)`;
 const PROGRESS_MS = 100;
 
 /** Each of Python's large files, whole. Pyodide would wait for ever on a download that broke off. */
@@ -38,18 +42,26 @@ async function boot(files) {
   };
   const indexURL = new URL("python/", location.href).href;
   const python = await loadPyodide({ indexURL, createPyodideModule, lockFileContents: BUILD.lock });
-  for (const name of ["libraries.zip.zst", "fanwright.zip.zst"]) unpack(python, files[name], SITE);
-  const cache = await openCache(python, files["tables.zip.zst"]);
+  for (const name of ["libraries.tar.zst", "fanwright.tar.zst"]) unpack(python, files[name], SITE);
+  const cache = await openCache(python, files["tables.tar.zst"]);
   for (const name of Object.keys(files)) delete files[name];
   python.runPython("import gc; gc.set_threshold(50_000)"); // start-up makes many objects, and little garbage
-  return { python, cache, views: python.pyimport("fanwright.web.in_browser") };
+  const views = python.pyimport("fanwright.web.in_browser");
+  python.runPython(FORGET_LOADED_LIBRARIES);
+  return { python, cache, views };
 }
 
 /** @param {any} python @param {ArrayBuffer} archive @param {string} folder */
 function unpack(python, archive, folder) {
   python.FS.writeFile("/archive", new Uint8Array(archive), { canOwn: true });
-  python.runPython(`import compression.zstd, io, zipfile
-with compression.zstd.open("/archive") as file: zipfile.ZipFile(io.BytesIO(file.read())).extractall("${folder}")`);
+  python.runPython(`import compression.zstd, pathlib, tarfile
+with compression.zstd.open("/archive") as stream, tarfile.open(fileobj=stream, mode="r:") as archive:
+    for member in archive:
+        file = pathlib.Path("${folder}", member.name)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with archive.extractfile(member) as source, file.open("wb") as target:
+            target.truncate(member.size)
+            while piece := source.read(1 << 18): target.write(piece)`);
   python.FS.unlink("/archive");
 }
 

@@ -3,9 +3,11 @@
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable
+import tarfile
+from collections.abc import Iterable, Iterator
+from io import BytesIO
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent
@@ -19,7 +21,7 @@ _NEVER_IMPORTED = {
     "python_stdlib": """
         _pydatetime.py _pydecimal.py _pyio.py _pyrepl argparse.py configparser.py dbm doctest.py ftplib.py http
         imaplib.py mailbox.py multiprocessing optparse.py pdb.py pickletools.py plistlib.py pstats.py pydoc.py
-        smtplib.py sqlite3 tarfile.py trace.py unittest wave.py wsgiref xml xmlrpc
+        smtplib.py sqlite3 trace.py unittest wave.py wsgiref xml xmlrpc
     """,
     "libraries": """
         *.dist-info **/tests **/*.a **/*.pxd **/*.pyi **/*_tests.*.so pydantic/mypy.py pydantic/v1
@@ -48,10 +50,10 @@ def build(libraries: Iterable[Path], scratch: Path, out: Path) -> None:
     for name, patterns in _NEVER_IMPORTED.items():
         _remove(scratch / name, patterns.split())
     subprocess.run(["node", HERE / "compile.js", scratch], check=True)
-    _pack(scratch / "python_stdlib", out / "python_stdlib.zip", ZIP_DEFLATED)  # Python needs this one to start
+    _zip(scratch / "python_stdlib", out / "python_stdlib.zip")  # Python needs this one to start
     for name in _OPENED_BY_PYTHON:
-        _pack(scratch / name, out / f"{name}.zip", ZIP_STORED)
-    subprocess.run(["node", HERE / "compress.js", out, *(f"{name}.zip" for name in _OPENED_BY_PYTHON)], check=True)
+        _tar(scratch / name, out / f"{name}.tar")
+    subprocess.run(["node", HERE / "compress.js", out, *(f"{name}.tar" for name in _OPENED_BY_PYTHON)], check=True)
 
 
 def _remove(folder: Path, patterns: list[str]) -> None:
@@ -63,8 +65,22 @@ def _remove(folder: Path, patterns: list[str]) -> None:
                 path.unlink(missing_ok=True)
 
 
-def _pack(folder: Path, archive: Path, method: int) -> None:
-    """With no dates in it, so that the same files give the same archive, which an update need not fetch again."""
+def _zip(folder: Path, archive: Path) -> None:
     with ZipFile(archive, "w") as packed:
-        for path in sorted(path for path in folder.rglob("*") if path.is_file()):
-            packed.writestr(ZipInfo(path.relative_to(folder).as_posix()), path.read_bytes(), method, 9)
+        for name, content in _files(folder):
+            packed.writestr(ZipInfo(name), content, ZIP_DEFLATED, 9)
+
+
+def _tar(folder: Path, archive: Path) -> None:
+    """Unlike a zip, it can be opened as a stream, and so is never whole in a phone's memory."""
+    with tarfile.open(archive, "w") as packed:
+        for name, content in _files(folder):
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            packed.addfile(member, BytesIO(content))
+
+
+def _files(folder: Path) -> Iterator[tuple[str, bytes]]:
+    """With no dates, so that the same files give the same archive, which an update need not fetch again."""
+    for path in sorted(path for path in folder.rglob("*") if path.is_file()):
+        yield path.relative_to(folder).as_posix(), path.read_bytes()

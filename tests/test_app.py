@@ -36,7 +36,7 @@ ASK = """async ([route, question, bytes]) => {
 
 def test_the_first_screens_need_no_python_and_a_broken_download_is_tried_again(browser, app, tmp_path):
     copy = shutil.copytree(app, tmp_path / "fans")
-    (copy / "python/libraries.zip.zst").rename(tmp_path / "held back")
+    (copy / "python/libraries.tar.zst").rename(tmp_path / "held back")
     with StaticHost(copy) as host, visiting(browser, host.address) as visit:
         page = visit(may_lose_its_connection=True, **PHONE)
         page.get_by_label("What is the car?").fill("2006 Mini Cooper")
@@ -44,7 +44,7 @@ def test_the_first_screens_need_no_python_and_a_broken_download_is_tried_again(b
         page.get_by_label("Multimeter").check()
         tap(page, "Go on")
         says(page, "could not be downloaded", "#trouble")
-        (tmp_path / "held back").rename(copy / "python/libraries.zip.zst")
+        (tmp_path / "held back").rename(copy / "python/libraries.tar.zst")
         tap(page, "Try again")
         says(page, "2006 Mini Cooper")
         says(page, "How many electric fans")

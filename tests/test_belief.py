@@ -209,7 +209,10 @@ def test_how_well_the_reports_fit():
     found = belief(seen(CLICK, False), seen(FUSE, True), sets=[UNFORESEEN])
     assert (found.fewest_misfits, found.fits_a_healthy_car, found.latest) == (1, False, {CLICK: False, FUSE: True})
     assert found.best_fits == close([1, 1])
-    assert found.mean_fits(np.array([0, 3, 0, 1, 0, 0])) == close([0.75, 0.25])
+    assert found.mean_fits(np.arange(6) < 4, np.array([0, 3, 0, 1, 9, 9])) == close([0.75, 0.25])
+    assert found.mean_fits(found.holding(["fan"])) == close([0, 1])
+    healthy = found.hypothesis == 0
+    assert found.by_hypothesis_alone[healthy] == close(found.healthy * np.array([0.8, 0.2]))
     assert belief(seen(CLICK, True)).fits_a_healthy_car
     only_loosely = of_rows([(Sort.STEADY, 0, 0, 0, 1.0), (Sort.UNFORESEEN, 0, 0, 0, 0.1)], [[-1, -1]])
     found = belief(seen(CLICK, False), sets=[only_loosely])

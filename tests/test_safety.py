@@ -33,7 +33,7 @@ def as_decided(diagnosis):
 
 def costs_ignored(diagnosis):
     menu = diagnosis.menu
-    best_first = np.argsort(-diagnosis.planner.view.information(menu.confusions))
+    best_first = np.argsort(-diagnosis.planner.view.information(menu))
     return next(filter(diagnosis.planner.may_do, (menu.steps[place] for place in best_first)), None)
 
 

@@ -62,7 +62,7 @@ def test_a_fuse_is_renewed_only_while_it_is_blown():
 def test_a_fan_that_never_runs_has_no_switch_point():
     belief = Diagnosis(case_of("cherokee", {"switches": {"on": "105 °C"}})).belief
     dead_motor = belief.having(lambda fault: fault.name == "main_fan:open")
-    assert belief.mean_fits(1.0 * (dead_motor & belief.is_modelled)) == 0
+    assert belief.mean_fits(dead_motor & belief.is_modelled) == 0
     assert belief.healthy_fits[0] > 0.2
 
 

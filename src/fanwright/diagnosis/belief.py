@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import cached_property, lru_cache
+from math import exp
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -50,15 +51,17 @@ class Belief:
         hypotheses, before, after = [], [], []
         for (_, likelihood, share), number in zip(cohorts, numbers, strict=True):
             hypotheses.append(number[likelihood.samples.hypothesis])
-            before.append(share * likelihood.samples.prior * odds[hypotheses[-1]])
-            after.append(before[-1] * likelihood.relative * np.exp(likelihood.log_scale - top))
+            before.append(
+                likelihood.samples.prior * (share * odds[number]).astype(np.float32)[likelihood.samples.hypothesis]
+            )
+            after.append(before[-1] * likelihood.relative * exp(likelihood.log_scale - top))
         least = _NEGLIGIBLE * sum(weight.sum() for weight in after)
         self.kept = [np.flatnonzero(weight > least) for weight in after]
         ends = np.cumsum([0, *map(len, self.kept)])
         self.spans = list(map(slice, ends[:-1], ends[1:]))
         self.hypothesis: Ints = self._joined(hypotheses)
         self.prior: Floats = self._joined(before)
-        self.weight: Floats = _shares(self._joined(after))
+        self.weight: Floats = _shares(self._joined(after).astype(float))
 
     def _joined(self, by_cohort: Sequence[NDArray[Any]]) -> NDArray[Any]:
         return np.concatenate([array[kept] for array, kept in zip(by_cohort, self.kept, strict=True)])
@@ -175,10 +178,18 @@ class Belief:
         """What each observation last gave, in whatever setup."""
         return {report.observation: report.answer for report in self.reports}
 
-    def mean_fits(self, weight: Floats) -> Floats:
-        """Return how well each report fits, on average over samples that are weighted so."""
-        counted = np.flatnonzero(weight > 1e-6 * weight.max())
-        return self._fits[:, counted].astype(np.float32) @ _shares(weight[counted])
+    def mean_fits(self, among: Bools, weight: Floats | None = None) -> Floats:
+        """Return how well each report fits these samples, on average by their chances or by these weights."""
+        samples = np.flatnonzero(among)
+        shares = _shares((self.weight if weight is None else weight)[samples])
+        return self._fits[:, samples].astype(np.float32) @ shares
+
+    @cached_property
+    def by_hypothesis_alone(self) -> Floats:
+        """A weight for each sample, by its hypothesis's chance now and its own prior within that."""
+        prior = np.bincount(self.hypothesis, self.prior, len(self.probability))
+        weight: Floats = self.prior * (self.probability / np.maximum(prior, 1e-300))[self.hypothesis]
+        return weight
 
     def some_car_fits(self, among: Bools, reports: Sequence[bool]) -> bool:
         """Say whether one of these samples, of those that we model, fits these reports as closely as it must."""

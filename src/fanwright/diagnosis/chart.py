@@ -12,7 +12,7 @@ from fanwright.arrays import Bools
 from fanwright.case.entry import Entry
 from fanwright.diagnosis.planner import OVERHEAD, Planner
 from fanwright.diagnosis.safety.steps import Latest
-from fanwright.diagnosis.tables.menu import Chances, Menu
+from fanwright.diagnosis.tables.menu import Chances, Menu, spread_of
 from fanwright.diagnosis.view import View, view_of
 from fanwright.observations.scales import Answers, Between, Dial
 from fanwright.progress import unwatched
@@ -95,7 +95,7 @@ def _of_the_circuit(planner: Planner) -> View:
 def _best_step(node: Node, planner: Planner) -> int | None:
     if node.view.shares.max() >= _SETTLED:
         return None
-    menu, gain = planner.menu, node.view.information(planner.menu.spreads)
+    menu, gain = planner.menu, node.view.information(planner.menu, with_mistakes=False)
     minutes = menu.minutes(node.path[-1] if node.path else None) + OVERHEAD
     ranked = (place for place in np.argsort(-gain / minutes, kind="stable").tolist() if gain[place] > _LEAST_BITS)
     return next((place for place in ranked if _belongs(menu.steps[place], node, planner)), None)
@@ -121,8 +121,8 @@ def _outcomes(view: View, menu: Menu, place: int, least: float) -> list[Outcome]
 
 
 def _choices(view: View, menu: Menu, place: int) -> Iterator[tuple[Answers, Chances | Bools]]:
-    spread = menu.spreads[place] * (menu.spreads[place] > _PLAUSIBLE)
     scales = menu.scales(menu.steps[place])
+    spread = np.where(spread_of(scales) > _PLAUSIBLE, spread_of(scales), np.float32(0))
     for column, answers in enumerate(product(*(scale.answers for scale in scales))):
         yield answers, spread[view.bins[place], column]
 

@@ -227,7 +227,7 @@ def _as_one_look(fits: Sequence[Floats], slack: float) -> Floats:
     return np.asarray(np.min(fits, axis=0) + slack * (priors.MISREADING + priors.SLIP**slips), np.float32)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=400)
 def weighed(before: Likelihood, entry: Entry | None) -> Likelihood:
     """Weigh an entry or, with none, close the complaint. A case grows by one entry, so its others are found here."""
     return before.after(entry) if entry else before.as_a_complaint()

@@ -7,12 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from fanwright.arrays import Bools, Floats, entropy
+from fanwright.arrays import Floats, entropy
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.diagnosis.belief import Belief
 from fanwright.diagnosis.proof import PROVEN, SURE, Finding, Proof, bearing, strength
 from fanwright.diagnosis.safety.steps import Safety, harms_a_suspect
+from fanwright.diagnosis.tables.circuit import CANNOT_BE_DONE
 from fanwright.diagnosis.tables.costs import Effort
 from fanwright.diagnosis.tables.menu import Menu
 from fanwright.diagnosis.view import View, forecast_of, view_of
@@ -94,7 +95,7 @@ class Planner:
         bars_it = np.isin(hypothesis[self.view.samples], hypothesis[self.safety.suspects_harmed(wanted)]).astype(int)
         if bars_it.any() and not bars_it.all():
             at_evens = self.view.weight / np.bincount(bars_it, self.view.weight)[bars_it] / 2
-            gain = replace(self.view, weight=at_evens, label=bars_it).information(self.menu.confusions)
+            gain = replace(self.view, weight=at_evens, label=bars_it).information(self.menu)
             places = (place for place in np.argsort(-(gain**2) / self._minutes) if gain[place] > _CLEARS_THE_WAY)
             yield from filter(self.may_do, (self.menu.steps[place] for place in places))
 
@@ -113,7 +114,7 @@ class Planner:
     @cached_property
     def _worth(self) -> Floats:
         """A step that is the same in every circuit is preferred to one that may turn out to be impossible."""
-        gain = self.view.information(self.menu.confusions) * self._freshness
+        gain = self.view.information(self.menu) * self._freshness
         return (gain + _PROOF_BITS * self.confirming) * self.view.can_be_done
 
     @property
@@ -129,9 +130,9 @@ class Planner:
         """A test tells little once another with the same answers has been done, unless the fault comes and goes."""
         menu, bins = self.menu, self.view.bins
         times = np.zeros(len(menu.steps))
-        for place in self._places_done:
-            alike = menu.of_its_sort[place]
-            times[alike[(bins[alike] != bins[place]) @ self.view.weight < _ANSWERS_ALIKE]] += 1
+        for alike, _ in menu.by_scale:
+            for place in filter(alike.__contains__, self._places_done):
+                times[alike[(bins[alike] != bins[place]) @ self.view.weight < _ANSWERS_ALIKE]] += 1
         is_new = np.minimum(_REPEAT_IS_WORTH**times, self._share_not_yet_seen())
         freshness: Floats = self.belief.intermittent + (1 - self.belief.intermittent) * is_new
         return freshness
@@ -179,14 +180,15 @@ class Planner:
 
     def _chance_of_a_bad_result(self, group: str) -> Floats:
         """By step: that this group's answer is one which a healthy car would hardly give."""
-        belief, spreads, steps = self.belief, self.menu.spreads, np.arange(len(self.menu.steps))[:, None]
+        belief, chance = self.belief, np.zeros(len(self.menu.steps))
         cohort = next(each for each in belief.cohorts if each.circuit is self.menu.circuit)
         healthy = forecast_of(cohort, cohort.circuit.table.cars.specs.sound[:_EXAMPLES], self.menu, self._progress).T
-        weight = self.view.weight * belief.holding([group])[self.view.samples]
+        weight = self.view.weight * belief.holding([group])[self.view.samples] + 1e-12
         heaviest = np.argsort(-weight)[:_EXAMPLES]
-        answers = np.average(spreads[steps, self.view.bins[:, heaviest]], axis=1, weights=weight[heaviest] + 1e-12)
-        is_bad: Bools = answers > _FAR_BETTER * spreads[steps, healthy].mean(axis=1)
-        chance: Floats = (answers * is_bad).sum(axis=1)
+        for places, spread in self.menu.by_scale:
+            spread = np.pad(spread, ((0, CANNOT_BE_DONE + 1 - len(spread)), (0, 0)))
+            answers = np.average(spread[self.view.bins[places][:, heaviest]], axis=1, weights=weight[heaviest])
+            chance[places] = (answers * (answers > _FAR_BETTER * spread[healthy[places]].mean(axis=1))).sum(axis=1)
         return chance
 
 

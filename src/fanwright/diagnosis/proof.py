@@ -167,7 +167,7 @@ class Proof:
     def _judging(self, group: str) -> Iterator[tuple[Report, Finding]]:
         """Yield each result that is plainly good, or is just what a fault in this group would give."""
         belief = self._belief
-        its_fits = belief.mean_fits(belief.weight * belief.holding([group]))
+        its_fits = belief.mean_fits(belief.holding([group]))
         for report, fit, healthy in zip(belief.reports, its_fits, belief.healthy_fits, strict=True):
             is_bad = bool(fit > _TELLING * healthy and fit > _GOOD / 2)
             if is_bad or healthy > _GOOD:

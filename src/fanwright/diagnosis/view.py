@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import prod
 
 import numpy as np
 
@@ -16,7 +17,8 @@ from fanwright.system.model import System
 
 NO_REPAIR = 0
 _SAMPLES = 800
-_PLANNED_FOR, _FEWEST_PLANNED_FOR, _MOST_PLANNED_FOR = 0.1, 2, 4  # a share of the likeliest's chance; and how many
+_PLANNED_FOR = 0.1  # of the likeliest description's chance
+MOST_PLANNED_FOR = 4
 
 
 @dataclass(frozen=True)
@@ -53,15 +55,21 @@ class View:
         labels = [first, *(label for label in others if shares[label] >= least)]
         return {self.repairs[label]: float(shares[label]) for label in labels}
 
-    def information(self, spreads: Chances) -> Floats:
+    def information(self, menu: Menu, with_mistakes: bool = True) -> Floats:
         """Return the bits that each step's answer gives about the label."""
         labels, row_of_sample = np.unique(self.label, return_inverse=True)
-        step_count, bin_count = spreads.shape[:2]
-        cells_per_step = len(labels) * bin_count
-        cells = np.arange(step_count)[:, None] * cells_per_step + row_of_sample * bin_count + self.bins
-        by_bin = np.bincount(cells.ravel(), np.tile(self.weight, step_count), step_count * cells_per_step)
-        joint = by_bin.astype(np.float32).reshape(step_count, len(labels), bin_count) @ spreads
-        return entropy(joint.sum(axis=1)) + entropy(joint.sum(axis=2)) - entropy(joint.reshape(step_count, -1))
+        bits = np.zeros(len(menu.steps))
+        for alike in menu.by_scale:
+            # By step, label and bin: the chance of those two together. Where a step cannot be done, it has no bin.
+            shape = len(alike.places), len(labels), len(alike.spread) + 1
+            cells = (np.arange(shape[0])[:, None] * shape[1] + row_of_sample) * shape[2]
+            cells += np.minimum(self.bins[alike.places], shape[2] - 1)
+            by_bin = np.bincount(cells.ravel(), np.tile(self.weight, shape[0]), prod(shape)).reshape(shape)
+            joint = by_bin[..., :-1].astype(np.float32) @ (alike.confusion if with_mistakes else alike.spread)
+            joint /= np.maximum(joint.sum(axis=(1, 2), keepdims=True), 1e-9)
+            of_both = entropy(joint.reshape(shape[0], -1))
+            bits[alike.places] = entropy(joint.sum(axis=1)) + entropy(joint.sum(axis=2)) - of_both
+        return bits
 
 
 def view_of(belief: Belief, menu: Menu, progress: Progress, size: int = _SAMPLES) -> View:
@@ -82,7 +90,7 @@ def _planned_for(belief: Belief) -> list[System]:
     """Only these descriptions' tables need hold every step."""
     chances = belief.description_chances
     likely = [each for each, chance in chances.items() if chance >= _PLANNED_FOR * max(chances.values())]
-    return list(chances)[: np.clip(len(likely), _FEWEST_PLANNED_FOR, _MOST_PLANNED_FOR)]
+    return list(chances)[: np.clip(len(likely), 2, MOST_PLANNED_FOR)]
 
 
 def _bins_by_cohort(belief: Belief, samples: Ints, menu: Menu, progress: Progress) -> Iterator[Ints]:

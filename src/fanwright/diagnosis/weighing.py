@@ -16,6 +16,7 @@ from fanwright.diagnosis.overheats import overheat_in
 from fanwright.diagnosis.proof import bearing
 from fanwright.diagnosis.tables.circuit import Circuit, circuits_of
 from fanwright.diagnosis.tables.samples import Samples
+from fanwright.diagnosis.view import MOST_PLANNED_FOR
 from fanwright.observations.complaint import NOISY
 from fanwright.observations.cooling import Level
 from fanwright.observations.observation import Observation
@@ -43,7 +44,7 @@ def belief_in(case: Case, progress: Progress = unwatched) -> Belief:
     in_order = [*entries[:opening], *[None] * bool(opening), *entries[opening:]]
     before = _odds_of_circuits(case)
     singles = _surviving(before, in_order, case.thermometer, progress)
-    cohorts = [Cohort(circuit, likelihood, before[circuit]) for circuit, likelihood in singles.items()]
+    cohorts = _cohorts(before, singles)
     if all(likelihood.fewest_misfits for likelihood in singles.values()):
         cohorts += _with_two_faults(cohorts, entries, case.thermometer)
     is_noisy = any(NOISY in entry.answers for entry in entries)
@@ -92,6 +93,17 @@ def _within(share: float, odds: Odds, most: int | None = None) -> list[Circuit]:
     least, least_numbering = share * max(totals.values()), share * max(odds.values()) / 4
     likely = [description for description, total in totals.items() if total >= least][:most]
     return [each for each in odds if each.description in likely and odds[each] >= least_numbering]
+
+
+def _cohorts(before: Odds, likelihoods: Mapping[Circuit, Likelihood]) -> list[Cohort]:
+    """Numberings that no entry has told apart share one likelihood. Only the likeliest circuits keep them apart."""
+    kept_apart = _within(0, _odds_now(before, likelihoods), most=MOST_PLANNED_FOR)
+    cohorts: dict[Circuit | Likelihood, Cohort] = {}
+    for circuit, likelihood in likelihoods.items():
+        key = circuit if circuit in kept_apart else likelihood
+        so_far = cohorts.get(key, Cohort(circuit, likelihood, 0.0))
+        cohorts[key] = so_far._replace(odds=so_far.odds + before[circuit])
+    return list(cohorts.values())
 
 
 def _with_two_faults(singles: Sequence[Cohort], entries: Sequence[Entry], thermometer: str) -> Iterator[Cohort]:

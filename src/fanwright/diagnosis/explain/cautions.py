@@ -118,7 +118,7 @@ def differences(diagnosis: Diagnosis) -> Iterator[str]:
 
 def _what_does_not_fit(diagnosis: Diagnosis) -> str:
     belief = diagnosis.belief
-    worst = belief.reports[int(belief.mean_fits(belief.weight).argmin())]
+    worst = belief.reports[int(belief.mean_fits(belief.weight > 0).argmin())]
     system = diagnosis.case.system_for(worst.entry)
     return f"this does not fit it ({worst.observation.result_words(system, worst.answer)})"
 

@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fanwright.arrays import Floats
 from fanwright.case.file import Case
-from fanwright.diagnosis.belief import Belief
 from fanwright.diagnosis.likelihood import Report
 from fanwright.diagnosis.result import Diagnosis
 from fanwright.observations.cooling import Level, UpperHose
@@ -173,17 +171,11 @@ def _where(system: System, fault: Fault) -> str:
 def evidence(diagnosis: Diagnosis, group: str | None) -> Evidence:
     belief = diagnosis.belief
     is_suspect = belief.holding([group]) if group else belief.hypothesis == 0
-    fits = belief.mean_fits(belief.weight * is_suspect)
+    fits = belief.mean_fits(is_suspect)
     otherwise = np.maximum(belief.typical_fits, belief.healthy_fits * bool(group))
-    ratios = belief.mean_fits(_by_hypothesis(belief) * is_suspect) / np.maximum(otherwise, 1e-9)
+    # A gauge's error, once learnt, is evidence of nothing.
+    ratios = belief.mean_fits(is_suspect, belief.by_hypothesis_alone) / np.maximum(otherwise, 1e-9)
     is_telling = (ratios > _TELLING) & (fits > _POOR_FIT)
     speaks_for = [belief.reports[place] for place in np.argsort(-ratios) if is_telling[place]]
     against = [belief.reports[place] for place in np.flatnonzero(fits < _POOR_FIT)]
     return Evidence(speaks_for, against)
-
-
-def _by_hypothesis(belief: Belief) -> Floats:
-    """Each has its chance now, but its cars only their priors: a gauge's error, once learnt, is evidence of nothing."""
-    hypothesis = belief.hypothesis
-    weight: Floats = belief.prior * belief.probability[hypothesis] / np.bincount(hypothesis, belief.prior)[hypothesis]
-    return weight

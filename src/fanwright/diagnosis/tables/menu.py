@@ -1,8 +1,9 @@
 """The steps that can be offered on a circuit with some tools: what each costs, and how its answers scatter."""
 
+from collections import defaultdict
 from collections.abc import Hashable
-from functools import cache, cached_property, lru_cache, partial
-from typing import TypeAlias
+from functools import cached_property, lru_cache, partial
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +13,12 @@ from fanwright.case.entry import Entry
 from fanwright.case.file import TOOLS
 from fanwright.diagnosis import priors
 from fanwright.diagnosis.tables import costs
-from fanwright.diagnosis.tables.circuit import CANNOT_BE_DONE, Circuit, Forecast
+from fanwright.diagnosis.tables.circuit import Circuit, Forecast
 from fanwright.diagnosis.tables.circuit_tests import candidate_steps
 from fanwright.diagnosis.tables.generic_tests import generic_steps, is_plain
 from fanwright.diagnosis.tables.table import table_of
 from fanwright.observations.observation import Observation
-from fanwright.observations.scales import BINS, Scale
+from fanwright.observations.scales import Scale
 from fanwright.observations.senses import Blown, Fuses
 from fanwright.progress import Progress
 from fanwright.system.model import System
@@ -25,8 +26,21 @@ from fanwright.system.repair_groups import can_be_found
 
 Chances: TypeAlias = NDArray[np.float32]
 _LIKELY_SLIPS = 3  # of a step's wrong answers, however many it has
-_KEPT_FORECASTS = 12
+_KEPT_FORECASTS = 8
 _forecasts: dict[Hashable, Forecast] = {}  # the last used comes last
+
+
+class AlikeSteps(NamedTuple):
+    """The steps of a menu whose answers are on the same scales."""
+
+    places: Ints
+    spread: Chances
+
+    @property
+    def confusion(self) -> Chances:
+        """The spread, with mistakes."""
+        confused = self.spread + np.float32(priors.WRONG_REPORT * min(1, _LIKELY_SLIPS / self.spread.shape[1]))
+        return np.asarray(confused / confused.sum(axis=1, keepdims=True))
 
 
 class Menu:
@@ -58,11 +72,11 @@ class Menu:
         return np.array([effort.minutes_after(before) for effort in self.efforts])
 
     @cached_property
-    def of_its_sort(self) -> list[Ints]:
-        """For each step, those that observe the same sorts of thing."""
-        sorts = [tuple(map(type, step.observations)) for step in self.steps]
-        places = {sort: np.flatnonzero([each == sort for each in sorts]) for sort in set(sorts)}
-        return [places[sort] for sort in sorts]
+    def by_scale(self) -> list[AlikeSteps]:
+        places: dict[tuple[Scale, ...], list[int]] = defaultdict(list)
+        for place, step in enumerate(self.steps):
+            places[self.scales(step)].append(place)
+        return [AlikeSteps(np.array(each), spread_of(scales)) for scales, each in places.items()]
 
     @cached_property
     def provoking(self) -> dict[int, Observation]:
@@ -80,20 +94,6 @@ class Menu:
 
     def scales(self, step: Entry) -> tuple[Scale, ...]:
         return tuple(observation.scale_in(self.system) for observation in step.observations)
-
-    @cached_property
-    def spreads(self) -> Chances:
-        """For each step, the chance of each answer (columns) from each bin (rows), mistakes aside."""
-        return np.array([_spread(self.scales(step)) for step in self.steps])
-
-    @cached_property
-    def confusions(self) -> Chances:
-        """The same, with mistakes."""
-        is_answer = self.spreads.any(axis=1, keepdims=True)
-        answer_count = is_answer.sum(axis=2, keepdims=True)
-        slips = priors.WRONG_REPORT * is_answer * np.minimum(1, _LIKELY_SLIPS / answer_count)
-        confused = self.spreads + slips.astype(np.float32)
-        return np.asarray(confused / confused.sum(axis=2, keepdims=True))
 
 
 menu_for = lru_cache(maxsize=4)(Menu)
@@ -114,11 +114,9 @@ def steps_for(description: System, tools: frozenset[str], limit: float) -> list[
     return [step for step in steps if step.tools <= tools]
 
 
-@cache
-def _spread(scales: tuple[Scale, ...]) -> Chances:
-    joint = np.ones((1, 1))
+def spread_of(scales: tuple[Scale, ...]) -> Chances:
+    """Return the chance of each answer (columns) from each bin (rows), mistakes aside."""
+    joint = np.ones((1, 1), np.float32)
     for scale in scales:
-        joint = np.asarray(np.kron(joint, scale.spread()), float)
-    padded = np.zeros((CANNOT_BE_DONE + 1, BINS), np.float32)
-    padded[: joint.shape[0], : joint.shape[1]] = joint
-    return padded
+        joint = np.kron(joint, scale.spread()).astype(np.float32)
+    return joint

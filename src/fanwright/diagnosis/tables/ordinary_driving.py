@@ -79,7 +79,7 @@ def _symptoms(
     fleet: Fleet, speeds: Mapping[Setup, tuple[Number, ...]], twin: Ints | None, lights_the_lamp: Flag
 ) -> Symptoms:
     def in_each_car(flag: Flag) -> Floats:
-        return np.full(fleet.size, flag, float)
+        return np.full(fleet.size, flag, np.float32)
 
     system = fleet.system
     noticed: Flag = lights_the_lamp | fleet.has(lambda fault: not fault.is_in_the_circuit)

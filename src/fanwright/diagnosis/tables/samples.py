@@ -92,13 +92,15 @@ def samples_of(system: System, cars: Cars) -> Samples:
         faults=(*faults, *more_faults),
         hypotheses=np.vstack([steady, more]),
         twin=specs.healthy_twin,
-        sort=sort,
-        hypothesis=hypothesis,
+        sort=sort.astype(np.int8),
+        hypothesis=hypothesis.astype(np.int16),
         car=car,
         other=np.where(sort == Sort.INTERMITTENT, specs.healthy_twin[car], car),
-        departure=specs.departure[car],
+        departure=specs.departure[car].astype(np.int8),
         prior=np.concatenate([_scaled_to(total, prior[block]) for total, block in zip(totals, blocks, strict=True)]),
-        symptoms=Symptoms(*np.where(sort == Sort.UNKNOWN_FAULT, _UNKNOWN_SYMPTOMS, symptoms.rows(car))),
+        symptoms=Symptoms(
+            *np.where(sort == Sort.UNKNOWN_FAULT, _UNKNOWN_SYMPTOMS, symptoms.rows(car)).astype(np.float32)
+        ),
         misfits_forgiven=0 if system.family else 1,
     )
 
@@ -138,4 +140,4 @@ def _intermittent(fault: Fault) -> Fault:
 
 
 def _scaled_to(total: float, weights: Floats) -> Floats:
-    return total * weights / (weights.sum() or 1)
+    return (total * weights / (weights.sum() or 1)).astype(np.float32)
