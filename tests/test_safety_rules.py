@@ -133,7 +133,7 @@ PAIRS = [
 def objections(case, words):
     safety, step = Diagnosis(case).planner.safety, entry_in(case, words, answered=False)
     found = [rule for rule in RULES if rule(safety, step)]
-    assert (safety.objection(step), safety.allows(step)) == (next(iter(found), None), not found)
+    assert safety.allows(step) == (not found)
     return found
 
 

@@ -1,7 +1,6 @@
 """What each test of a menu is worth: the bits that it gives about what to repair, for each minute that it takes."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -12,7 +11,7 @@ from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.diagnosis.belief import Belief
 from fanwright.diagnosis.proof import PROVEN, SURE, Finding, Proof, bearing, strength
-from fanwright.diagnosis.safety.steps import Safety, harms_a_suspect
+from fanwright.diagnosis.safety.steps import Safety
 from fanwright.diagnosis.tables.circuit import CANNOT_BE_DONE
 from fanwright.diagnosis.tables.costs import Effort
 from fanwright.diagnosis.tables.menu import Menu
@@ -29,8 +28,7 @@ _MORE_REPEATS = 4  # of a step, beyond the first, if the fault surely comes and 
 _REPEAT_IS_WORTH = 0.15  # of the first look
 _ANSWERS_ALIKE = 0.002  # the share of the belief that two steps may differ in
 _LEADS_BY_FAR, _PROOF_BITS = 0.6, 0.5  # a leader with this chance is worth so much to prove
-_FAR_BETTER = 4  # times
-_CLEARS_THE_WAY = 0.3  # bits
+_FAR_LIKELIER = 4  # times as likely as from a healthy car, for an answer to count as a bad result
 _PREMISE_HOLDS = 0.9
 _EXAMPLES = 32
 
@@ -76,28 +74,12 @@ class Planner:
     def best(self) -> Entry | None:
         """The test that is allowed and gives the most for its minutes, if any gives enough."""
         useful = np.flatnonzero(self._worth > self._least_worth)
-        ranked = [self.menu.steps[place] for place in useful[np.argsort(-self._rate[useful], kind="stable")]]
-        best = next(filter(self.may_do, ranked), None)
-        return next(self._clearing_the_way(ranked, best), best)
+        ranked = (self.menu.steps[place] for place in useful[np.argsort(-self._rate[useful], kind="stable")])
+        return next(filter(self.may_do, ranked), None)
 
     def rate(self, step: Entry) -> float:
         """Return its bits a minute."""
         return float(self._rate[self.menu.place[step]])
-
-    def _clearing_the_way(self, ranked: list[Entry], allowed: Entry | None) -> Iterator[Entry]:
-        """If a far better test is withheld only because it would harm some suspect, yield those that rule that out."""
-        least = _FAR_BETTER * self.rate(allowed) if allowed else 0
-        better = (step for step in ranked if self.rate(step) > least and self._is_on_offer(step))
-        wanted = next((step for step in better if self.safety.objection(step) is harms_a_suspect), None)
-        if wanted is None:
-            return
-        hypothesis = self.belief.hypothesis
-        bars_it = np.isin(hypothesis[self.view.samples], hypothesis[self.safety.suspects_harmed(wanted)]).astype(int)
-        if bars_it.any() and not bars_it.all():
-            at_evens = self.view.weight / np.bincount(bars_it, self.view.weight)[bars_it] / 2
-            gain = replace(self.view, weight=at_evens, label=bars_it).information(self.menu)
-            places = (place for place in np.argsort(-(gain**2) / self._minutes) if gain[place] > _CLEARS_THE_WAY)
-            yield from filter(self.may_do, (self.menu.steps[place] for place in places))
 
     @cached_property
     def _rate(self) -> Floats:
@@ -188,7 +170,7 @@ class Planner:
         for places, spread in self.menu.by_scale:
             spread = np.pad(spread, ((0, CANNOT_BE_DONE + 1 - len(spread)), (0, 0)))
             answers = np.average(spread[self.view.bins[places][:, heaviest]], axis=1, weights=weight[heaviest])
-            chance[places] = (answers * (answers > _FAR_BETTER * spread[healthy[places]].mean(axis=1))).sum(axis=1)
+            chance[places] = (answers * (answers > _FAR_LIKELIER * spread[healthy[places]].mean(axis=1))).sum(axis=1)
         return chance
 
 

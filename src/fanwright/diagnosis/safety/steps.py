@@ -45,12 +45,8 @@ class Safety:
     def __init__(self, belief: Belief, case: Case) -> None:
         self.belief, self.case, self.system = belief, case, case.system
 
-    def objection(self, step: Entry) -> "Rule | None":
-        """Return the first rule that withholds this step."""
-        return next((rule for rule in RULES if rule(self, step)), None)
-
     def allows(self, step: Entry) -> bool:
-        return self.objection(step) is None
+        return not any(rule(self, step) for rule in RULES)
 
     def supposing(self, latest: Latest, suspects: Ints) -> "Safety":
         """Return the judge for a branch of a chart, where this has been found and only these samples are left."""
@@ -77,9 +73,6 @@ class Safety:
         likelihood, best = belief.weight / belief.prior, np.zeros(len(belief.probability))
         np.maximum.at(best, belief.hypothesis, likelihood)
         return likelihood >= np.where(belief.probability >= LIVE, _RULED_OUT * best, inf)[belief.hypothesis]
-
-    def suspects_harmed(self, step: Entry) -> Bools:
-        return self.belief.harmed(step, among=self.is_suspect)
 
 
 def powers_damage(safety: Safety, step: Entry) -> bool:
@@ -140,11 +133,10 @@ def reads_ohms_where_it_was_live(safety: Safety, step: Entry) -> bool:
 
 def harms_a_suspect(safety: Safety, step: Entry) -> bool:
     """By the tables: no overload, blown fuse, battery on a 5 V line or ohmmeter on a live one, in any live suspect."""
-    return bool(safety.suspects_harmed(step).any())
+    return bool(safety.belief.harmed(step, among=safety.is_suspect).any())
 
 
-Rule = Callable[[Safety, Entry], bool]
-RULES: tuple[Rule, ...] = (
+RULES: tuple[Callable[[Safety, Entry], bool], ...] = (
     powers_damage,
     burns_a_hand,
     idles_to_the_brink,
