@@ -10,13 +10,13 @@ from conftest import ONE_RELAY
 import fanwright
 from fanwright.case.entry import Entry
 from fanwright.diagnosis.belief import Belief, Cohort
-from fanwright.diagnosis.likelihood import Likelihood
+from fanwright.diagnosis.likelihood import Likelihood, weighed
 from fanwright.diagnosis.tables.ordinary_driving import Symptoms
 from fanwright.diagnosis.tables.samples import Samples, Sort
 from fanwright.diagnosis.tables.table import Reading
-from fanwright.observations.inspection import Tap
+from fanwright.observations.inspection import Plug, Tap
 from fanwright.observations.instruments import Light
-from fanwright.observations.senses import Blown, Clicks, Turns
+from fanwright.observations.senses import Air, Blown, Clicks, Turns
 from fanwright.system.faults import fault_named
 from fanwright.vehicle.setup import Setup
 
@@ -25,11 +25,13 @@ SLIP, MISREADING, WRONG = 0.011, 0.004, 0.015  # as the priors state them
 ON, OFF = Setup(key="on"), Setup(key="off")
 FUSE, CLICK, SPIN = Blown(("fan_fuse",)), Clicks(("fan_relay",)), Turns(("fan",))
 LIGHT, TAP, MISSING = Light(("fan.+", "ground")), Tap(("fan_relay",)), Clicks(("no_such_relay",))
+PLUG, AIR = Plug(("fan",)), Air(("fan",))
 COIL, BURNT, SEIZED = (fault_named(SYSTEM, name) for name in ("fan_relay:coil-open", "fan_relay:burnt", "fan:seized"))
 LOOSE = replace(COIL, name="fan_relay:coil-open:intermittent", comes_and_goes=True)
 FAULTS = (COIL, BURNT, SEIZED, LOOSE)
 HEALTHY, NO_CLICK, NO_CONTACT, STUCK = range(4)  # the cars, and their hypotheses
 SHOWN = {FUSE: (0, 0, 0, 1), CLICK: (1, 0, 1, 1), SPIN: (1, 1, 1, 0), LIGHT: (99, 0, 0, 99), TAP: (0, 2, 0, 0)}
+SHOWN |= {PLUG: (0, 0, 0, 0), AIR: (2, 2, 2, 2)}
 PRIOR = np.array([0.4, 0.3, 0.2, 0.1])
 
 
@@ -157,6 +159,8 @@ def test_the_same_look_again_rules_out_a_slip_and_no_more(looks, odds):
     [
         ([seen(FUSE, True), seen(FUSE, True, OFF)], WRONG**2),  # another setup
         ([seen(FUSE, True), seen(FUSE, True, renew=("fan_fuse",))], WRONG**2),
+        ([seen(FUSE, True, renew=("fan_fuse",))] * 2, WRONG**2),
+        ([seen(FUSE, True), Entry(ON, (CLICK, FUSE), (True, True), clear_codes=True)], WRONG**2 * (1 + WRONG)),
         ([seen(FUSE, True), seen(CLICK, True, clear_codes=True), seen(FUSE, True)], WRONG**2 * (1 + WRONG)),
         ([seen(FUSE, True, renew=("fan_fuse",)), seen(FUSE, True)], SLIP**2 + MISREADING),
         ([seen(FUSE, True), seen(FUSE, False), seen(FUSE, True)], WRONG**2 * (1 + WRONG)),  # it has varied
@@ -196,6 +200,11 @@ def test_two_faults_show_whichever_a_test_reveals_unless_one_hides_the_other():
     assert fits(PAIRS, seen(SPIN, False)) == close([1, 0])  # nothing hides a part by itself
 
 
+def test_an_answer_that_people_seldom_give_by_mistake_counts_for_more():
+    assert absolute(likelihood(samples(), seen(PLUG, "melted")))[HEALTHY] == close(0.002 + 0.3 * WRONG)
+    assert fits(UNFORESEEN, seen(AIR, "backward"))[-2] == close(0.25 * 0.05)
+
+
 def test_any_answer_fits_a_circuit_that_lacks_the_part():
     assert fits(samples(), seen(MISSING, True)) == close([0.3] * 4)
 
@@ -203,12 +212,16 @@ def test_any_answer_fits_a_circuit_that_lacks_the_part():
 def test_a_fault_that_explains_none_of_the_complaint_is_there_only_by_chance():
     told = likelihood(samples(), seen(CLICK, False), seen(SPIN, True))
     assert told.as_a_complaint().relative / told.relative == close([1, 1, 0.2, 0.2])
+    first = likelihood(samples(), seen(CLICK, False))
+    assert weighed(first, seen(SPIN, True)).relative == close(told.relative)
+    assert weighed(first, seen(SPIN, True), ends_the_complaint=True).relative == close(told.as_a_complaint().relative)
 
 
 def test_how_well_the_reports_fit():
     found = belief(seen(CLICK, False), seen(FUSE, True), sets=[UNFORESEEN])
     assert (found.fewest_misfits, found.fits_a_healthy_car, found.latest) == (1, False, {CLICK: False, FUSE: True})
     assert found.best_fits == close([1, 1])
+    assert found.typical_fits[1] == close(0.1 / 1.2)
     assert found.mean_fits(np.arange(6) < 4, np.array([0, 3, 0, 1, 9, 9])) == close([0.75, 0.25])
     assert found.mean_fits(found.holding(["fan"])) == close([0, 1])
     healthy = found.hypothesis == 0

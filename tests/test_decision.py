@@ -81,10 +81,19 @@ def test_a_repair_is_checked_in_place_of_a_walk_round_until_it_is_confirmed():
     assert (Findings(case).is_repaired, len(case.seen) > 3) == (True, True)
 
 
-def test_a_check_that_would_power_damage_is_not_given():
+def test_a_check_that_would_power_damage_is_left_out():
     case = case_of("cherokee", STILL, {"repaired": "fan_relay"}, {"plug": {"main_fan": "melted"}})
-    step = decide(Findings(case)).step
-    assert step.setup.key != "running" or "main_fan" in step.setup.remove
+    safe = [step for step in Findings(case).repair_check.due if step.setup.key != "running"]
+    found = Findings(replace(case, skipped=tuple(safe)))
+    assert any(step.setup.coolant != "cold" for step in found.repair_check.left_out)
+    assert (found.repair_check.due, found.is_repaired) == ([], False)
+
+
+def test_a_check_that_was_partly_answered_is_not_asked_again():
+    case = case_of("caravan", STILL, {"repaired": "fan_relay"})
+    check = decide(Findings(case)).step
+    found = Findings(case.with_entries(check.partly_answered({check.observations[0]: "off"})))
+    assert (check in found.repair_check.left_out, decide(found).step != check) == (True, True)
 
 
 def test_a_car_that_is_surely_healthy_is_left_alone():
@@ -149,6 +158,13 @@ def test_where_no_circuit_fits_each_part_gets_its_fullest_test_by_itself_and_onc
     by_part = {words["remove"][0]: set(words) & {"fans", "clicks", "ohms"} for words in asked}
     assert len(asked) == len(by_part)
     assert (by_part["fan1"], by_part["relay1"]) == ({"fans"}, {"clicks", "ohms"})
+    assert by_part.keys() == {"fan1", "relay1", "coolant_sensor"}
+
+
+def test_each_part_is_tested_by_itself_in_the_order_of_its_chance_and_never_by_a_look_alone():
+    found = Findings(any_car(ONE_RELAY, *LOST))
+    likeliest = next(group for group in found.belief.presence if group in ("fan1", "relay1", "coolant_sensor"))
+    assert decide(found).step.setup.remove == (likeliest,)
 
 
 @pytest.mark.parametrize(("turns", "reason"), [(True, Reason.PART_ALONE), (False, Reason.INFORMATION)])

@@ -6,6 +6,7 @@ import pytest
 from conftest import any_car, case_of
 
 from fanwright.diagnosis.result import Diagnosis
+from fanwright.observations.inspection import Looks
 
 RUNS, STILL = {"coolant": "hot", "fans": "fast"}, {"coolant": "hot", "fans": "off"}
 PARKED_RUNNING = {"key": "off", "fans": "fast"}
@@ -46,6 +47,10 @@ def driving(name, *entries, **settings):
         ("trans-sport", [dead("pusher_fan")], "with-care", "cooling may be reduced"),
         ("trans-sport", [dead("pusher_fan"), {"fans": "off"}], "no", "may get no cooling"),
         ("trans-sport", [dead("pusher_fan"), {"fans": "off"}, ONE_OF_TWO], "with-care", "cooling may be reduced"),
+        ("cherokee", [STILL, {"coolant": "warm", "turns": {"main_fan": False}}, REPAIRED], "no", "no fan turns freely"),
+        ("cherokee", [STILL, {"looks": {"main_fan": "broken"}}, REPAIRED], "no", "no fan is fit to run"),
+        ("cherokee", [STILL, {"key": "off", "level": "low"}, REPAIRED], "no", "coolant"),
+        ("cherokee", [STILL, {"level": "low"}, REPAIRED, {"key": "off", "level": "full"}], "with-care", "not proven"),
         ("cherokee", [STILL, REPAIRED], "with-care", "the repair is not proven"),
         ("trans-sport", [{"complaint": "sometimes", "fan": "pusher_fan"}, RUNS], "with-care", "it may fail again"),
         ("cherokee", [RUNS, {"codes": ["P1999"]}], "with-care", "we have not weighed P1999"),
@@ -57,6 +62,10 @@ def test_each_reason_to_stop_or_take_care(name, entries, drive, why):
     assert (found.drive, why in found.terms) == (drive, True), found
 
 
+def test_one_broken_fan_of_two_leaves_one_that_is_fit_to_run():
+    assert "no fan is fit" not in driving("trans-sport", ONE_OF_TWO, {"looks": {"pusher_fan": "broken"}}).terms
+
+
 def test_words_that_were_not_understood_call_for_care_and_those_of_heat_for_a_stop():
     assert driving("cherokee", RUNS, unread=("it goes plink",)).drive == "with-care"
     assert driving("cherokee", RUNS, unread=("clouds of steam",)).drive == "no"
@@ -66,7 +75,7 @@ def test_a_confirmed_repair_of_what_overheated_it_clears_it():
     case = case_of("cherokee", STILL, dead("main_fan"), {"peak": "red"}, {"repaired": "main_fan"}, tools=frozenset())
     for step in Diagnosis(case).repair_check.due:
         is_called = step.setup.coolant != "cold" or step.setup.remove or step.setup.ac
-        case = case.with_entry(step.answered(*(["fast" if is_called else "off"] * len(step.observations))))
+        case = case.with_entry(step.answered("sound" if step.observes(Looks) else "fast" if is_called else "off"))
     assert Diagnosis(case).driving.drive == "yes"
 
 

@@ -216,3 +216,59 @@ def test_a_withheld_step_is_never_the_next_one(monkeypatch):
     first = Diagnosis(case).next
     monkeypatch.setattr(steps, "RULES", (*RULES, lambda safety, step: step == first))
     assert Diagnosis(case).next not in (first, None)
+
+
+def test_a_suspect_is_protected_in_every_car_that_fits_it_however_rare_and_in_no_other():
+    """A fan that ran at full speed has no badly corroded feed, though it may have a slightly corroded one."""
+    found = Diagnosis(case_of("cherokee", STILL))
+    dead_motor = found.belief.having(lambda fault: fault.name == "main_fan:open")
+    assert found.planner.safety.is_suspect[dead_motor & found.belief.is_modelled].all()
+    found = Diagnosis(case_of("cherokee", RUNS))
+    corroded = found.belief.having(lambda fault: fault.name == "main_fan.+:corroded") & found.belief.is_modelled
+    assert 0 < found.planner.safety.is_suspect[corroded].mean() < 0.7
+
+
+def test_a_circuit_is_allowed_for_once_its_looks_give_it_a_twentieth_of_the_likeliests_odds():
+    ruled_out = [{"remove": ["coolant_sensor"], "clicks": {"relay1": True}}, volts("relay1.86", "12.5 V", "relay1")]
+    case = any_car({"fans": 1}, STILL, *ruled_out, year=2005)
+    odds, allowed_for = case.odds_by_looks, Diagnosis(case).planner.safety.circuits_to_allow_for
+    plausible = {system for system in odds if odds[system] >= max(odds.values()) / 20}
+    assert len(plausible) > 5
+    assert plausible <= set(allowed_for)
+    assert not any("two-fans" in system.reference for system in allowed_for)
+
+
+def test_one_broken_fan_of_two_bars_only_itself_and_a_broken_blade_bars_both():
+    def bars_the_other_fan(looks):
+        return steps.powers_damage in objections(case_of("trans-sport", {"looks": looks}), fed("pusher_fan"))
+
+    assert not bars_the_other_fan({"puller_fan": "broken"})
+    assert bars_the_other_fan({"blade": "broken"})
+
+
+def test_a_stuck_fan_stays_stuck_through_the_repair_of_something_else_however_the_car_stood():
+    case = cherokee(STILL, {"coolant": "warm", "turns": {"main_fan": False}}, {"repaired": "coil_fuse"})()
+    assert steps.powers_damage in objections(case, fed("main_fan"))
+
+
+def test_the_first_looks_are_subject_to_the_rules_too(monkeypatch):
+    monkeypatch.setattr(steps, "RULES", (lambda safety, step: True,))
+    assert Diagnosis(cherokee(STILL)()).next is None
+
+
+@pytest.mark.parametrize(
+    ("words", "is_a_hybrid", "first"),
+    [
+        (volts("main_fan.+", None, "main_fan"), False, ["BLADES", "HYBRID"]),
+        (volts("main_fan.+", None), False, ["BLADES", "PINS"]),
+        (volts("main_fan.+", None, coolant="warm"), False, ["BLADES", "HEAT"]),
+        (volts("coolant_sensor.signal", None), False, ["PINS", "BLADES"]),
+        (volts("fan_fuse.1", None), False, ["BLADES", "HYBRID"]),
+        (volts("fan_fuse.1", None, coolant="warm"), True, ["HYBRID", "HEAT"]),
+        (fed("main_fan"), True, ["FED_FAN", "HYBRID"]),
+    ],
+)
+def test_the_gravest_warnings_come_first(words, is_a_hybrid, first):
+    case = case_of("cherokee")
+    warnings = steps.gravest_first(case.system, entry_in(case, words, answered=False), is_a_hybrid)
+    assert [each.name for each in warnings[:2]] == first

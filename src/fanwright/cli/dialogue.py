@@ -119,7 +119,7 @@ def _answer(screen: Screen, kept: CaseFile) -> bool:
             kept.answer(diagnosis.repair)
             return True
     if step := diagnosis.next:
-        _each_in_turn(diagnosis.system, step, kept, screen.is_one_test)
+        _each_in_turn(screen, step, kept)
     return bool(step)
 
 
@@ -173,7 +173,7 @@ def _place(system: System, place: Place, removed: Collection[str]) -> str:
     return str(choose(f"{place.label}: where?", points, read=str))
 
 
-def _each_in_turn(system: System, step: Entry, kept: CaseFile, as_one: bool) -> None:
+def _each_in_turn(screen: Screen, step: Entry, kept: CaseFile) -> None:
     """Any one look of several may be skipped. Where they are one test, to skip the first is to skip it all.
 
     Each is saved as it is given. Until then, it is neither answered nor skipped.
@@ -181,9 +181,9 @@ def _each_in_turn(system: System, step: Entry, kept: CaseFile, as_one: bool) -> 
     answers: dict[Observation, Answer] = {}
     for count, observation in enumerate(step.observations, 1):
         try:
-            answers[observation] = _answer_to(system, observation)
+            answers[observation] = _answer_to(screen.diagnosis.system, observation)
         except Aside as aside:
-            if str(aside) != "skip" or (as_one and not answers):
+            if str(aside) != "skip" or screen.is_skipped(answers):
                 raise
         kept.answer(*entries_for(step, answers, count))
 

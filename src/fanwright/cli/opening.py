@@ -31,12 +31,22 @@ def _answered(opening: Opening) -> Opening:
         else:
             answered = ask(question.prompt, opening.with_answer)
     except Aside as aside:
-        if str(aside) == "quit":
-            raise
-        return {"skip": opening.with_answer(UNKNOWN), "undo": opening.without_last_answer()}.get(str(aside), opening)
+        return _after(aside, opening)
     if question.key == "car" and str(answered.case.car):
         show([Paragraph(f"Taken as: {answered.case.car}", "quiet")])
     return answered
+
+
+def _after(aside: Aside, opening: Opening) -> Opening:
+    match str(aside):
+        case "skip":
+            return opening.with_answer(UNKNOWN)
+        case "undo":
+            return opening.without_last_answer()
+        case "own":
+            show([Paragraph("You can add a reading of your own after these first questions.", "quiet")])
+            return opening
+    raise aside
 
 
 def _before(opening: Opening, key: str) -> list[Block]:

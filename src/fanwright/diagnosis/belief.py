@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from fanwright.arrays import Bools, Floats, Ints, alike
 from fanwright.case.entry import Entry
-from fanwright.diagnosis.likelihood import MISFIT, Likelihood, reports_in
+from fanwright.diagnosis.likelihood import MISFIT, Fit, Likelihood, reports_in
 from fanwright.diagnosis.tables.car_specs import NONE
 from fanwright.diagnosis.tables.circuit import Circuit
 from fanwright.diagnosis.tables.ordinary_driving import Symptoms
@@ -23,7 +23,7 @@ from fanwright.system.model import System
 
 K = TypeVar("K", bound=Hashable)
 _NEGLIGIBLE = 1e-9  # a sample's chance
-_COHORTS_TO_IMAGINE = 4  # an answer in. A real one is weighed in them all
+_COHORTS_TO_IMAGINE = 4  # an imagined answer is weighed in only the likeliest few; a real one in them all
 
 
 class Cohort(NamedTuple):
@@ -82,10 +82,10 @@ class Belief:
 
     def having(self, test: Callable[[Fault], bool]) -> Bools:
         """Return the samples with a fault that passes."""
-        return self._with_any(np.array([*map(test, self.faults), False]))[self.hypothesis]
+        return self._hypotheses_having(test)[self.hypothesis]
 
-    def _with_any(self, passes: Bools) -> Bools:
-        """By hypothesis. The last of `passes` is for NONE."""
+    def _hypotheses_having(self, test: Callable[[Fault], bool]) -> Bools:
+        passes = np.array([*map(test, self.faults), False])  # the last is for NONE
         return np.asarray(np.any([passes[column] for column in self._hypotheses.T], axis=0))
 
     def holding(self, groups: Collection[str]) -> Bools:
@@ -113,7 +113,7 @@ class Belief:
 
     def chance_of(self, test: Callable[[Fault], bool]) -> float:
         """Return the chance of a fault that passes."""
-        return float(self.probability @ self._with_any(np.array([*map(test, self.faults), False])))
+        return float(self.probability @ self._hypotheses_having(test))
 
     def chance_in_any(self, groups: Collection[str]) -> float:
         return self.chance_of(lambda fault: fault.group in groups)
@@ -175,7 +175,7 @@ class Belief:
 
     @cached_property
     def latest(self) -> dict[Observation, Answer]:
-        """What each observation last gave, in whatever setup."""
+        """What each observation last gave, in whatever setup, of those that still count after any repair."""
         return {report.observation: report.answer for report in self.reports}
 
     def mean_fits(self, among: Bools, weight: Floats | None = None) -> Floats:
@@ -207,16 +207,16 @@ class Belief:
     @cached_property
     def healthy_fits(self) -> Floats:
         """How well each report fits a healthy car."""
-        return self._before_any_report("healthy")
+        return self._mean_over_circuits(lambda fit: fit.healthy)
 
     @cached_property
     def typical_fits(self) -> Floats:
         """How well each report fits a car of which nothing else is known."""
-        return self._before_any_report("typical")
+        return self._mean_over_circuits(lambda fit: fit.typical)
 
-    def _before_any_report(self, figure: str) -> Floats:
+    def _mean_over_circuits(self, figure: Callable[[Fit], float]) -> Floats:
         singles = [each for each in self.cohorts if len(each.likelihood.samples.healthy)]
-        figures = np.array([[getattr(fit, figure) for fit in each.likelihood.fits] for each in singles])
+        figures = np.array([list(map(figure, each.likelihood.fits)) for each in singles])
         return np.asarray(np.average(figures, axis=0, weights=[each.odds for each in singles]))
 
     @cached_property

@@ -1,4 +1,4 @@
-"""The one place where the next step is chosen. `_in_order` lists all that may be due, and the first of it is."""
+"""The one place where the next step is chosen. `_in_order` lists all that may be due, and the first that is safe is."""
 
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
@@ -44,7 +44,8 @@ def decide(found: Findings) -> Action | None:
     """Return the one step that is due, or None if there is a verdict or no step is worth doing."""
     if found.case.is_out_of_scope or found.verdict == "fault":
         return None
-    return next((Action(step, reason) for reason, steps in _in_order(found) for step in steps), None)
+    due = (Action(step, reason) for reason, steps in _in_order(found) for step in steps)
+    return next((action for action in due if found.planner.safety.allows(action.step)), None)
 
 
 def _in_order(found: Findings) -> Iterator[tuple[Reason, Iterable[Entry]]]:
@@ -55,7 +56,7 @@ def _in_order(found: Findings) -> Iterator[tuple[Reason, Iterable[Entry]]]:
     yield Reason.CIRCUIT, _unasked(found, "fans")  # every look at them depends on how many there are
     yield Reason.SECOND_LOOK, filter(planner.may_do, (report.entry.step for report in found.unexplained))
     if found.repair_check:
-        yield Reason.REPAIR_CHECK, filter(planner.safety.allows, found.repair_check.due)
+        yield Reason.REPAIR_CHECK, found.repair_check.due
     else:
         yield (
             Reason.FIRST_LOOK,

@@ -86,7 +86,7 @@ class Opening:
         if question is _UNDERSTOOD and answer == "no":
             answers = {key: each for key, each in answers.items() if key in _OF_THE_CAR}
         answered = replace(self, answers=complaints.with_units(answers))
-        assert answered.case
+        _ = answered.case  # which raises the error
         return answered
 
     def without_last_answer(self) -> "Opening":
@@ -152,16 +152,20 @@ class Screen:
 
     @property
     def is_one_test(self) -> bool:
-        """Whether to skip its first look is to skip them all. Of several looks round the car, each stands alone."""
+        """Whether its questions belong together. If not, as in the walk round, each can be skipped by itself."""
         assert self.step
         are_looks = all(each.by_eye or each.tool for each in self.step.observations)
         return self.step in self.diagnosis.menu.place or not are_looks
 
+    def is_skipped(self, answers: Mapping[Observation, Answer]) -> bool:
+        """Say whether the whole step is skipped, once its first question has been asked."""
+        assert self.step
+        return self.is_one_test and self.step.observations[0] not in answers
+
     def answered(self, answers: Mapping[Observation, Answer]) -> Case:
         """Return the next case. An observation that has no answer was skipped."""
         assert self.step
-        is_skipped = self.is_one_test and self.step.observations[0] not in answers
-        return self.case.with_entries(entries_for(self.step, {} if is_skipped else answers))
+        return self.case.with_entries(entries_for(self.step, {} if self.is_skipped(answers) else answers))
 
     def repaired(self) -> Case:
         """Return the next case, once all that was found has been repaired."""

@@ -133,5 +133,5 @@ class Findings:
         """Reports that fit no car at all, and have not been checked again. Any car may have some harmless damage."""
         reports = zip(self.belief.reports, self.belief.best_fits, strict=True)
         misfits = [report for report, fit in reports if fit < MISFIT and not report.observation.by_eye]
-        times_tried = Counter((report.entry.setup, report.observation) for report in misfits and self.belief.reports)
+        times_tried = Counter((report.entry.setup, report.observation) for report in self.belief.reports)
         return [report for report in misfits if times_tried[report.entry.setup, report.observation] == 1]

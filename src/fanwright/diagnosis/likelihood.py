@@ -18,7 +18,7 @@ from fanwright.diagnosis.tables.table import Reading, State, Table
 from fanwright.observations.observation import Observation
 from fanwright.observations.scales import Answer
 
-Floats: TypeAlias = NDArray[np.floating[Any]]  # of less than the usual precision, as there are many
+Fits: TypeAlias = NDArray[np.floating[Any]]  # by sample, in less than the usual precision, as there are many
 MISFIT = 0.01  # a fit below this means that the report would have to be wrong
 _EXPLAINS = 1.5  # times the fit to a healthy car
 _LEAST = 1e-30  # of the likeliest sample's. Smaller numbers are slow to work with
@@ -31,6 +31,7 @@ class Report:
     entry: Entry
     observation: Observation
     answer: Answer
+    opens_its_entry: bool
 
     @cached_property
     def look(self) -> tuple[object, ...]:
@@ -48,14 +49,14 @@ class Report:
 
 
 def reports_in(*entries: Entry) -> list[Report]:
-    return [Report(entry, *result) for entry in entries for result in entry.results]
+    return [Report(entry, *result, place == 0) for entry in entries for place, result in enumerate(entry.results)]
 
 
 class Fit(NamedTuple):
     """How well one report fits, from 0 to 1."""
 
     report: Report
-    by_sample: Floats  # in half precision, as these are most of a diagnosis's memory
+    by_sample: Fits  # in half precision, as these are most of a diagnosis's memory
     best: float  # of the samples that we model
     typical: float  # on average, before any report
     healthy: float  # on average, of the healthy samples
@@ -69,7 +70,7 @@ class Likelihood:
     samples: Samples
     thermometer: str
     state: State
-    relative: Floats  # to the likeliest sample's
+    relative: Fits  # to the likeliest sample's
     misfits: Ints  # how many reports would have to be wrong
     log_scale: float = 0.0  # of the likeliest sample's
     fits: tuple[Fit, ...] = ()
@@ -95,7 +96,7 @@ class Likelihood:
             later = later._with_report(report, fit)
         return replace(later, state=self.table.after(self.state, step, self.thermometer))
 
-    def gain_from(self, entry: Entry) -> Floats:
+    def gain_from(self, entry: Entry) -> Fits:
         """Return what one more entry would multiply each sample's likelihood by."""
         return np.asarray(np.prod([self._allowing_for_mistakes(*each) for each in self.fits_of(entry)], axis=0))
 
@@ -105,7 +106,7 @@ class Likelihood:
         weight = np.where(explains | (self.samples.symptoms.noticed == 0), 1, np.float32(priors.UNMENTIONED))
         return replace(self, relative=self.relative * weight)
 
-    def _with_report(self, report: Report, fit: Floats) -> "Likelihood":
+    def _with_report(self, report: Report, fit: Fits) -> "Likelihood":
         samples, relative = self.samples, self.relative * self._allowing_for_mistakes(report, fit)
         most, healthy = relative.max(), samples.prior[samples.healthy]
         summary = Fit(
@@ -123,7 +124,7 @@ class Likelihood:
             fits=(*self.fits, summary),
         )
 
-    def _allowing_for_mistakes(self, report: Report, fit: Floats) -> Floats:
+    def _allowing_for_mistakes(self, report: Report, fit: Fits) -> Fits:
         """The same look again, with the same answer, rules out a slip and no more: unless the fault comes and goes."""
         observation = report.observation
         slack = observation.fallibility * (1 if report.is_commonplace else priors.IF_UNCOMMON)
@@ -138,7 +139,7 @@ class Likelihood:
         again = _as_one_look([*agreeing, fit], slack) / _as_one_look(agreeing, slack)
         return np.where(self.samples.sort == Sort.INTERMITTENT, afresh, again)
 
-    def fits_of(self, entry: Entry) -> Iterator[tuple[Report, Floats]]:
+    def fits_of(self, entry: Entry) -> Iterator[tuple[Report, Fits]]:
         """Yield each of an entry's reports with how well it would fit each sample, if it were done now."""
         step = as_done_in(self.table.system, entry.step)
         readings = dict(zip(step.observations, self.table.readings(self.state, step, self.thermometer), strict=True))
@@ -155,9 +156,9 @@ class _FitsBySort:
 
     def __init__(self, so_far: Likelihood) -> None:
         self._system, self._samples, self._misfits = so_far.table.system, so_far.samples, so_far.misfits
-        self._is_there: Floats | float = priors.THERE_NOW  # an intermittent fault, by the entry's reports so far
+        self._is_there: Fits | float = priors.THERE_NOW  # an intermittent fault, by the entry's reports so far
 
-    def fits(self, report: Report, reading: Reading) -> Floats:
+    def fits(self, report: Report, reading: Reading) -> Fits:
         samples, by_car = self._samples, self._fit_by_car(report, reading)
         fits = by_car.take(samples.car)
         for sort, span in samples.spans.items():
@@ -171,12 +172,12 @@ class _FitsBySort:
                 )
         return fits
 
-    def _fit_by_car(self, report: Report, reading: Reading) -> Floats:
+    def _fit_by_car(self, report: Report, reading: Reading) -> Fits:
         by_value = np.empty(len(reading.values), np.float32)
         by_value[:] = report.observation.fit(self._system, reading.values, report.answer)
         return by_value.take(reading.by_car)
 
-    def _intermittent(self, report: Report, reading: Reading, by_car: Floats, span: slice) -> Floats:
+    def _intermittent(self, report: Report, reading: Reading, by_car: Fits, span: slice) -> Fits:
         """The reports of one entry see the fault in one state, so each tells which that is for the next."""
         if_gone = by_car.take(self._samples.other[span])
         if (values := report.observation.when_it_comes_and_goes(reading.values)) is not reading.values:
@@ -188,15 +189,15 @@ class _FitsBySort:
         self._is_there = self._is_there * (if_there + priors.WRONG_REPORT) / (fits + priors.WRONG_REPORT)
         return fits
 
-    def _loosely(self, report: Report, fits: Floats, has_differed: Bools) -> Floats:
+    def _loosely(self, report: Report, fits: Fits, has_differed: Bools) -> Fits:
         """A car that we do not model may upset any report but that of a part by itself. So only those make us sure."""
         if report.observation.stands_alone(report.entry.setup):
             return fits
         upset = np.where(has_differed, priors.UPSET_OFTEN, priors.UPSET_AT_FIRST)
-        if_upset: Floats = (priors.IF_UPSET if report.is_commonplace else priors.UNCOMMON_IF_UPSET) - fits
+        if_upset: Fits = (priors.IF_UPSET if report.is_commonplace else priors.UNCOMMON_IF_UPSET) - fits
         return fits + if_upset * upset
 
-    def _pair(self, report: Report, reading: Reading, first: Floats, second: Floats) -> Floats:
+    def _pair(self, report: Report, reading: Reading, first: Fits, second: Fits) -> Fits:
         """Two faults show whichever of them the test reveals, unless the one hides the other."""
         samples = self._samples
         bins = np.full(len(reading.values), report.observation.scale_in(self._system).classes(reading.values))
@@ -204,22 +205,22 @@ class _FitsBySort:
         shows = by_car != by_car[samples.twin]
         hidden = 0.0 if report.observation.stands_alone(report.entry.setup) else priors.HIDDEN_BY_ANOTHER
         # The first one's share: all if only it shows, none if only the second does, and otherwise half.
-        share: Floats = 0.5 + (0.5 - hidden) * (shows[samples.car].astype(np.float32) - shows[samples.other])
+        share: Fits = 0.5 + (0.5 - hidden) * (shows[samples.car].astype(np.float32) - shows[samples.other])
         return share * first + (1 - share) * second
 
 
 def _same_looks(earlier: Sequence[Fit], report: Report) -> Iterator[Fit]:
     """Yield the earlier fits of the same look, back to the last new fuse or cleared code."""
-    later = report.entry
+    later = report
     for fit in reversed(earlier):
-        if fit.report.entry is not later and (later.renew or later.clear_codes):
+        if later.opens_its_entry and (later.entry.renew or later.entry.clear_codes):
             return
-        later = fit.report.entry
+        later = fit.report
         if fit.report.look == report.look:
             yield fit
 
 
-def _as_one_look(fits: Sequence[Floats], slack: float) -> Floats:
+def _as_one_look(fits: Sequence[Fits], slack: float) -> Fits:
     """Return the likelihood of reports that agree. Each that misfits is a slip, or else all are one misreading."""
     if len(fits) == 1:
         return fits[0] + slack * priors.WRONG_REPORT
@@ -228,9 +229,10 @@ def _as_one_look(fits: Sequence[Floats], slack: float) -> Floats:
 
 
 @lru_cache(maxsize=400)
-def weighed(before: Likelihood, entry: Entry | None) -> Likelihood:
-    """Weigh an entry or, with none, close the complaint. A case grows by one entry, so its others are found here."""
-    return before.after(entry) if entry else before.as_a_complaint()
+def weighed(before: Likelihood, entry: Entry, ends_the_complaint: bool = False) -> Likelihood:
+    """Weigh one more entry. A case grows by one at a time, so all its others are found in this cache."""
+    later = before.after(entry)
+    return later.as_a_complaint() if ends_the_complaint else later
 
 
-unweighed = lru_cache(maxsize=64)(Likelihood.before_any_report)
+at_first = lru_cache(maxsize=64)(Likelihood.before_any_report)

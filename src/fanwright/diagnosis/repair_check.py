@@ -1,6 +1,6 @@
 """Whether a repair has worked."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -15,8 +15,10 @@ from fanwright.diagnosis.tables.repair_tests import repair_checks
 from fanwright.diagnosis.tables.sound_car import bad_results
 from fanwright.observations.cooling import Level
 from fanwright.observations.inspection import Tap
+from fanwright.observations.observation import Observation
 from fanwright.observations.senses import Fans
 from fanwright.system.outside_faults import UNPLUGGED, outside_faults
+from fanwright.vehicle.setup import Setup
 
 _PASSES = 0.3  # the fit of a check's result to a healthy car
 NORMAL = 0.5  # the least chance of a healthy car that is called so
@@ -53,18 +55,31 @@ def repair_check(case: Case, planner: Planner) -> RepairCheck | None:
         return None
     since, belief = case.seen[case.last_repair :], planner.belief
     steps = checks_after(planner.menu, since[0].repaired, replace(case, seen=case.seen[: case.last_repair]))
-    undone = [step for step in steps if step not in {entry.step for entry in since}]
-    warm_ups = [
-        step for step in undone if step.setup.coolant != "cold"
-    ]  # to skip one is no reason not to look while cold
-    left_out = [step for step in undone if step in case.skipped or (step in warm_ups and planner.was_skipped(step))]
-    to_do = [step for step in undone if step not in left_out]
+    answered = _looks_in(since)
+    undone = [step for step in steps if not _looks_in([step]) <= answered]
+    to_do = [step for step in undone if not _was_skipped(step, case, planner)]
+    if not any(map(planner.safety.allows, to_do)):  # until then, the safe ones may yet clear the others
+        to_do = []
+    left_out = [step for step in undone if step not in to_do]
     fits = zip(belief.reports, belief.healthy_fits, strict=True)
-    has_failed = any(fit < _PASSES for report, fit in fits if report.entry in since and report.entry.step in steps)
+    has_failed = any(
+        fit < _PASSES for report, fit in fits if report.entry in since and _looks_in([report.entry]) <= _looks_in(steps)
+    )
     stays_still = has_failed and _no_fan_starts_by_heat(since)
     has_gaps = bool(left_out) or not steps or stays_still
     status = _status(belief, has_failed or not belief.fits_a_healthy_car, bool(to_do), has_gaps)
     return RepairCheck(status, len(steps), to_do, left_out, stays_still)
+
+
+def _looks_in(entries: Iterable[Entry]) -> set[tuple[Setup, Observation]]:
+    return {(entry.setup, observation) for entry in entries for observation in entry.observations}
+
+
+def _was_skipped(check: Entry, case: Case, planner: Planner) -> bool:
+    """Say whether any of it was. To skip a warm-up is no reason not to look while cold."""
+    if _looks_in([check]) & _looks_in(case.skipped):
+        return True
+    return check.setup.coolant != "cold" and planner.was_skipped(check)
 
 
 def checks_after(menu: Menu, repaired: Collection[str], before: Case) -> list[Entry]:

@@ -108,10 +108,10 @@ def forecast_of(cohort: Cohort, places: Ints, menu: Menu, progress: Progress) ->
     sort = samples.sort[places][:, None]
     is_gone = (sort == Sort.INTERMITTENT) & (np.arange(len(places)) % 2 == 1)[:, None]  # for every other one
     bins = np.where(is_gone | ((sort == Sort.PAIR) & (first == healthy)), second, first)
-    loose = np.flatnonzero(sort == Sort.INTERMITTENT)
-    for place, observation in menu.provoking.items() if len(loose) else ():
+    intermittent = np.flatnonzero(sort == Sort.INTERMITTENT)
+    for place, observation in menu.provoking.items() if len(intermittent) else ():
         if first[0, place] != CANNOT_BE_DONE:
-            bins[loose, place] = observation.when_it_comes_and_goes(first[loose, place].astype(float))
+            bins[intermittent, place] = observation.when_it_comes_and_goes(first[intermittent, place].astype(float))
     return bins
 
 

@@ -11,11 +11,10 @@ from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.diagnosis import priors
 from fanwright.diagnosis.belief import Belief, Cohort, summed
-from fanwright.diagnosis.likelihood import Likelihood, unweighed, weighed
+from fanwright.diagnosis.likelihood import Likelihood, at_first, weighed
 from fanwright.diagnosis.overheats import overheat_in
 from fanwright.diagnosis.proof import bearing
 from fanwright.diagnosis.tables.circuit import Circuit, circuits_of
-from fanwright.diagnosis.tables.samples import Samples
 from fanwright.diagnosis.view import MOST_PLANNED_FOR
 from fanwright.observations.complaint import NOISY
 from fanwright.observations.cooling import Level
@@ -33,7 +32,7 @@ from fanwright.vehicle.setup import Setup
 
 Odds = Mapping[Circuit, float]
 _POSSIBLE, _WORTH_PAIRS = 0.006, 0.3  # of the likeliest description's chance
-_WORK = 3200  # over the square of an entry's number: the most descriptions that are weighed against the next
+_WORK = 3200  # after n entries, at most this / n² descriptions are kept
 _EXPLAINS, _SURELY = 0.5, 0.9
 _PUT_RIGHT_WITH_ANY_REPAIR = (Blown, Fuses, Level)
 
@@ -41,9 +40,8 @@ _PUT_RIGHT_WITH_ANY_REPAIR = (Blown, Fuses, Level)
 def belief_in(case: Case, progress: Progress = unwatched) -> Belief:
     entries = (*_implied_peak(case), *_entries_that_count(case))
     opening = _opening(entries) if case.last_repair is None else 0
-    in_order = [*entries[:opening], *[None] * bool(opening), *entries[opening:]]
     before = _odds_of_circuits(case)
-    singles = _surviving(before, in_order, case.thermometer, progress)
+    singles = _surviving(before, entries, opening, case.thermometer, progress)
     cohorts = _cohorts(before, singles)
     if all(likelihood.fewest_misfits for likelihood in singles.values()):
         cohorts += _with_two_faults(cohorts, entries, case.thermometer)
@@ -59,7 +57,7 @@ def _odds_of_fault(new_parts: Mapping[str, float], is_repaired: bool, is_noisy: 
 
 
 def _surviving(
-    before: Odds, entries: Sequence[Entry | None], thermometer: str, progress: Progress
+    before: Odds, entries: Sequence[Entry], opening: int, thermometer: str, progress: Progress
 ) -> dict[Circuit, Likelihood]:
     """Weigh the entries in turn. A circuit that one all but rules out is spared the later ones.
 
@@ -68,18 +66,14 @@ def _surviving(
     left: dict[Circuit, Likelihood] = {}
     for count, circuit in enumerate(before):
         progress(count / len(before) / 2)
-        left[circuit] = _at_first(circuit, circuit.table.samples, thermometer)
+        left[circuit] = at_first(circuit.table, circuit.table.samples, thermometer)
     for count, entry in enumerate(entries):
         for place, (circuit, likelihood) in enumerate(left.items()):
             progress(0.5 + (count + place / len(left)) / len(entries) / 2)
-            left[circuit] = weighed(likelihood, entry and circuit.translated(entry))
+            left[circuit] = weighed(likelihood, circuit.translated(entry), ends_the_complaint=count + 1 == opening)
         most = max(_WORK // (count + 1) ** 2, 2)
         left = {circuit: left[circuit] for circuit in _within(_POSSIBLE, _odds_now(before, left), most)}
     return left
-
-
-def _at_first(circuit: Circuit, samples: Samples, thermometer: str) -> Likelihood:
-    return unweighed(circuit.table, samples, thermometer)
 
 
 def _odds_now(before: Odds, likelihoods: Mapping[Circuit, Likelihood]) -> Odds:
@@ -111,7 +105,7 @@ def _with_two_faults(singles: Sequence[Cohort], entries: Sequence[Entry], thermo
     before = {each.circuit: each.odds for each in singles}
     now = _odds_now(before, {each.circuit: each.likelihood for each in singles})
     for circuit in _within(_WORTH_PAIRS, now, most=2):
-        likelihood = _at_first(circuit, circuit.table.pairs, thermometer)
+        likelihood = at_first(circuit.table, circuit.table.pairs, thermometer)
         for entry in entries:
             likelihood = weighed(likelihood, circuit.translated(entry))
         yield Cohort(circuit, likelihood, before[circuit])
@@ -120,7 +114,7 @@ def _with_two_faults(singles: Sequence[Cohort], entries: Sequence[Entry], thermo
 def _odds_of_circuits(case: Case) -> Odds:
     """Return their odds before the entries that count. What the tests before a repair showed of them still holds."""
     if case.last_repair is None:
-        odds = {system: odds * _odds_of_its_parts(case, system) for system, odds in case.odds_by_looks.items()}
+        odds = {system: by_looks * _odds_of_its_parts(case, system) for system, by_looks in case.odds_by_looks.items()}
         numbered = {each: odds[system] * each.numbering.chance for system in odds for each in circuits_of(system)}
         return {circuit: numbered[circuit] for circuit in _within(_POSSIBLE, numbered)}
     earlier = _before_the_repair(case)
@@ -171,7 +165,8 @@ def _of_other_parts(case: Case, place: int) -> Entry:
 
     def still_holds(observation: Observation) -> bool:
         tested = bearing(case.system_for(entry), entry.step, observation).tests
-        is_at_rest = (entry.setup.key, entry.setup.coolant) == ("off", "cold") or not observation.in_a_setup
+        is_of_a_state = observation.in_a_setup and not observation.by_eye
+        is_at_rest = (entry.setup.key, entry.setup.coolant) == ("off", "cold") or not is_of_a_state
         is_lasting = not isinstance(observation, _PUT_RIGHT_WITH_ANY_REPAIR) and not entry.setup.swap
         return bool(tested) and tested.isdisjoint(repaired_since) and is_at_rest and is_lasting
 

@@ -7,9 +7,12 @@ from fanwright.case.file import Case
 from fanwright.diagnosis.belief import Belief
 from fanwright.diagnosis.overheats import has_run_hot, overheat_in, sensor_lies
 from fanwright.diagnosis.repair_check import NORMAL, RepairCheck, Status
-from fanwright.diagnosis.safety.steps import stuck_fans
+from fanwright.diagnosis.safety.steps import broken_fans, stuck_fans
 from fanwright.diagnosis.safety.unweighed import open_questions, unweighed_codes
 from fanwright.diagnosis.weighing import unexplained_overheat
+from fanwright.observations.cooling import Level
+from fanwright.observations.observation import Observation
+from fanwright.observations.scales import Answer
 from fanwright.observations.senses import Direct, Fans
 from fanwright.observations.visible_parts import Sight
 from fanwright.overheating import Drive
@@ -83,16 +86,23 @@ def _forbidden_by_a_report(case: Case, belief: Belief, doubts: Doubts) -> Drivin
         return Driving(Drive.NO, "Do not drive it: it has overheated, and that is yet to be explained and repaired.")
     if overheat_in(case) and not (doubts.repair and doubts.repair.status is Status.CONFIRMED):
         return Driving(Drive.NO, "Do not drive it until the repair is confirmed: it has overheated.")
-    dangers = [observation.danger(answer) for observation, answer in belief.latest.items()]
+    dangers = [observation.danger(answer) for observation, answer in (belief.latest | _last_level(case)).items()]
     dangers += [question.why for question in open_questions(case) if question.forbids_driving]
     is_said_to_run_hot = case.is_out_of_scope and any(report.answer in _RUNS_HOT for report in belief.reports)
     if (has_run_hot(case) or is_said_to_run_hot) and all(entry.recalled for entry in case.seen if entry.observes(Fans)):
         dangers.append("it has run hot, and its fans have not been tested")
     if stuck_fans(belief.latest) >= set(case.system.fans):
         dangers.append("no fan turns freely, so a hot engine may get no cooling")
+    elif set(case.system.fans) <= stuck_fans(belief.latest) | broken_fans(case.system, belief.latest):
+        dangers.append("no fan is fit to run, so a hot engine may get no cooling")
     if reasons := list(dict.fromkeys(filter(None, dangers))):
         return Driving(Drive.NO, f"Do not drive it yet: {'; '.join(reasons)}.")
     return None
+
+
+def _last_level(case: Case) -> dict[Observation, Answer]:
+    """A repair may have come with a top-up, but low coolant counts until it has been looked at again."""
+    return {seen: answer for entry in case.seen for seen, answer in entry.results if isinstance(seen, Level)}
 
 
 def _forbidden_by_the_suspects(case: Case, belief: Belief, doubts: Doubts) -> Driving | None:

@@ -2,6 +2,8 @@
 
 To add a rule, write a function that says whether it objects to a step, and list it in `RULES`. To add a warning,
 give it a `Hazard`, and say in `hazards` where it applies.
+
+`belief.latest` and `belief.entries` hold only what still counts after a repair. `case.seen` holds everything.
 """
 
 import re
@@ -152,6 +154,12 @@ RULES: tuple[Callable[[Safety, Entry], bool], ...] = (
 
 def stuck_fans(latest: Latest) -> set[str]:
     return {each.name for each, turns in latest.items() if isinstance(each, Turns) and not turns}
+
+
+def broken_fans(system: System, latest: Latest) -> set[str]:
+    """Return those that were named as broken. With one fan, any broken blade or motor is its own."""
+    broken = (units for each, units in damage(system, latest).items() if latest[each] == "broken")
+    return {units[0] for units in broken if len(units) == 1}
 
 
 def damage(system: System, latest: Latest) -> dict[Observation, tuple[str, ...]]:

@@ -103,14 +103,14 @@ def steps_for(description: System, tools: frozenset[str], limit: float) -> list[
     """List the steps for the fullest kit that goes about things the same way, and keep those that these tools allow."""
     if not tools & {"meter", "test-light"}:
         tools -= {"jumper"}  # before a jumper goes into a socket, its cavities must be identified
-    changes_the_way = {
+    changes_other_steps = {
         "meter": "test-light" in tools,  # a light is then put to more use
         "jumper": bool(description.trips),  # it can stand in for a switch
         "scan-tool": description.computer.can_be_scanned and not description.family,  # it can command the fans
     }
-    kit = frozenset(tool for tool in TOOLS if tool in tools or not changes_the_way.get(tool))
+    kit = frozenset(tool for tool in TOOLS if tool in tools or not changes_other_steps.get(tool))
     listing = partial(generic_steps if description.family else candidate_steps, description, kit, limit)
-    steps = table_of(description).kept(listing, "steps", *sorted(kit), limit)
+    steps = table_of(description).stored(listing, "steps", *sorted(kit), limit)
     return [step for step in steps if step.tools <= tools]
 
 

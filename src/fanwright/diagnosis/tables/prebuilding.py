@@ -37,7 +37,7 @@ def compile_whole(system: System) -> None:
             repair_checks(Menu(circuits_of(system)[0], tools, system.stop_at))
         return True
 
-    table.kept(filled, "whole")
+    table.stored(filled, "whole")
 
 
 @cache
@@ -62,7 +62,7 @@ def compiling_meanwhile(systems: Iterable[System]) -> Iterator[None]:
     if not sys.stdin.isatty():
         yield
         return
-    command = [sys.executable, "-m", __package__, *(system.reference for system in systems)]
+    command = [sys.executable, "-P", "-m", __package__, *(system.reference for system in systems)]
     quiet = subprocess.DEVNULL
     with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet) as process:
         try:

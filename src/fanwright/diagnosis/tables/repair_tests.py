@@ -23,7 +23,7 @@ _LAST_RESORT_MINUTES = 20
 def repair_checks(menu: Menu) -> list[Entry]:
     """Return the tests that prove any repair. They take many solves to choose, so they are kept with the table."""
     name = ("checks", menu.circuit.numbering.exchanged, *menu.name)
-    return menu.circuit.table.kept(partial(_chosen, menu), *name)
+    return menu.circuit.table.stored(partial(_chosen, menu), *name)
 
 
 def _chosen(menu: Menu) -> list[Entry]:

@@ -50,7 +50,7 @@ class Samples:
     departure: Ints
     prior: Floats  # on a scale that all of a circuit's samples share
     symptoms: Symptoms
-    misfits_forgiven: int  # how many a sample may have, and still convict a part by the wiring. At -1, none convicts
+    misfits_forgiven: int  # the most that a sample may have and still convict by its wiring; -1 if it never may
 
     @cached_property
     def spans(self) -> dict[Sort, slice]:
@@ -75,8 +75,8 @@ def samples_of(system: System, cars: Cars) -> Samples:
     may_come_and_go = np.array(
         [len(a.faults) == 1 and faults[a.faults[0]].mode.may_come_and_go for a in specs.ailments]
     )
-    loose = described[(may_come_and_go[specs.ailment] & (symptoms.noticed > 0))[described]]
-    blocks = (np.arange(len(cars)), loose, described, specs.sound[:_UNKNOWN_CARS])
+    intermittent = described[(may_come_and_go[specs.ailment] & (symptoms.noticed > 0))[described]]
+    blocks = (np.arange(len(cars)), intermittent, described, specs.sound[:_UNKNOWN_CARS])
     unforeseen = priors.UNLIKE_ITS_FAMILY if system.family else priors.NOT_AS_DESCRIBED
     totals = (1.0, (1 - priors.HEALTHY) * priors.COMES_AND_GOES, unforeseen, priors.SOMETHING_ELSE)
     car, sort = np.concatenate(blocks), np.repeat(range(len(blocks)), list(map(len, blocks)))
@@ -86,7 +86,7 @@ def samples_of(system: System, cars: Cars) -> Samples:
     more = np.full((len(more_faults), steady.shape[1]), NONE)
     more[:, 0] = len(faults) + np.arange(len(more_faults))
     hypothesis = specs.ailment[car]
-    hypothesis[sort == Sort.INTERMITTENT] = len(steady) + steady[specs.ailment[loose], 0]
+    hypothesis[sort == Sort.INTERMITTENT] = len(steady) + steady[specs.ailment[intermittent], 0]
     hypothesis[sort == Sort.UNKNOWN_FAULT] = len(steady) + len(faults)
     return Samples(
         faults=(*faults, *more_faults),

@@ -111,7 +111,7 @@ class Table:
         return State(np.where(blows, blown_row, state.rows) if blows.any() else state.rows, provoked, state.is_cleared)
 
     def _rows_seen(self, state: State, step: Entry, observation: Observation) -> Ints:
-        """Return the cars' rows. One that has another car's still has its own parts, to test by themselves."""
+        """Return the cars' rows. For a test of a part by itself, a car that has borrowed a row goes back to its own."""
         is_at_a_fuse = isinstance(observation, Blown | BlownFuse | Fuses) or step.parts_named & {*self.system.fuses}
         if state is self.at_first or is_at_a_fuse or not observation.stands_alone(step.setup):
             return state.rows
@@ -166,11 +166,10 @@ class Table:
     def _arrays(self) -> Iterable[Packed]:
         return (each for trial in self._trials.values() for each in (*trial[:3], *trial.readings.values()))
 
-    def kept(self, work: Callable[[], T], *name: Hashable) -> T:
+    def stored(self, work: Callable[[], T], *name: Hashable) -> T:
         """Return something else that is slow to work out about this circuit, from its table's file if it is there."""
         if name not in self._extras:
             self._extras[name] = pickle.dumps(work())
-            self._read()
             self._save()
         found: T = pickle.loads(self._extras[name])
         return found
@@ -187,6 +186,7 @@ class Table:
         return cars
 
     def _save(self) -> None:
+        self._read()
         disk_cache.save(self.system.fingerprint, (Cars(self.cars.specs, self.cars.wear), self._trials, self._extras))
 
 
