@@ -18,7 +18,7 @@ from fanwright.audit.audit import audit
 from fanwright.errors import FanwrightError
 from fanwright.logs.model import Choices
 from fanwright.logs.read import read_log
-from fanwright.render.audit import audit_blocks
+from fanwright.render.audit import detail_blocks, verdict_blocks
 from fanwright.render.html import fragment
 from fanwright.web.library import Library
 from fanwright.web.requests import OfACase
@@ -133,7 +133,9 @@ def test_it_reads_every_shared_log_as_the_command_does(browser, hosted, shared):
         for path in paths:
             reply = page.evaluate(ASK, ["audit", {"name": path.name}, path.read_bytes().decode("latin-1")])
             try:
-                assert reply.get("html") == fragment(audit_blocks(audit(read_log(path, Choices(by_menu=True)))))
+                found = audit(read_log(path, Choices(by_menu=True)))
+                assert reply.get("verdict") == fragment(verdict_blocks(found))
+                assert reply.get("details") == fragment(detail_blocks(found))
             except FanwrightError as error:
                 assert reply["error"] == str(error).replace(str(path), path.name)
 
