@@ -136,6 +136,22 @@ def test_the_checks_repeat_a_test_that_showed_a_fault_which_the_fans_would_not()
     assert Diagnosis(replace(case, seen=(*case.seen, *case.seen[:1] * 2))).repair_check.status == "still-faulty"
 
 
+def test_a_relay_is_not_condemned_on_readings_that_a_corroded_cavity_would_give_too():
+    """Half an ohm drops the same volts in the contacts as in the socket, and a jumper leaves the fan fairly fast."""
+    across = {"red": "main_fan.+", "black": "main_fan.-", "reads": "9.84 V"}
+    jumpered = {"remove": "fan1_relay", "jumper": ["fan1_relay.30", "fan1_relay.87"], "fans": "fast"}
+    case = case_of(
+        "vibe-module",
+        {"complaint": "no-high-speed"},
+        {"key": "on", "command": "high", "volts": across},
+        {"ac": True, "volts": {"red": "main_fan.-", "black": "ground", "reads": "6.55 V"}},
+        {"key": "on", "command": "high"} | jumpered,
+        {"key": "on", "remove": "coolant_sensor", "volts": across | {"black": "ground"}},
+    )
+    found = Diagnosis(case)
+    assert (found.verdict, found.belief.presence["wire:fan_supply"] > 0.01) == ("undecided", True)
+
+
 def test_an_after_run_is_checked_too():
     assert any(check.setup.key_off_for for check in repair_checks(Diagnosis(case_of("prelude")).menu))
 

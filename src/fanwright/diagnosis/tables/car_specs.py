@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -130,9 +131,24 @@ def _ailments(system: System) -> Iterator[Ailment]:
 
 
 def _cars_for(system: System, fault: Fault) -> int:
-    if fault.cause not in _PLAIN_TO_SEE:
+    """Few sizes of a corroded joint in a fan's path leave the fan running. Miss those, and its relay gets the blame."""
+    if fault.cause not in _PLAIN_TO_SEE or (fault.comes_in_sizes and fault.point in _in_a_fans_path(system)):
         return _scaled(system, _CARS_PER_SUBTLE_FAULT)
     return _CARS_PER_SIZED_FAULT if fault.comes_in_sizes else _CARS_PER_FAULT
+
+
+@lru_cache(maxsize=1)
+def _in_a_fans_path(system: System) -> frozenset[str]:
+    """Return the terminals that a fan's current may pass through."""
+    found: set[str] = set()
+    waiting = [point for fan in system.fans for point in system.parts[fan].points]
+    while waiting:
+        point = waiting.pop()
+        part, wire = system.part_at.get(point), system.wire_at.get(point)
+        if part and wire and not (point in found or part.is_pin or point in part.coil_points):
+            found.add(point)
+            waiting += [*part.points, *(() if wire.rail else wire.points)]
+    return frozenset(found)
 
 
 def _scaled(system: System, cars: int) -> int:
