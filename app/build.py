@@ -1,6 +1,7 @@
-"""Builds the static app: `python app/build.py [FOLDER [CACHE]]`.
+"""Builds the static app: `python app/build.py [FOLDER [CACHE [SYSTEM]...]]`.
 
 The folder is `dist/app` unless named. The diagnosis's tables are compiled afresh, unless a cache of them is named.
+If systems are named, as for a test, only their tables are shipped, and the app compiles any other that it needs.
 """
 
 import hashlib
@@ -8,6 +9,7 @@ import json
 import shutil
 import sys
 from base64 import b64encode
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,6 +18,7 @@ from licences import licences
 from prepared import prepare
 from python_runtime import HERE, PLOTLY, PYODIDE, ROOT
 
+from fanwright.loading.loader import catalog, generic
 from fanwright.web.in_browser import MOST_LOG_BYTES
 from fanwright.web.library import Library
 from fanwright.web.page_files import page_files
@@ -24,25 +27,25 @@ from fanwright.web.routes import contents
 _SERVICE_WORKER = "service-worker.js"
 
 
-def build(out: Path, cache: Path | None = None) -> None:
+def build(out: Path, cache: Path | None = None, systems: Sequence[str] = ()) -> None:
     """The last build stays until this one is whole."""
     if out.exists() and any(out.iterdir()) and not (out / _SERVICE_WORKER).exists():
         raise SystemExit(f"{out} holds something other than the app, so it is left alone")
     out.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=out.parent) as scratch:
         draft = Path(scratch, "app")
-        _add_python(Path(scratch), draft, cache or Path(scratch, "cache"))
+        _add_python(Path(scratch), draft, cache or Path(scratch, "cache"), systems or (*catalog(), *generic()))
         _add_page(draft)
         seal(draft)
         shutil.rmtree(out, ignore_errors=True)
         draft.rename(out)
 
 
-def _add_python(scratch: Path, app: Path, cache: Path) -> None:
+def _add_python(scratch: Path, app: Path, cache: Path, systems: Sequence[str]) -> None:
     folder = app / "python"
     wheels = python_runtime.wheels(scratch / "wheels")
     (scratch / "sources").mkdir()
-    prepare(cache, scratch / "sources" / "tables")
+    prepare(systems, cache, scratch / "sources" / "tables")
     python_runtime.build(wheels, scratch / "sources", folder)
     (app / "licences.txt").write_text(licences(wheels), encoding="utf-8-sig")  # a host may name no encoding
     lock = json.loads((PYODIDE / "pyodide-lock.json").read_text(encoding="utf-8")) | {"packages": {}}
@@ -82,5 +85,5 @@ def _write_worker(app: Path, name: str, constant: str, value: object) -> None:
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1]) if sys.argv[1:] else ROOT / "dist" / "app"
-    build(folder, *map(Path, sys.argv[2:3]))
+    build(folder, Path(sys.argv[2]) if sys.argv[2:] else None, sys.argv[3:])
     print(f"The app is in {folder}. To try it: python3 -m http.server --bind 127.0.0.1 --directory {folder}")

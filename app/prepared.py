@@ -1,20 +1,21 @@
 """Every circuit's table, compiled here once so that no phone has to."""
 
 import zlib
+from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
 from fanwright.diagnosis.tables import disk_cache
 from fanwright.diagnosis.tables.prebuilding import compile_whole
-from fanwright.loading.loader import catalog, generic, load
+from fanwright.loading.loader import load
 
 
-def prepare(cache: Path, out: Path) -> None:
+def prepare(systems: Iterable[str], cache: Path, out: Path) -> None:
     """Compile the tables in a cache, which may hold some already, and copy them out."""
     out.mkdir()
     with ProcessPoolExecutor() as pool:
-        for file in pool.map(partial(_compiled_in, cache), (*catalog(), *generic())):
+        for file in pool.map(partial(_compiled_in, cache), systems):
             # Tables have much in common, which the archive can make use of only if they are not compressed yet.
             (out / file.name).write_bytes(zlib.compress(zlib.decompress(file.read_bytes()), level=0))
 

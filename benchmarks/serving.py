@@ -34,9 +34,9 @@ def served_app(*files, **options):
         yield address
 
 
-def build_app(folder):
+def build_app(folder, systems=()):
     """With the tables that are in the cache already."""
-    command = [sys.executable, ROOT / "app" / "build.py", folder, disk_cache.folder()]
+    command = [sys.executable, ROOT / "app" / "build.py", folder, disk_cache.folder(), *systems]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     return folder
 

@@ -22,6 +22,11 @@ DEAD_FAN = 'system = "cherokee"\n[[seen]]\ncoolant = "hot"\nfans = { main_fan = 
 pytest_plugins = ["browsing"]
 
 
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, as many tests wait on a clock or a browser."""
+    return os.cpu_count() + 1
+
+
 @pytest.fixture(scope="session")
 def run_folder(tmp_path_factory):
     """The one that all the workers share."""

@@ -9,7 +9,7 @@ import sys
 import pytest
 from at_the_page import Hands, answer_until_the_end, begin, kept_case, owner_of, repair, screen
 from browsing import follow, open_file, says, tap, visiting
-from conftest import DEAD_FAN, ROOT, sampled
+from conftest import DEAD_FAN, ROOT
 from playwright.sync_api import expect
 from serving import PHONE, StaticHost
 
@@ -107,14 +107,14 @@ def test_an_update_waits_until_it_is_whole_and_wanted_and_keeps_the_cases(browse
         assert screen(Hands(page))["title"] == "1998 Jeep Cherokee"
 
 
-@pytest.mark.parametrize("quarter", sampled(range(4), 1))
-def test_its_verdicts_are_the_commands_on_every_shared_case_and_report(browser, hosted, shared, cli, quarter):
-    paths = [*sorted((shared / "cases").glob("*.toml")), *sorted((shared / "reports").glob("*.toml"))]
-    assert len(paths) >= 19
+@pytest.mark.parametrize("folder", ["cases", pytest.param("reports", marks=pytest.mark.sweep)])
+def test_its_verdicts_are_the_commands_on_every_shared_case_and_report(browser, hosted, shared, cli, folder):
+    paths = sorted((shared / folder).glob("*.toml"))
+    assert len(paths) >= 4
     with visiting(browser, hosted) as visit:
         page = visit()
         page.wait_for_selector(".choices")
-        for path in paths[quarter::4]:
+        for path in paths:
             text = path.read_text("utf-8")
             shown, printed = page.evaluate(ASK, ["screen", {"text": text}]), cli("diagnose", path, "--json").json
             step = shown["test"] and shown["test"]["step"]

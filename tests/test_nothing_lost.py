@@ -130,6 +130,7 @@ def test_the_owners_sentence_is_in_the_case_and_the_report_as_text(cli, typing):
     assert "come on &lt;b&gt;since&lt;/b&gt; the [[seen]]" in Path("report.html").read_text("utf-8")
 
 
+@pytest.mark.sweep
 def test_a_case_of_100_entries_about_any_car_is_solved_a_bounded_number_of_times(write, monkeypatch):
     """Each of the 32 generic circuits for each entry would be 3200."""
     solves, solve = [], Compiler.solve

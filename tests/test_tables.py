@@ -157,6 +157,7 @@ def test_a_case_comes_out_the_same_whichever_process_compiled_its_table(own_cach
     assert first == second
 
 
+@pytest.mark.sweep
 def test_a_dialogue_on_whole_tables_solves_nothing(app, solves):
     """To build the app has compiled them all."""
     for system in generic_systems():
