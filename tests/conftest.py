@@ -22,6 +22,7 @@ DEAD_FAN = 'system = "cherokee"\n[[seen]]\ncoolant = "hot"\nfans = { main_fan = 
 pytest_plugins = ["browsing"]
 
 
+@pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
     """One more than there are cores, as many tests wait on a clock or a browser."""
     return os.cpu_count() + 1
