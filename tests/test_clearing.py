@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import fanwright
+from fanwright.diagnosis.safety.unweighed import unweighed_codes
 
 WORKING = '\n[[seen]]\ncoolant = "hot"\nfans = "fast"\n[[seen]]\nac = true\nfans = "fast"\n'
 CHECKED = WORKING + '[[seen]]\nlevel = "full"\n[[seen]]\nfans = "off"\n[[seen]]\nkey = "off"\nfans = "off"\n'
@@ -202,3 +203,22 @@ def test_the_shared_cases_that_were_misjudged(cli, shared):
     leaders = [next(iter(found(name).causes)) for name in ("sensor-code", "noisy-fan", "worn-brushes")]
     assert (leaders[0] in SENSOR, leaders[1:]) == (True, ["motor", "motor"])
     assert (found("noisy-fan").driving.drive, found("electric-car").next) == ("with-care", None)
+
+
+def test_an_answer_in_the_first_entry_settles_the_owners_words(weigh):
+    boiled, burnt = (f'system = "cherokee"\nsaid = "{words}"' for words in ("it boiled", "smoke came out"))
+    assert "may mean" in weigh(head=boiled).driving.terms
+    assert "may mean" not in weigh('peak = "usual"', head=boiled).driving.terms
+    assert "burning" in weigh(head=burnt).driving.terms
+    assert "burning" not in weigh("smoke = false", head=burnt).driving.terms
+    assert (
+        "burning" not in weigh("smoke = false", head='system = "cherokee"\nunread = ["smoke came out"]').driving.terms
+    )
+    assert "may mean that something is burning" not in weigh('plug = { main_fan = "melted" }', head=burnt).driving.terms
+
+
+def test_a_code_is_outdated_only_by_a_repair_and_a_reading_after_it(weigh):
+    read, clean, repaired = 'key = "on"\ncodes = ["P1299"]', 'key = "on"\ncodes = []', 'repaired = "fan_relay"'
+    assert unweighed_codes(weigh(read, clean).case) == ["P1299"]
+    assert unweighed_codes(weigh(read, repaired).case) == ["P1299"]
+    assert unweighed_codes(weigh(read, repaired, clean).case) == []

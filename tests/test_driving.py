@@ -1,11 +1,14 @@
 """Whether to drive: each reason that the manual gives, beside the nearest case that it does not apply to."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from conftest import any_car, case_of
 
 from fanwright.diagnosis.result import Diagnosis
+from fanwright.diagnosis.safety.driving import _chance_of_no_cooling
 from fanwright.observations.inspection import Looks
 
 RUNS, STILL = {"coolant": "hot", "fans": "fast"}, {"coolant": "hot", "fans": "off"}
@@ -130,3 +133,19 @@ def test_the_ac_stays_on_only_where_it_is_all_that_starts_a_fan(entries, ac):
 
 def test_the_limit_that_is_given_is_the_cases_own():
     assert "passes 105 °C," in Diagnosis(replace(case_of("cherokee", RUNS), stop_at=105.2)).driving.terms
+
+
+def test_fans_that_stood_while_cold_stop_nobody_if_none_is_likely_to_be_dead():
+    assert driving("trans-sport", {"fans": "off"}, {"peak": "usual"}).drive != "no"
+
+
+@pytest.mark.parametrize(("healthy", "chance"), [(0.9, 0.02), (0.1, 0.05)])
+def test_of_a_car_that_is_likely_healthy_only_the_circuits_lack_of_cooling_counts(healthy, chance):
+    """Three samples: no cooling from the circuit, none from a cause outside it, and a healthy one."""
+    belief = SimpleNamespace(
+        healthy=healthy,
+        having=lambda test: np.array([test(SimpleNamespace(is_in_the_circuit=each)) for each in (True, False, False)]),
+        symptoms=SimpleNamespace(no_cooling=np.array([1.0, 1.0, 0.0])),
+        chance=lambda by_sample: by_sample @ [0.02, 0.03, 0.95],
+    )
+    assert _chance_of_no_cooling(belief) == pytest.approx(chance)
