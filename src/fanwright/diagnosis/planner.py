@@ -36,7 +36,7 @@ _EXAMPLES = 32
 class Planner:
     def __init__(self, belief: Belief, case: Case, menu: Menu, progress: Progress = unwatched) -> None:
         self.belief, self.menu, self._progress = belief, menu, progress
-        self.safety, self.proof = Safety(belief, case), Proof(menu.system, belief)
+        self.safety, self.proof = Safety(belief, case), Proof(menu.system, belief, self._is_on_offer)
         self._done = [entry.step for entry in belief.entries if entry.observations and not entry.recalled]
         self._times_done = Counter(self._done)
         self._skipped = {(_at_any_heat(step), each) for step in case.skipped for each in step.observations}

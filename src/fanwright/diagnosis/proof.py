@@ -1,8 +1,9 @@
 """Whether a part or a wire has itself been shown to be bad. No chance, however high, condemns it without that."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from fanwright.case.adapting import at_its_own_terminals, fits
@@ -19,11 +20,13 @@ from fanwright.system.faults import STORED_CODE
 from fanwright.system.model import PCM, System
 from fanwright.system.repair_groups import can_be_found
 from fanwright.system.wire import Wire
+from fanwright.vehicle.modes import AC_ON
 
 SURE = 0.99  # the chance at which a suspect may be condemned
 UNTESTED, HALF_PROVEN, PROVEN = 0.0, 0.5, 1.0
 _TELLING = 2.0  # a bad result fits the suspect this much better than a healthy car
 _GOOD = 0.2  # the fit of a good result to a healthy car
+_FUSES_WITH_THE_AC = Entry(AC_ON, (Fuses(),))
 
 
 class Bearing(NamedTuple):
@@ -117,23 +120,33 @@ def _points_about(system: System, group: str) -> frozenset[str]:
 class Proof:
     """What the reports of one case have shown."""
 
-    def __init__(self, system: System, belief: Belief) -> None:
-        self._system, self._belief = system, belief
+    def __init__(self, system: System, belief: Belief, is_on_offer: Callable[[Entry], bool]) -> None:
+        self._system, self._belief, self._is_on_offer = system, belief, is_on_offer
         self._by_group: dict[str, list[tuple[Report, Finding]]] = {}
 
     def condemns(self, group: str) -> bool:
         """Say whether it has failed a test by itself, or one that rests on the wiring where the wiring fits."""
-        if self.has_failed_alone(group):
+        if self.has_failed_alone(group) and not self._successor_is_untried(group):
             return True
         is_proven = strength(self._system, group, self.findings(group)) == PROVEN and not self.wiring_test_due(group)
         return is_proven and self._belief.some_car_fits(self._belief.holding([group]), self._must_fit())
 
     def wiring_test_due(self, group: str) -> Entry | None:
         """Return the test of the wiring that must come before this group is blamed, if there is one still to do."""
+        if self._successor_is_untried(group):
+            return _FUSES_WITH_THE_AC
         test = module_side_tests(self._system).get(group)
         return (
             None if test in [at_its_own_terminals(self._system, each.step) for each in self._belief.entries] else test
         )
+
+    def _successor_is_untried(self, group: str) -> bool:
+        """In a car with no description, a fuse may feed the A/C's clutch too, and a short there would blow the next."""
+        entries = self._belief.entries
+        if group not in self._system.fuses or not any(entry.renew for entry in entries):
+            return False
+        since = takewhile(lambda entry: not entry.renew, reversed(entries))
+        return _FUSES_WITH_THE_AC not in (entry.step for entry in since) and self._is_on_offer(_FUSES_WITH_THE_AC)
 
     def _must_fit(self) -> list[bool]:
         """For each report: unless it is of damage that may be harmless, or a second look has found otherwise."""
