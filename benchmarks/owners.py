@@ -16,7 +16,8 @@ from fanwright.system.model import PCM
 from fanwright.system.repair_groups import is_a_hidden_box
 from fanwright.system.wording import group_words
 
-NOT_ON_THE_LID = r"(?i)engine main|clutch"  # as fan relays
+MAIN_RELAY = r"(?i)engine main"
+NOT_ON_THE_LID = rf"{MAIN_RELAY}|clutch"  # as fan relays
 FIRST, LAST = r"(?i)low|main|rad", r"(?i)high|sub|cond"
 SAME_WIRE = {"motor": "output", "output": "motor"}
 
@@ -59,6 +60,7 @@ def found_by_looks(system, random):
         ("resistor", "resistor2"): of_kind(CauseKind.RESISTOR),
         ("thermoswitch", "thermoswitch2"): of_kind(CauseKind.THERMOSWITCH),
         ("module",): boxes,
+        ("main_relay",): [name for name in system.relays if re.search(MAIN_RELAY, system.parts[name].label)],
         ("pressure_switch",): of_kind(CauseKind.PRESSURE_SWITCH),
     }
     names = {sensor: sensor for sensor in system.sensors}

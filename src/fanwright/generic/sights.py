@@ -5,6 +5,7 @@ from functools import lru_cache
 from fanwright.parts.kind import CauseKind
 from fanwright.system.family import Sighted
 from fanwright.system.model import PCM, System
+from fanwright.system.repair_groups import relays_in_sight
 
 _SOME_HAVE = 0.3  # as often as what the circuit has. An estimate
 
@@ -17,7 +18,7 @@ def sights_of(system: System) -> dict[str, Sighted]:
         "fans": len(system.fans),
         "plug_wires": sum(point in system.wire_at for point in fan.points),
         "thin_wire": fan.kind.electronic,
-        "relays": sum(relay in system.units for relay in system.relays),
+        "relays": len(relays_in_sight(system)),
         "resistor": CauseKind.RESISTOR in kinds,
         "module": CauseKind.MODULE in kinds or _has_a_control_box(system),
         "thermoswitch": CauseKind.THERMOSWITCH in kinds,

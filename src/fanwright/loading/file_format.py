@@ -241,6 +241,8 @@ class FamilyTable(TomlTable):
     """Pairs of relays, or of fans, that an owner may number the other way round."""
     weak_points: list[str] = Field(default_factory=list)
     """The parts that are known to fail often in it."""
+    hidden: list[str] = Field(default_factory=list)
+    """The parts that an owner cannot find without a diagram."""
     roles: dict[str, Text] = Field(default_factory=dict)
     """What each relay does, as in `relay1 = "feeds {fan1}"`."""
 

@@ -27,5 +27,6 @@ def read_family(table: FamilyTable, title: str, parts: Mapping[str, object]) -> 
         may_have={one_of("sight", sight, SIGHTS): tuple(values) for sight, values in table.may_have.items()},
         mix_ups=tuple((part(a), part(b)) for a, b in table.mix_ups),
         weak_points=tuple(map(part, table.weak_points)),
+        hidden=tuple(map(part, table.hidden)),
         roles={part(name): one_line(role) for name, role in table.roles.items()},
     )

@@ -22,4 +22,5 @@ class Family:
     may_have: Mapping[str, tuple[Sighted, ...]]  # what some of them show, in place of what the circuit has
     mix_ups: tuple[tuple[str, str], ...]  # parts that an owner may number the other way round
     weak_points: tuple[str, ...]
+    hidden: tuple[str, ...]  # parts that an owner cannot find without a diagram
     roles: Mapping[str, str]  # by part: what it does, with other parts in braces

@@ -8,7 +8,13 @@ def can_be_found(system: System, unit: str) -> bool:
     """Nobody knows the pins of a computer or a sealed box, one fuse from another, or where the A/C joins in."""
     if not system.family:
         return True
-    return unit in system.plain_parts and unit not in system.fuses and system.parts[unit].kind.senses != "ac"
+    is_marked = unit not in (*system.fuses, *system.family.hidden)
+    return unit in system.plain_parts and is_marked and system.parts[unit].kind.senses != "ac"
+
+
+def relays_in_sight(system: System) -> list[str]:
+    """Those that an owner can find, and pull."""
+    return [relay for relay in system.relays if relay in system.units and can_be_found(system, relay)]
 
 
 def group_of(system: System, part: Part) -> str:
@@ -22,7 +28,7 @@ def group_in(system: System, wire: Wire, point: str) -> str:
     """Of a fault at that point of a wire or, with none, anywhere along it."""
     if not system.family:
         return wire.key
-    wire = _past_its_fuse(system, wire)
+    wire = _past_its_fuse(system, wire, point)
     units = [system.part_at[end].unit for end in wire.points if end in system.part_at]
     hidden = [unit for unit in units if is_a_hidden_box(system, unit)]
     if point in wire.points and system.part_at[point].unit in hidden:
@@ -35,9 +41,10 @@ def is_a_hidden_box(system: System, unit: str) -> bool:
     return unit in system.units and unit not in (PCM, *system.fuses) and not can_be_found(system, unit)
 
 
-def _past_its_fuse(system: System, wire: Wire) -> Wire:
-    """The wires on both sides of a fuse are one feed."""
-    fuses = [system.part_at[point] for point in wire.points if point.partition(".")[0] in system.fuses]
-    if not (wire.rail and fuses):
-        return wire
-    return next(other for point in fuses[0].points if (other := system.wire_at[point]) is not wire)
+def _past_its_fuse(system: System, wire: Wire, point: str) -> Wire:
+    """The wires on both sides of a fuse are one feed. Where several fuses share one, each has only its own end."""
+    for fuse in system.fuses:
+        inlet, outlet = system.parts[fuse].points
+        if point == inlet or (wire.rail and {inlet, outlet} & {*wire.points}):
+            return system.wire_at[inlet if system.wire_at[outlet] is wire else outlet]
+    return wire

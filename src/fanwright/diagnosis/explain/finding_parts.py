@@ -7,6 +7,7 @@ from fanwright.circuit.network import BENCH, part_of
 from fanwright.generic.sights import sights_of
 from fanwright.observations.instruments import Ohms
 from fanwright.system.model import System
+from fanwright.system.repair_groups import relays_in_sight
 
 _FANS = (
     "Call the larger fan the main one or, if only one is behind the radiator, that one. If they are alike, "
@@ -34,7 +35,7 @@ def telling_apart(system: System, step: Entry, known: Collection[str]) -> Iterat
     if not system.family:
         return
     resistors = [name for name in system.plain_parts if name.startswith("resistor")]
-    for alike, how in ((system.fans, _FANS), (system.relays, _RELAYS), (resistors, _RESISTORS)):
+    for alike, how in ((system.fans, _FANS), (relays_in_sight(system), _RELAYS), (resistors, _RESISTORS)):
         if alike[1:] and step.parts_named & set(alike) and set(alike).isdisjoint(known):
             yield how
     probed = set().union(*(_parts_at(ends) for ends in (*step.setup.jumper, *(o.leads for o in step.observations))))

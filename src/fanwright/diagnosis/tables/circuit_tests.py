@@ -17,6 +17,7 @@ from fanwright.observations.senses import Clicks, Fans, fed_directly, looks
 from fanwright.parts.kind import BATTERY, GROUND, RAILS, Role
 from fanwright.parts.roles import Fan, Relay
 from fanwright.system.model import PCM, Part, System
+from fanwright.system.repair_groups import can_be_found
 from fanwright.system.wire import Wire
 from fanwright.vehicle.computer import reads_pressure
 from fanwright.vehicle.modes import AC_ON
@@ -80,7 +81,7 @@ class _Candidates:
 
     def _looks_and_clicks(self, setup: Setup) -> Steps:
         """As many relays at once as a forecast can tell apart, with the fans where there is room."""
-        clicks = [Clicks((relay,)) for relay in self.system.relays]
+        clicks = [Clicks((relay,)) for relay in self.system.relays if can_be_found(self.system, relay)]
         for fans in (looks(self.system)[:_FANS_AT_A_GLANCE], ()):
             room = int(np.log2(BINS // Fans.scale.bin_count ** len(fans)))
             for first in range(0, len(clicks), room):

@@ -1,10 +1,12 @@
 """The usual ways in which a sound car differs from its description. The odds of each are estimates."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
+from fanwright.arrays import Bools
 from fanwright.circuit.variants import Changes, Variants
 from fanwright.parts.commanded import Commanded
 from fanwright.parts.kind import BATTERY, IGNITION, OPEN, SHORT
@@ -45,7 +47,7 @@ def departures(system: System) -> tuple[Departure, ...]:
     of_its_own = _within_a_family(system) if system.family else (*_of_the_thresholds(system), *_of_the_sockets(system))
     possible = (*_of_the_ac(system), *_of_the_fail_safe(system), *of_its_own, *_of_the_coils(system))
     possible += tuple(_of_the_modules(system))
-    return tuple(each for each in possible if _still_works(system, each))
+    return tuple(compress(possible, _still_work(system, possible))) if possible else ()
 
 
 def _by_knob(words: str, odds: float, knob: str, size: float = 1.0) -> Departure:
@@ -137,12 +139,13 @@ def _within_a_family(system: System) -> Iterator[Departure]:
         yield Departure(f"{words}, and an open one {_DOES[flipped['if_open']]}", 0.4, {name: flipped})
 
 
-def _still_works(system: System, departure: Departure) -> bool:
+def _still_work(system: System, possible: Sequence[Departure]) -> Bools:
     """No maker builds a car whose fans then run while it is parked or cold, or stand when it is hot."""
-    cars = Variants.typical(system).changed(departure.changes)
+    cars, works = Variants.typical(system, size=len(possible)), np.ones(len(possible), bool)
+    for place, departure in enumerate(possible):
+        cars = cars.changed_in(np.arange(cars.size) == place, departure.changes)
     for setup in (PARKED, COLD, HOT):
         circuit = hold(Rig.of(system, cars, setup), setup, heat_of(system, setup)).circuit
-        speeds = [float(heard_speed(system, circuit, fan)) for fan in system.fans]
-        if not np.allclose(speeds, list(proper_speeds(system, setup).values()), atol=0.05):
-            return False
-    return True
+        for fan, proper in proper_speeds(system, setup).items():
+            works &= np.isclose(heard_speed(system, circuit, fan), proper, atol=0.05)
+    return works

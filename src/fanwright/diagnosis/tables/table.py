@@ -14,6 +14,7 @@ import numpy as np
 from fanwright.arrays import Bins, Bools, Count, Floats, Ints
 from fanwright.case.entry import Entry
 from fanwright.diagnosis.tables import disk_cache
+from fanwright.diagnosis.tables.car_specs import NONE
 from fanwright.diagnosis.tables.compiler import Cars, Packed, Trial, compiler_for, unpacked
 from fanwright.diagnosis.tables.samples import Samples, pairs_of, samples_of
 from fanwright.observations.observation import Observation
@@ -95,7 +96,7 @@ class Table:
             is_renewed = np.array([False, *(fuse in renewed for fuse in system.lasting_fuses)])
             state = replace(state, rows=np.where(is_renewed[cars.open_fuse[state.rows]], cars.whole_row, state.rows))
         if step.clear_codes:
-            is_mended = cars.specs.ailment == self._ailment(STORED_CODE)
+            is_mended = cars.specs.ailment == self._ailment_of.get(STORED_CODE, NONE)
             state = State(np.where(is_mended, cars.specs.healthy_twin, state.rows), is_cleared=True)
         return state
 
@@ -119,12 +120,13 @@ class Table:
 
     @cached_property
     def _rows_with_a_fuse_open(self) -> Ints:
-        ailments = [0, *(self._ailment(f"{fuse}:open") for fuse in self.system.lasting_fuses)]
+        ailments = [0, *(self._ailment_of.get(f"{fuse}:open", NONE) for fuse in self.system.lasting_fuses)]
         return np.array([np.argmax(self.cars.specs.ailment == ailment) for ailment in ailments])
 
-    def _ailment(self, fault: str) -> int:
-        """Return the number of the one that is just this fault, or -1."""
-        return next((number for number, each in enumerate(every_fault(self.system), 1) if each.name == fault), -1)
+    @cached_property
+    def _ailment_of(self) -> dict[str, int]:
+        """By a fault's name: the number of the one that is just that fault."""
+        return {fault.name: number for number, fault in enumerate(every_fault(self.system), 1)}
 
     def _trial(self, step: Entry, observation: Observation | None, thermometer: str) -> Trial:
         key = _key(step, observation, thermometer)
