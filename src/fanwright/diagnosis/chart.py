@@ -14,7 +14,8 @@ from fanwright.diagnosis.planner import OVERHEAD, Planner
 from fanwright.diagnosis.safety.steps import Latest
 from fanwright.diagnosis.tables.menu import Chances, Menu, spread_of
 from fanwright.diagnosis.view import View, view_of
-from fanwright.observations.scales import Answers, Between, Dial
+from fanwright.observations.dials import Dial
+from fanwright.observations.scales import Answers, Between
 from fanwright.progress import unwatched
 
 _PLAUSIBLE = 0.05  # the chance of an answer from a bin

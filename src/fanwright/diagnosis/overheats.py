@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
+from fanwright.observations.dials import as_reading
 from fanwright.observations.peak import Peak
-from fanwright.observations.scales import as_reading
 from fanwright.observations.scan_tool import ScanCoolant
 from fanwright.overheating import SOAK_SHOWS_AFTER_S, is_heat_soak
 from fanwright.system.model import System

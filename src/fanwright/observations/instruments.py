@@ -12,9 +12,10 @@ from fanwright.arrays import Flag, Number, in_any_car
 from fanwright.circuit.network import BENCH, part_of
 from fanwright.circuit.solution import Solution
 from fanwright.errors import FanwrightError, one_of
+from fanwright.observations.dials import Dial, Gauge, OhmsDial, as_reading, relative, varying
 from fanwright.observations.observation import AtPoints, Observation, OfPart, Place, Scene, clips_for
 from fanwright.observations.place_names import brief, point_words, unit_words
-from fanwright.observations.scales import Answer, Dial, Gauge, OhmsDial, Scale, YesNo, as_reading, relative, varying
+from fanwright.observations.scales import Answer, Scale, YesNo
 from fanwright.parts.commanded import Commanded
 from fanwright.parts.instruments import Ohmmeter, TestLight, Voltmeter
 from fanwright.parts.kind import BATTERY, GROUND, CauseKind, Kind

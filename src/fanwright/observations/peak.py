@@ -8,9 +8,10 @@ import numpy as np
 from fanwright import units
 from fanwright.arrays import Number
 from fanwright.errors import one_of
+from fanwright.observations.dials import GAUGE_C, Gauge, as_reading
 from fanwright.observations.everyday import Everyday
 from fanwright.observations.observation import Observation, Scene
-from fanwright.observations.scales import GAUGE_C, Answer, Between, Gauge, Tabled, above, as_reading, row_of
+from fanwright.observations.scales import Answer, Between, Tabled, above, row_of
 from fanwright.overheating import BOILS_AT
 from fanwright.parts.kind import Sign
 from fanwright.system.model import System

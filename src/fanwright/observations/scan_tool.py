@@ -7,8 +7,9 @@ from fanwright.arrays import Number, as_number
 from fanwright.observations import standard_codes as standard
 from fanwright.observations.code_signs import reports_back, signs_shown
 from fanwright.observations.codes import CodeScale, code_scale
+from fanwright.observations.dials import Gauge, as_reading, relative
 from fanwright.observations.observation import Observation, Scene
-from fanwright.observations.scales import Answer, Gauge, Scale, Tabled, YesNo, as_reading, relative, row_of
+from fanwright.observations.scales import Answer, Scale, Tabled, YesNo, row_of
 from fanwright.overheating import BOILS_AT
 from fanwright.parts.kind import CauseKind
 from fanwright.system import outside_faults as outside

@@ -6,8 +6,9 @@ import numpy as np
 
 from fanwright import units
 from fanwright.arrays import Flag, Number
+from fanwright.observations.dials import SCAN_TOOL_C, Gauge, as_reading
 from fanwright.observations.observation import OfPart, Scene
-from fanwright.observations.scales import SCAN_TOOL_C, Answer, Between, Gauge, as_reading
+from fanwright.observations.scales import Answer, Between
 from fanwright.system.model import System
 from fanwright.vehicle.fans import STANDING, heard_speed
 from fanwright.vehicle.setup import Setup

@@ -16,8 +16,8 @@ from fanwright.observations.senses import Air, Fans
 from fanwright.system.causes import Condition
 from fanwright.system.faults import Fault
 from fanwright.system.figures import NOUNS, Band, Basis, Threshold
-from fanwright.system.repair_groups import relays_in_sight
 from fanwright.system.model import System
+from fanwright.system.repair_groups import relays_in_sight
 from fanwright.system.wording import group_label, terminal_role, the
 from fanwright.text import listed
 from fanwright.vehicle.modes import operating_modes
@@ -108,7 +108,11 @@ def when_it_next_fails(case: Case) -> Iterator[str]:
             "Battery voltage points to the motor or that plug. None points to what feeds it."
         )
     parts = listed(
-        ["the back of the motor", *["each fan relay"] * bool(relays_in_sight(system)), *["the module"] * bool(system.modules)]
+        [
+            "the back of the motor",
+            *["each fan relay"] * bool(relays_in_sight(system)),
+            *["the module"] * bool(system.modules),
+        ]
     )
     yield f"Tap {parts} with a long wooden handle, then wiggle each plug, one at a time. Note which one brings it back."
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from fanwright.case.entry import Entry
 from fanwright.diagnosis.belief import Belief
-from fanwright.observations.scales import Answers, Between, Dial, Scale, as_reading
+from fanwright.observations.dials import Dial, as_reading
+from fanwright.observations.scales import Answers, Between, Scale
 
 _NEARLY_SURE = 0.95
 _PLAUSIBLE = 0.01  # the chance of an answer

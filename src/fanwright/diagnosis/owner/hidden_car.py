@@ -12,9 +12,9 @@ from fanwright.diagnosis.tables.fleet import Fleet, History, Shown
 from fanwright.diagnosis.tables.nuisance import Nuisance
 from fanwright.diagnosis.tables.ordinary_driving import driven
 from fanwright.observations.complaint import COMPLAINTS, PARTLY, SEEMS, SOMETIMES, TRUE, Complaint, truth_of
+from fanwright.observations.dials import GAUGE_C
 from fanwright.observations.observation import Observation
 from fanwright.observations.peak import Peak
-from fanwright.observations.scales import GAUGE_C
 from fanwright.system.faults import Fault
 from fanwright.system.model import System
 from fanwright.vehicle.setup import Setup

@@ -21,10 +21,11 @@ from fanwright.circuit.network import part_of
 from fanwright.diagnosis.belief import Belief
 from fanwright.diagnosis.tables.costs import reaches_into_the_heat
 from fanwright.diagnosis.tables.generic_tests import is_plain, needs_a_pin_out
+from fanwright.observations.dials import as_reading
 from fanwright.observations.inspection import Looks, Plug
 from fanwright.observations.instruments import Ohms, Volts
 from fanwright.observations.observation import Observation
-from fanwright.observations.scales import Answer, as_reading
+from fanwright.observations.scales import Answer
 from fanwright.observations.senses import Turns
 from fanwright.parts.kind import GROUND
 from fanwright.system.model import System

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from fanwright.observations.scales import GAUGE_C
+from fanwright.observations.dials import GAUGE_C
 from fanwright.system.model import Part, System
 from fanwright.vehicle.modes import AC_ON, setup_for
 from fanwright.vehicle.setup import Setup

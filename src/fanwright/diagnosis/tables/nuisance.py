@@ -9,7 +9,7 @@ import numpy as np
 from fanwright.arrays import Floats, Ints, Number, in_any_car, take
 from fanwright.circuit.variants import Variants
 from fanwright.diagnosis import priors
-from fanwright.observations.scales import GAUGE_C, SCAN_TOOL_C
+from fanwright.observations.dials import GAUGE_C, SCAN_TOOL_C
 from fanwright.overheating import BOILS_AT
 from fanwright.system.model import System
 from fanwright.vehicle.setup import Setup

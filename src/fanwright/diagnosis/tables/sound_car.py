@@ -5,8 +5,9 @@ import numpy as np
 from fanwright.arrays import Floats
 from fanwright.case.entry import Entry
 from fanwright.diagnosis.tables.circuit import Circuit
+from fanwright.observations.dials import Dial
 from fanwright.observations.observation import Observation
-from fanwright.observations.scales import Answer, Dial
+from fanwright.observations.scales import Answer
 
 _HARDLY_ANY = 0.03
 _USUAL_READING, _USUAL_WORD = 0.15, 0.3  # of the likeliest answer's fit

@@ -14,9 +14,10 @@ from fanwright.diagnosis.tables.circuit import Circuit
 from fanwright.diagnosis.tables.costs import reaches_into_the_heat, units_handled
 from fanwright.diagnosis.tables.sound_car import good_answers
 from fanwright.observations import OBSERVATIONS
+from fanwright.observations.dials import Dial, as_reading
 from fanwright.observations.observation import Observation
 from fanwright.observations.place_names import holder_word, marked, point_words, unit_words, usual_places
-from fanwright.observations.scales import Answer, Between, Dial, as_reading
+from fanwright.observations.scales import Answer, Between
 from fanwright.observations.scan_tool import Codes
 from fanwright.observations.senses import Fuses
 from fanwright.parts.kind import GROUND

@@ -6,7 +6,7 @@ from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.diagnosis.dialogue import entries_for
 from fanwright.errors import FanwrightError
-from fanwright.observations.scales import Gauge
+from fanwright.observations.dials import Gauge
 from fanwright.web.library import Library
 from fanwright.web.requests import OfACase, Record, Reply, Words
 
