@@ -16,8 +16,8 @@ def prepare(systems: Iterable[str], cache: Path, out: Path) -> None:
     out.mkdir()
     with ProcessPoolExecutor() as pool:
         for file in pool.map(partial(_compiled_in, cache), systems):
-            # Tables have much in common, which the archive can make use of only if they are not compressed yet.
-            (out / file.name).write_bytes(zlib.compress(zlib.decompress(file.read_bytes()), level=0))
+            # The archive can use what tables have in common only if they are not compressed. `python.js` does that.
+            (out / file.name).write_bytes(zlib.decompress(file.read_bytes()))
 
 
 def _compiled_in(cache: Path, name: str) -> Path:

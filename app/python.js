@@ -75,6 +75,8 @@ async function openCache(python, prepared) {
   if (!FS.analyzePath(folder).exists) {
     python.runPython(`import pathlib, shutil\nfor old in pathlib.Path("${CACHE}").iterdir(): shutil.rmtree(old)`);
     unpack(python, prepared, folder);
+    python.runPython(`import zlib
+for table in pathlib.Path("${folder}").iterdir(): table.write_bytes(zlib.compress(table.read_bytes(), 1))`);
   }
   return folder;
 }

@@ -19,12 +19,14 @@ _FOR_PYODIDE = ("--platform", "pyemscripten_2026_0_wasm32", "--python-version", 
 _RUNTIME = {"pyodide.mjs": "pyodide.js", "pyodide.asm.mjs": "pyodide.asm.js", "pyodide.asm.wasm": "pyodide.asm.wasm"}
 _NEVER_IMPORTED = {
     "python_stdlib": """
-        _pydatetime.py _pydecimal.py _pyio.py _pyrepl argparse.py configparser.py dbm doctest.py ftplib.py http
-        imaplib.py mailbox.py multiprocessing optparse.py pdb.py pickletools.py plistlib.py pstats.py pydoc.py
-        smtplib.py sqlite3 trace.py unittest wave.py wsgiref xml xmlrpc
+        _pydatetime.py _pydecimal.py _pyio.py _pyrepl argparse.py bdb.py cProfile.py cmd.py compileall.py
+        configparser.py dbm doctest.py fileinput.py ftplib.py http imaplib.py mailbox.py modulefinder.py
+        multiprocessing optparse.py pdb.py pickletools.py plistlib.py poplib.py profile.py pstats.py pyclbr.py pydoc.py
+        smtplib.py socketserver.py sqlite3 tabnanny.py trace.py unittest wave.py wsgiref xml xmlrpc zipapp.py
+        encodings/cp[05789]* encodings/cp1[01]* encodings/cp125[!2].py encodings/iso* encodings/koi8* encodings/mac_*
     """,
     "libraries": """
-        *.dist-info **/tests **/*.a **/*.pxd **/*.pyi **/*_tests.*.so pydantic/mypy.py pydantic/v1
+        *.dist-info **/tests **/*.a **/*.pxd **/*.pyi **/*_tests.*.so pydantic/experimental pydantic/mypy.py pydantic/v1
         numpy/_core/include numpy/f2py numpy/fft numpy/lib/recfunctions.py numpy/linalg/lapack_lite*.so
         numpy/polynomial numpy/random/_examples numpy/testing
     """,

@@ -38,7 +38,7 @@ def owner_of(name, fault):
 
 def offered(diagnosis):
     """Every step that the planner could choose, and not just the best."""
-    return [step for step in diagnosis.menu.steps if step.setup.jumper and diagnosis.planner.may_do(step)]
+    return [step for step in diagnosis.menu.steps if step.setup.jumper and diagnosis.offers.may_do(step)]
 
 
 def told(diagnosis):
@@ -208,7 +208,7 @@ def test_the_ac_is_tried_before_a_wire_is_blamed_for_bringing_no_call():
 def test_no_ohms_are_read_beside_a_fan_that_runs_with_the_key_out():
     found = Diagnosis(any_car(SERIES | {"relays": 2}, {"key": "off", "fans": "fast"}))
     in_the_car = [step for step in found.menu.steps if step.observes(Ohms) and "bench" not in str(step.observations)]
-    allowed = list(filter(found.planner.may_do, in_the_car))
+    allowed = list(filter(found.offers.may_do, in_the_car))
     assert len(allowed) < len(in_the_car)
     assert all({"fan1", "fan2"} <= set(step.setup.remove) for step in allowed)
 
@@ -219,9 +219,7 @@ def test_no_ohms_are_read_in_a_cavity_that_was_live_with_no_fan_called_for():
         case = any_car(
             SERIES, {"complaint": "no-high-speed"}, pulled | {"key": "on", "volts": leads | {"reads": reads}}
         )
-        return Diagnosis(case).planner.may_do(
-            entry_in(case, pulled | {"key": "off", "ohms": leads | {"reads": 0}}).step
-        )
+        return Diagnosis(case).offers.may_do(entry_in(case, pulled | {"key": "off", "ohms": leads | {"reads": 0}}).step)
 
     assert allowed("0 V")
     assert not allowed("12.6 V")
@@ -274,7 +272,7 @@ def test_a_new_fuse_is_put_to_work_before_it_is_looked_at():
 
 def test_a_car_with_three_fans_has_only_its_parts_tested():
     found = Diagnosis(any_car(SERIES | {"fans": 3}, {"coolant": "hot", "fans": "off"}))
-    probed = [step for step in found.menu.steps if step.observations[0].instrument and found.planner.may_do(step)]
+    probed = [step for step in found.menu.steps if step.observations[0].instrument and found.offers.may_do(step)]
     assert probed
     assert all("bench" in str(step.observations) for step in probed)
     assert "None of our circuits has more than two fans" in told(found)

@@ -114,7 +114,7 @@ def test_only_a_fan_that_runs_with_the_key_out_has_its_fuse_pulled(write, seen, 
 def test_one_melted_holder_among_several_is_no_test_of_a_wire_by_itself(write):
     seen = f'{DEAD}[[seen]]\nplug = {{ fuse = "melted" }}\n'
     found = fanwright.diagnose(write(f'system = "prizm"\n{seen}'))
-    proof = found.planner.proof
+    proof = found.proof
     at_a_holder = [group for group in found.belief.presence if proof.own_bad_tests(group)]
     assert len(at_a_holder) > 1
     assert not any(map(proof.has_failed_alone, at_a_holder))

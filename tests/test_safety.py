@@ -34,7 +34,7 @@ def as_decided(diagnosis):
 def costs_ignored(diagnosis):
     menu = diagnosis.menu
     best_first = np.argsort(-diagnosis.planner.view.information(menu))
-    return next(filter(diagnosis.planner.may_do, (menu.steps[place] for place in best_first)), None)
+    return next(filter(diagnosis.offers.may_do, (menu.steps[place] for place in best_first)), None)
 
 
 def at_random(dice):
@@ -43,7 +43,7 @@ def at_random(dice):
     def choose(diagnosis):
         steps = (diagnosis.menu.steps[place] for place in dice.permutation(len(diagnosis.menu.steps)))
         meddling = (step for step in steps if step.setup.jumper or step.observations[0].loads_circuit)
-        return next(filter(diagnosis.planner.may_do, meddling), None)
+        return next(filter(diagnosis.offers.may_do, meddling), None)
 
     return choose
 
@@ -106,11 +106,9 @@ def test_each_sort_of_harm_bars_a_step(name, words, harmed):
     words = {key: value | blanks[key] if key in blanks else value for key, value in words.items()}
     step = read_entry(case.system, words | {"fans": {"main_fan": None}}, answered=False)
     assert harmed in harm_done(case.system, step, ())
-    planner = Diagnosis(case).planner
-    assert not planner.safety.allows(step)
-    assert planner.safety.allows(
-        replace(step, setup=replace(step.setup, jumper=()), observations=step.observations[-1:])
-    )
+    safety = Diagnosis(case).offers.safety
+    assert not safety.allows(step)
+    assert safety.allows(replace(step, setup=replace(step.setup, jumper=()), observations=step.observations[-1:]))
 
 
 def test_steps_are_told_with_their_cautions():
@@ -139,7 +137,7 @@ def test_a_fuse_that_a_suspect_has_blown_is_not_trusted_to_protect_it():
     words = {"key": "on", "command": "high", "remove": "right_fan", "fans": {"left_fan": None}}
     step = read_entry(case.system, words, answered=False)
     assert harm_done(case.system, step, (fault_named(case.system, "left_fan:seized"),)) == {"fan_relay"}
-    assert not Diagnosis(case).planner.safety.allows(step)
+    assert not Diagnosis(case).offers.safety.allows(step)
 
 
 def test_a_suspect_is_spared_whatever_its_tolerances():
@@ -148,7 +146,7 @@ def test_a_suspect_is_spared_whatever_its_tolerances():
     case = case_of("trans-sport", hot, *[{"key": "off", "blown": {"fan1_link": False}}] * 2)
     step = read_entry(case.system, {"key": "on", "command": "fan1", "fans": {"puller_fan": None}}, answered=False)
     assert harm_done(case.system, step, (fault_named(case.system, "puller_fan:seized"),)) == {"fan1_relay"}
-    assert not Diagnosis(case).planner.safety.allows(step)
+    assert not Diagnosis(case).offers.safety.allows(step)
 
 
 @pytest.mark.parametrize(
@@ -191,4 +189,4 @@ def test_no_jumper_closes_a_short_that_driving_would_close_too():
     step = read_entry(case.system, words | {"fans": {"main_fan": None}}, answered=False)
     short = fault_named(case.system, "fan1_relay.87:short-to-ground")
     assert harm_done(case.system, step, (short,))
-    assert not Diagnosis(case).planner.safety.allows(step)
+    assert not Diagnosis(case).offers.safety.allows(step)

@@ -131,7 +131,7 @@ PAIRS = [
 
 
 def objections(case, words):
-    safety, step = Diagnosis(case).planner.safety, entry_in(case, words, answered=False)
+    safety, step = Diagnosis(case).offers.safety, entry_in(case, words, answered=False)
     found = [rule for rule in RULES if rule(safety, step)]
     assert safety.allows(step) == (not found)
     return found
@@ -222,16 +222,16 @@ def test_a_suspect_is_protected_in_every_car_that_fits_it_however_rare_and_in_no
     """A fan that ran at full speed has no badly corroded feed, though it may have a slightly corroded one."""
     found = Diagnosis(case_of("cherokee", STILL))
     dead_motor = found.belief.having(lambda fault: fault.name == "main_fan:open")
-    assert found.planner.safety.is_suspect[dead_motor & found.belief.is_modelled].all()
+    assert found.offers.safety.is_suspect[dead_motor & found.belief.is_modelled].all()
     found = Diagnosis(case_of("cherokee", RUNS))
     corroded = found.belief.having(lambda fault: fault.name == "main_fan.+:corroded") & found.belief.is_modelled
-    assert 0 < found.planner.safety.is_suspect[corroded].mean() < 0.7
+    assert 0 < found.offers.safety.is_suspect[corroded].mean() < 0.7
 
 
 def test_a_circuit_is_allowed_for_once_its_looks_give_it_a_twentieth_of_the_likeliests_odds():
     ruled_out = [{"remove": ["coolant_sensor"], "clicks": {"relay1": True}}, volts("relay1.86", "12.5 V", "relay1")]
     case = any_car({"fans": 1}, STILL, *ruled_out, year=2005)
-    odds, allowed_for = case.odds_by_looks, Diagnosis(case).planner.safety.circuits_to_allow_for
+    odds, allowed_for = case.odds_by_looks, Diagnosis(case).offers.safety.circuits_to_allow_for
     plausible = {system for system in odds if odds[system] >= max(odds.values()) / 20}
     assert len(plausible) > 5
     assert plausible <= set(allowed_for)

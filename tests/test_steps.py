@@ -58,7 +58,7 @@ def test_a_part_is_described_the_first_time_and_its_sensor_waits_for_a_cool_engi
 def test_no_step_at_all_is_one_that_a_beginner_must_not_do(name):
     system = fanwright.load(name)
     in_the_coolant = {part.name for part in system.parts.values() if part.kind.senses == "coolant"}
-    safety = Diagnosis(Case(system)).planner.safety
+    safety = Diagnosis(Case(system)).offers.safety
     on_a_menu = (step for kit in KITS.values() for step in candidate_steps(system, kit, system.stop_at))
     for step in (step for step in on_a_menu if not burns_a_hand(safety, step)):
         setup = step.setup

@@ -52,7 +52,7 @@ def test_within_its_band_a_fan_runs_only_if_the_reading_has_been_higher(name, no
 def test_a_fuse_is_renewed_only_while_it_is_blown():
     def renewals_on_offer(*entries):
         diagnosis = Diagnosis(case_of("cherokee", *[{"key": "off", "turns": {"main_fan": True}}] * 2, *entries))
-        return {fuse for step in diagnosis.menu.steps for fuse in step.renew if diagnosis.planner.may_do(step)}
+        return {fuse for step in diagnosis.menu.steps for fuse in step.renew if diagnosis.offers.may_do(step)}
 
     assert renewals_on_offer(HOT_AND_STILL) == set()
     assert renewals_on_offer(HOT_AND_STILL, BLOWN, BLOWN) == {"fan_fuse"}
@@ -137,9 +137,9 @@ def test_a_step_that_was_skipped_is_not_offered_again_nor_is_what_made_it_hard()
 def test_nor_is_it_offered_at_another_temperature():
     case = case_of("trans-sport", {"complaint": "no-high-speed"})
     looks = [step for step in Diagnosis(case).menu.steps if step.words().keys() == {"coolant", "fans"}]
-    planner = Diagnosis(replace(case, skipped=(looks[0],))).planner
+    offers = Diagnosis(replace(case, skipped=(looks[0],))).offers
     assert len(looks) > 2
-    assert not any(map(planner.may_do, looks))
+    assert not any(map(offers.may_do, looks))
 
 
 @pytest.mark.parametrize(

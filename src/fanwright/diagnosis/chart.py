@@ -106,7 +106,7 @@ def _belongs(step: Entry, node: Node, planner: Planner) -> bool:
     """Say whether a step is new, safe and fit to print. One of mixed kinds has too many branches."""
     if step in node.path or step.renew or len(set(map(type, step.observations))) > 1:
         return False
-    return planner.safety.supposing(node.findings, node.view.samples).allows(step)
+    return planner.offers.safety.supposing(node.findings, node.view.samples).allows(step)
 
 
 def _outcomes(view: View, menu: Menu, place: int, least: float) -> list[Outcome]:

@@ -45,16 +45,16 @@ def decide(found: Findings) -> Action | None:
     if found.case.is_out_of_scope or found.verdict == "fault":
         return None
     due = (Action(step, reason) for reason, steps in _in_order(found) for step in steps)
-    return next((action for action in due if found.planner.safety.allows(action.step)), None)
+    return next((action for action in due if found.offers.safety.allows(action.step)), None)
 
 
 def _in_order(found: Findings) -> Iterator[tuple[Reason, Iterable[Entry]]]:
-    case, planner, belief = found.case, found.planner, found.belief
+    case, offers, belief = found.case, found.offers, found.belief
     yield Reason.UNWEIGHED, (each.step for each in open_questions(case) if each.step not in case.skipped)
     if found.is_repaired:
         return
     yield Reason.CIRCUIT, _unasked(found, "fans")  # every look at them depends on how many there are
-    yield Reason.SECOND_LOOK, filter(planner.may_do, (report.entry.step for report in found.unexplained))
+    yield Reason.SECOND_LOOK, filter(offers.may_do, (report.entry.step for report in found.unexplained))
     if found.repair_check:
         yield Reason.REPAIR_CHECK, found.repair_check.due
     else:
@@ -65,8 +65,8 @@ def _in_order(found: Findings) -> Iterator[tuple[Reason, Iterable[Entry]]]:
     if belief.chance(belief.symptoms.noticed == 0) >= _SURELY_HEALTHY:
         return
     if belief.presence[belief.leader] >= SURE:
-        yield Reason.WIRING, filter(planner.may_do, filter(None, [planner.proof.wiring_test_due(belief.leader)]))
-    planned = None if _is_lost(found) else planner.best
+        yield Reason.WIRING, filter(offers.may_do, filter(None, [found.proof.wiring_test_due(belief.leader)]))
+    planned = None if _is_lost(found) else found.planner.best
     test = planned or next(_parts_alone(found), None)
     if _is_worth_asking_first(found, test):
         yield Reason.CIRCUIT, _unasked(found, *found.sights_in_doubt)
@@ -109,7 +109,7 @@ def _is_lost(found: Findings) -> bool:
     belief = found.belief
     if belief.modelled >= _FITS_A_CIRCUIT:
         return False
-    return belief.presence[belief.leader] < _ON_ITS_WAY or not found.planner.proof.has_failed_alone(belief.leader)
+    return belief.presence[belief.leader] < _ON_ITS_WAY or not found.proof.has_failed_alone(belief.leader)
 
 
 def _parts_alone(found: Findings) -> Iterator[Entry]:
@@ -119,7 +119,7 @@ def _parts_alone(found: Findings) -> Iterator[Entry]:
     alone = list(filter(_is_alone, found.menu.steps))
     for part in (group for group, chance in found.belief.presence.items() if chance >= least and group in units):
         tests = [step for step in alone if step.parts_named & units == {part}]
-        tests = [step for step in tests if step in done or found.planner.may_do(step)]
+        tests = [step for step in tests if step in done or found.offers.may_do(step)]
         fullest = max(map(_fullness, tests), default=None)
         yield from (step for step in tests if _fullness(step) == fullest and step not in done)
 

@@ -7,9 +7,10 @@ from functools import cached_property
 from fanwright.case.file import Case
 from fanwright.diagnosis.circuit_chances import CircuitChances
 from fanwright.diagnosis.likelihood import MISFIT, Report
+from fanwright.diagnosis.offers import Offers
 from fanwright.diagnosis.overheats import has_run_hot
 from fanwright.diagnosis.planner import Planner
-from fanwright.diagnosis.proof import SURE
+from fanwright.diagnosis.proof import SURE, Proof
 from fanwright.diagnosis.repair_check import NORMAL, RepairCheck, Status, repair_check
 from fanwright.diagnosis.safety.driving import Doubts, Driving, driving
 from fanwright.diagnosis.safety.unweighed import open_questions, unweighed_codes
@@ -36,7 +37,9 @@ class Findings:
         self.sights_in_doubt, self.bits_in_doubt = self.circuits.most_in_doubt(case.sights_asked)
         # Until the circuit is as well known as a look can make it, only the tests that any car allows.
         self.menu = menu_for(self.circuits.leader, case.tools, case.limit, bool(self.sights_in_doubt))
-        self.planner = Planner(self.belief, self.case, self.menu, progress)
+        self.offers = Offers(self.belief, self.case, self.menu)
+        self.proof = Proof(self.menu.system, self.belief, self.offers.includes)
+        self.planner = Planner(self.offers, self.proof, progress)
 
     @cached_property
     def verdict(self) -> str:
@@ -70,12 +73,12 @@ class Findings:
     @cached_property
     def _condemned(self) -> tuple[str, ...]:
         sure = (group for group, chance in self.belief.presence.items() if chance >= SURE)
-        return tuple(filter(self.planner.proof.condemns, sure))
+        return tuple(filter(self.proof.condemns, sure))
 
     def _sets_to_name(self) -> Iterator[Sequence[str]]:
         """Yield the sets that one repair sees to, or that no test is left to split."""
         first, second, *_ = self.belief.presence
-        for seen in (report.observation for report in self.planner.proof.own_bad_tests(first)):
+        for seen in (report.observation for report in self.proof.own_bad_tests(first)):
             if self._is_one_plug(seen):
                 yield sorted(seen.examines(self.system))
             if isinstance(seen, Tap) and second in seen.jolts(self.system):  # a tap jolts both a part and its plug
@@ -89,7 +92,7 @@ class Findings:
         likeliest_first = sorted(groups, key=lambda group: -self.belief.presence.get(group, 0))
         for count in range(2, len(groups) + 1):
             if self.belief.chance_in_any(few := likeliest_first[:count]) >= SURE:
-                return tuple(few) if any(map(self.planner.proof.condemns, few)) else ()
+                return tuple(few) if any(map(self.proof.condemns, few)) else ()
         return ()
 
     def _is_one_plug(self, seen: object) -> bool:
@@ -98,7 +101,7 @@ class Findings:
     @cached_property
     def damaged_plugs(self) -> list[Plug]:
         """Those of the leader's that were seen to be."""
-        seen = (report.observation for report in self.planner.proof.own_bad_tests(self.belief.leader))
+        seen = (report.observation for report in self.proof.own_bad_tests(self.belief.leader))
         return [plug for plug in seen if isinstance(plug, Plug) and self._is_one_plug(plug)]
 
     @cached_property
@@ -107,7 +110,7 @@ class Findings:
 
     @cached_property
     def repair_check(self) -> RepairCheck | None:
-        return repair_check(self.case, self.planner)
+        return repair_check(self.case, self.offers)
 
     @property
     def is_repaired(self) -> bool:

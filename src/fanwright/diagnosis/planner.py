@@ -1,6 +1,5 @@
 """What each test of a menu is worth: the bits that it gives about what to repair, for each minute that it takes."""
 
-from collections import Counter
 from dataclasses import replace
 from functools import cached_property
 
@@ -8,13 +7,9 @@ import numpy as np
 
 from fanwright.arrays import Floats, entropy
 from fanwright.case.entry import Entry
-from fanwright.case.file import Case
-from fanwright.diagnosis.belief import Belief
+from fanwright.diagnosis.offers import Offers
 from fanwright.diagnosis.proof import PROVEN, SURE, Finding, Proof, bearing, strength
-from fanwright.diagnosis.safety.steps import Safety
 from fanwright.diagnosis.tables.circuit import CANNOT_BE_DONE
-from fanwright.diagnosis.tables.costs import Effort
-from fanwright.diagnosis.tables.menu import Menu
 from fanwright.diagnosis.view import View, forecast_of, view_of
 from fanwright.progress import Progress, unwatched
 
@@ -24,58 +19,29 @@ _OBSTACLE = 60.0  # minutes added to a step that asks for what the person seems 
 _WORTH_DOING = 0.03  # of what is left to learn
 _LIKELY_HEALTHY, _WORTH_TROUBLING = 0.8, 0.03  # bits, to go on testing a car that is likely to be healthy
 _NEARLY_SURE, _WORTH_FINISHING = 0.95, 0.0005  # bits, so as not to give up just short of a verdict
-_MORE_REPEATS = 4  # of a step, beyond the first, if the fault surely comes and goes
 _REPEAT_IS_WORTH = 0.15  # of the first look
 _ANSWERS_ALIKE = 0.002  # the share of the belief that two steps may differ in
 _LEADS_BY_FAR, _PROOF_BITS = 0.6, 0.5  # a leader with this chance is worth so much to prove
 _FAR_LIKELIER = 4  # times as likely as from a healthy car, for an answer to count as a bad result
-_PREMISE_HOLDS = 0.9
 _EXAMPLES = 32
 
 
 class Planner:
-    def __init__(self, belief: Belief, case: Case, menu: Menu, progress: Progress = unwatched) -> None:
-        self.belief, self.menu, self._progress = belief, menu, progress
-        self.safety, self.proof = Safety(belief, case), Proof(menu.system, belief, self._is_on_offer)
-        self._done = [entry.step for entry in belief.entries if entry.observations and not entry.recalled]
-        self._times_done = Counter(self._done)
-        self._skipped = {(_at_any_heat(step), each) for step in case.skipped for each in step.observations}
-        self._obstacles = Counter(Effort(menu.system, step).obstacle for step in case.skipped)
+    def __init__(self, offers: Offers, proof: Proof, progress: Progress = unwatched) -> None:
+        self.belief, self.menu, self.offers = offers.belief, offers.menu, offers
+        self._proof, self._progress = proof, progress
 
     @cached_property
     def view(self) -> View:
         """It is slow to make with an empty cache, and a case's first screens need none."""
         return view_of(self.belief, self.menu, self._progress)
 
-    @property
-    def last(self) -> Entry | None:
-        """The step just done, if we asked for it and so know how the car stands. Any other may have been days ago."""
-        return self._done[-1] if self._done and self._done[-1] in self.menu.place else None
-
-    def may_do(self, step: Entry) -> bool:
-        return self._is_on_offer(step) and self.safety.allows(step)
-
-    def _is_on_offer(self, step: Entry) -> bool:
-        """Say whether it makes sense, is within this person's reach, and has not been repeated enough."""
-        if step not in self.menu.place or self.was_skipped(step):
-            return False
-        if any(self._obstacles[need] > 1 for need in self.menu.efforts[self.menu.place[step]].needs):
-            return False
-        if self._times_done[step] >= round(2 + _MORE_REPEATS * self.belief.intermittent):
-            return False
-        premise = self.menu.premise(step)
-        return premise is None or self.belief.chance_next(premise) >= _PREMISE_HOLDS
-
-    def was_skipped(self, step: Entry) -> bool:
-        """At whatever temperature."""
-        return bool(self._skipped) and any((_at_any_heat(step), each) in self._skipped for each in step.observations)
-
     @cached_property
     def best(self) -> Entry | None:
         """The test that is allowed and gives the most for its minutes, if any gives enough."""
         useful = np.flatnonzero(self._worth > self._least_worth)
         ranked = (self.menu.steps[place] for place in useful[np.argsort(-self._rate[useful], kind="stable")])
-        return next(filter(self.may_do, ranked), None)
+        return next(filter(self.offers.may_do, ranked), None)
 
     def rate(self, step: Entry) -> float:
         """Return its bits a minute."""
@@ -89,9 +55,9 @@ class Planner:
     def _minutes(self) -> Floats:
         efforts, unfanned = self.menu.efforts, self.belief.chance(self.belief.symptoms.no_cooling)
         is_a_warm_up = np.array([step.setup.coolant != "cold" for step in self.menu.steps])
-        is_hindered = np.array([not self._obstacles.keys().isdisjoint(effort.needs) for effort in efforts])
+        is_hindered = np.array([not self.offers.obstacles.keys().isdisjoint(effort.needs) for effort in efforts])
         added: Floats = OVERHEAD + _UNFANNED * unfanned * is_a_warm_up + _OBSTACLE * is_hindered
-        return self.menu.minutes(self.last) + added
+        return self.menu.minutes(self.offers.last) + added
 
     @cached_property
     def _worth(self) -> Floats:
@@ -124,15 +90,15 @@ class Planner:
         """Of the steps done, and of each look of a screen that held several."""
         looks = (
             replace(step, observations=(one,))
-            for step in self._done
+            for step in self.offers.done
             if step.observations[1:]
             for one in step.observations
         )
-        return [self.menu.place[step] for step in (*self._done, *looks) if step in self.menu.place]
+        return [self.menu.place[step] for step in (*self.offers.done, *looks) if step in self.menu.place]
 
     def _share_not_yet_seen(self) -> Floats:
         """By step: of its looks, where it has several."""
-        seen = {(step.setup, step.renew, one) for step in self._done for one in step.observations}
+        seen = {(step.setup, step.renew, one) for step in self.offers.done for one in step.observations}
         shares = np.ones(len(self.menu.steps))
         for place, step in enumerate(self.menu.steps):
             if step.observations[1:]:
@@ -146,7 +112,7 @@ class Planner:
         system, leader, worth = self.menu.system, self.belief.leader, np.zeros(len(self.menu.steps))
         if self.belief.presence[leader] < _LEADS_BY_FAR:
             return worth
-        findings = self.proof.findings(leader)
+        findings = self._proof.findings(leader)
         if (so_far := strength(system, leader, findings)) == PROVEN:
             return worth
         for place, chance_bad in enumerate(self._chance_of_a_bad_result(leader).tolist()):
@@ -172,8 +138,3 @@ class Planner:
             answers = np.average(spread[self.view.bins[places][:, heaviest]], axis=1, weights=weight[heaviest])
             chance[places] = (answers * (answers > _FAR_LIKELIER * spread[healthy[places]].mean(axis=1))).sum(axis=1)
         return chance
-
-
-def _at_any_heat(step: Entry) -> Entry:
-    key = "on" if step.setup.key == "running" else step.setup.key
-    return Entry(replace(step.setup, coolant="cold", key=key), renew=step.renew, clear_codes=step.clear_codes)

@@ -11,7 +11,7 @@ from fanwright.case.entry import Entry
 from fanwright.circuit.network import BENCH
 from fanwright.diagnosis.belief import Belief
 from fanwright.diagnosis.likelihood import Report
-from fanwright.diagnosis.tables.generic_tests import module_side_tests
+from fanwright.diagnosis.tables.generic_tests import FUSES_WITH_THE_AC, module_side_tests
 from fanwright.observations.inspection import Looks, Plug
 from fanwright.observations.observation import Observation
 from fanwright.observations.senses import Fans, Fuses
@@ -20,13 +20,11 @@ from fanwright.system.faults import STORED_CODE
 from fanwright.system.model import PCM, System
 from fanwright.system.repair_groups import can_be_found
 from fanwright.system.wire import Wire
-from fanwright.vehicle.modes import AC_ON
 
 SURE = 0.99  # the chance at which a suspect may be condemned
 UNTESTED, HALF_PROVEN, PROVEN = 0.0, 0.5, 1.0
 _TELLING = 2.0  # a bad result fits the suspect this much better than a healthy car
 _GOOD = 0.2  # the fit of a good result to a healthy car
-_FUSES_WITH_THE_AC = Entry(AC_ON, (Fuses(),))
 
 
 class Bearing(NamedTuple):
@@ -134,7 +132,7 @@ class Proof:
     def wiring_test_due(self, group: str) -> Entry | None:
         """Return the test of the wiring that must come before this group is blamed, if there is one still to do."""
         if self._successor_is_untried(group):
-            return _FUSES_WITH_THE_AC
+            return FUSES_WITH_THE_AC
         test = module_side_tests(self._system).get(group)
         return (
             None if test in [at_its_own_terminals(self._system, each.step) for each in self._belief.entries] else test
@@ -146,7 +144,7 @@ class Proof:
         if group not in self._system.fuses or not any(entry.renew for entry in entries):
             return False
         since = takewhile(lambda entry: not entry.renew, reversed(entries))
-        return _FUSES_WITH_THE_AC not in (entry.step for entry in since) and self._is_on_offer(_FUSES_WITH_THE_AC)
+        return FUSES_WITH_THE_AC not in (entry.step for entry in since) and self._is_on_offer(FUSES_WITH_THE_AC)
 
     def _must_fit(self) -> list[bool]:
         """For each report: unless it is of damage that may be harmless, or a second look has found otherwise."""

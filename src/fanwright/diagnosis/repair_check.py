@@ -7,7 +7,7 @@ from enum import StrEnum
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.diagnosis.belief import Belief
-from fanwright.diagnosis.planner import Planner
+from fanwright.diagnosis.offers import Offers
 from fanwright.diagnosis.proof import bearing
 from fanwright.diagnosis.tables.fan_calls import OFF
 from fanwright.diagnosis.tables.menu import Menu
@@ -50,15 +50,15 @@ class RepairCheck:
         return self.count - len(self.to_do) - len(self.left_out)
 
 
-def repair_check(case: Case, planner: Planner) -> RepairCheck | None:
+def repair_check(case: Case, offers: Offers) -> RepairCheck | None:
     if case.last_repair is None:
         return None
-    since, belief = case.seen[case.last_repair :], planner.belief
-    steps = checks_after(planner.menu, since[0].repaired, replace(case, seen=case.seen[: case.last_repair]))
+    since, belief = case.seen[case.last_repair :], offers.belief
+    steps = checks_after(offers.menu, since[0].repaired, replace(case, seen=case.seen[: case.last_repair]))
     answered = _looks_in(since)
     undone = [step for step in steps if not _looks_in([step]) <= answered]
-    to_do = [step for step in undone if not _was_skipped(step, case, planner)]
-    if not any(map(planner.safety.allows, to_do)):  # until then, the safe ones may yet clear the others
+    to_do = [step for step in undone if not _was_skipped(step, case, offers)]
+    if not any(map(offers.safety.allows, to_do)):  # until then, the safe ones may yet clear the others
         to_do = []
     left_out = [step for step in undone if step not in to_do]
     fits = zip(belief.reports, belief.healthy_fits, strict=True)
@@ -75,11 +75,11 @@ def _looks_in(entries: Iterable[Entry]) -> set[tuple[Setup, Observation]]:
     return {(entry.setup, observation) for entry in entries for observation in entry.observations}
 
 
-def _was_skipped(check: Entry, case: Case, planner: Planner) -> bool:
+def _was_skipped(check: Entry, case: Case, offers: Offers) -> bool:
     """Say whether any of it was. To skip a warm-up is no reason not to look while cold."""
     if _looks_in([check]) & _looks_in(case.skipped):
         return True
-    return check.setup.coolant != "cold" and planner.was_skipped(check)
+    return check.setup.coolant != "cold" and offers.was_skipped(check)
 
 
 def checks_after(menu: Menu, repaired: Collection[str], before: Case) -> list[Entry]:

@@ -20,6 +20,7 @@ from fanwright.system.model import System
 
 Packed: TypeAlias = tuple[bytes, bytes]  # the distinct values of an array, and which of them each row has
 _MOST_FOR_HALF_PRECISION = 60e3
+_LEVEL = 8  # 5 % smaller than zlib's usual one, and tables are a quarter of the app
 _BARE = -15  # zlib with no header or checksum, as the file has one for them all
 _KEPT_SOLVES = 24  # islands, which most setups leave as they were
 
@@ -140,7 +141,7 @@ def _packed(values: NDArray[Any], grades: NDArray[Any]) -> Packed:
     kept = values[middles].astype(float)
     is_a_fraction = (kept != np.round(kept)) & (abs(kept) < _MOST_FOR_HALF_PRECISION)  # a mask needs all its digits
     kept[is_a_fraction] = kept[is_a_fraction].astype(np.float16)
-    return kept.tobytes(), zlib.compress(places.tobytes(), wbits=_BARE)
+    return kept.tobytes(), zlib.compress(places.tobytes(), _LEVEL, _BARE)
 
 
 def unpacked(packed: Packed) -> tuple[Floats, Ints]:

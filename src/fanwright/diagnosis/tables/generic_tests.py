@@ -25,6 +25,7 @@ from fanwright.system.repair_groups import can_be_found
 from fanwright.vehicle.modes import AC_ON
 from fanwright.vehicle.setup import Setup
 
+FUSES_WITH_THE_AC = Entry(AC_ON, (Fuses(),))
 _PAST_ANY_SWITCH_C = 12.0  # from the middle of its range, with a gauge's error
 
 
@@ -120,7 +121,7 @@ def _left_to_the_computer(system: System, step: Entry) -> set[str]:
 
 
 def _in_their_place(system: System, calls: Calls) -> Iterator[Entry]:
-    yield from (Entry(setup, (Fuses(),)) for setup in (costs.AT_REST.setup, AC_ON))
+    yield from (Entry(costs.AT_REST.setup, (Fuses(),)), FUSES_WITH_THE_AC)
     for setup in dict.fromkeys((*calls.for_most, AC_ON)):
         yield Entry(setup, looks(system), renew=system.fuses[:1])
         yield from (Entry(without(setup, fan), (Fuses(),), renew=system.fuses[:1]) for fan in system.fans)

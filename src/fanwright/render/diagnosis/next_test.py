@@ -98,7 +98,7 @@ def outcome_blocks(case: Case, step: Entry, outcomes: list[WhatIf]) -> list[Bloc
 def heading(diagnosis: Diagnosis, step: Entry) -> str:
     if step.is_a_question:
         return ABOUT_THE_CAR
-    return f"{_title(diagnosis, step)} (about {ceil(minutes(diagnosis.system, step, diagnosis.planner.last))} min)"
+    return f"{_title(diagnosis, step)} (about {ceil(minutes(diagnosis.system, step, diagnosis.offers.last))} min)"
 
 
 def outcomes_of(diagnosis: Diagnosis, step: Entry) -> list[WhatIf]:

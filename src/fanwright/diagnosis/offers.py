@@ -1,0 +1,51 @@
+"""Which of a menu's steps may be asked of this person now, by what they have done and what they have skipped."""
+
+from collections import Counter
+from dataclasses import replace
+
+from fanwright.case.entry import Entry
+from fanwright.case.file import Case
+from fanwright.diagnosis.belief import Belief
+from fanwright.diagnosis.safety.steps import Safety
+from fanwright.diagnosis.tables.costs import Effort
+from fanwright.diagnosis.tables.menu import Menu
+
+_MORE_REPEATS = 4  # of a step, beyond the first, if the fault surely comes and goes
+_PREMISE_HOLDS = 0.9
+
+
+class Offers:
+    def __init__(self, belief: Belief, case: Case, menu: Menu) -> None:
+        self.belief, self.menu, self.safety = belief, menu, Safety(belief, case)
+        self.done = [entry.step for entry in belief.entries if entry.observations and not entry.recalled]
+        self.obstacles = Counter(Effort(menu.system, step).obstacle for step in case.skipped)
+        self._times_done = Counter(self.done)
+        self._skipped = {(_at_any_heat(step), each) for step in case.skipped for each in step.observations}
+
+    @property
+    def last(self) -> Entry | None:
+        """The step just done, if we asked for it and so know how the car stands. Any other may have been days ago."""
+        return self.done[-1] if self.done and self.done[-1] in self.menu.place else None
+
+    def may_do(self, step: Entry) -> bool:
+        return self.includes(step) and self.safety.allows(step)
+
+    def includes(self, step: Entry) -> bool:
+        """Say whether it makes sense, is within this person's reach, and has not been repeated enough."""
+        if step not in self.menu.place or self.was_skipped(step):
+            return False
+        if any(self.obstacles[need] > 1 for need in self.menu.efforts[self.menu.place[step]].needs):
+            return False
+        if self._times_done[step] >= round(2 + _MORE_REPEATS * self.belief.intermittent):
+            return False
+        premise = self.menu.premise(step)
+        return premise is None or self.belief.chance_next(premise) >= _PREMISE_HOLDS
+
+    def was_skipped(self, step: Entry) -> bool:
+        """At whatever temperature."""
+        return bool(self._skipped) and any((_at_any_heat(step), each) in self._skipped for each in step.observations)
+
+
+def _at_any_heat(step: Entry) -> Entry:
+    key = "on" if step.setup.key == "running" else step.setup.key
+    return Entry(replace(step.setup, coolant="cold", key=key), renew=step.renew, clear_codes=step.clear_codes)
