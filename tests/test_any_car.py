@@ -330,3 +330,12 @@ def test_whole_dialogues_with_the_make_withheld_are_safe_and_in_an_owners_words(
     assert run.screens > 2
     assert not run.about["unsafe"]
     assert not run.condemned
+
+
+def test_a_dead_main_relay_comes_first_though_no_step_can_send_the_owner_to_it():
+    """It feeds both fans' fuses, and the lid does not list it."""
+    owner = owner_of("prizm", "main_relay:coil-open")
+    run = interview(owner, any_car({"fans": 2}, {"complaint": "never-runs"}, year=1999))
+    assert (run.first, run.condemned) == ("main_relay", False)
+    assert not any("main_relay" in step.parts_named for step in Diagnosis(run.case).menu.steps)
+    assert "main relay, or its own wiring" in told(Diagnosis(run.case))

@@ -262,3 +262,14 @@ def test_a_step_harms_a_sample_if_it_harms_either_of_its_cars():
 def test_a_long_case_neither_underflows_nor_keeps_what_is_negligible():
     found = belief(*(seen(each, False, Setup(coolant=20.0 + n)) for n in range(100) for each in (CLICK, FUSE)))
     assert (found.weight.tolist(), found.presence) == ([1], {"fan_relay": 1, "fan": 0})
+
+
+def test_reports_that_no_car_could_give_leave_the_chances_as_they_were():
+    """Each fits every car equally badly, so twenty of them are together about as likely as one in 10^36."""
+    impossible = [seen(AIR, "good", Setup(coolant=20.0 + n)) for n in range(20)]
+    assert belief(*impossible).weight == close(PRIOR)
+
+
+def test_a_suspect_of_one_in_a_million_is_kept_though_the_reports_were_unlikely():
+    rare = of_rows([(Sort.STEADY, car, car, car, 1e-12 if car else 1e-6) for car in range(4)], samples().hypotheses)
+    assert belief(sets=[rare]).presence["fan"] == pytest.approx(1e-6, rel=0.01)

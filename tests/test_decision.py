@@ -1,5 +1,7 @@
 """Which step is due, and why."""
 
+import gc
+import weakref
 from dataclasses import replace
 
 import pytest
@@ -116,6 +118,21 @@ def test_the_circuit_is_asked_about_only_while_the_fault_is_likely_to_be_in_it()
     assert due(any_car({"fans": 1}, {"complaint": "slow-to-warm"}, MEASURED))[0] is Reason.INFORMATION
 
 
+@pytest.mark.parametrize(
+    ("complaint", "reason"), [("never-runs", Reason.CIRCUIT), ("runs-key-off", Reason.INFORMATION)]
+)
+def test_a_question_about_the_circuit_waits_for_a_test_that_tells_more(complaint, reason):
+    """One look at the parked car bears out a fan that runs with the key out, whatever its circuit."""
+    unseen = {sight: value for sight, value in ONE_RELAY.items() if sight != "module"}
+    assert due(any_car(unseen, {"complaint": complaint}, MEASURED))[0] is reason
+
+
+def test_the_fans_are_counted_even_between_two_circuits():
+    case = any_car({})
+    two = [system for system in case.systems if system.reference in ("generic-one-relay", "generic-two-relays")]
+    assert due(replace(case, system=two[0], others=(two[1],))) == (Reason.CIRCUIT, {"car": {"fans": None}})
+
+
 def test_the_lid_is_read_before_the_owner_is_sent_to_a_relay():
     unseen = {sight: value for sight, value in ONE_RELAY.items() if sight != "relays"}
     felt = [FAIL_SAFE | {"fans": "off", "clicks": {"relay1": False}}, {"ac": True, "fans": "off"}]
@@ -152,6 +169,7 @@ def test_where_no_circuit_fits_each_part_gets_its_fullest_test_by_itself_and_onc
     case, asked = any_car(ONE_RELAY, *LOST), []
     while action := decide(Findings(case)):
         assert action.reason is Reason.PART_ALONE
+        assert all(each.stands_alone(action.step.setup) for each in action.step.observations)
         asked.append(action.step.words())
         sound = {"fans": "fast", "clicks": True, "ohms": 3000.0 if "sensor" in str(asked[-1]) else 0.1}
         case = case.with_entry(action.step.answered(*(sound[each.key] for each in action.step.observations)))
@@ -170,3 +188,16 @@ def test_each_part_is_tested_by_itself_in_the_order_of_its_chance_and_never_by_a
 @pytest.mark.parametrize(("turns", "reason"), [(True, Reason.PART_ALONE), (False, Reason.INFORMATION)])
 def test_a_part_that_fails_by_itself_leads_the_way_even_where_no_circuit_fits(turns, reason):
     assert due(any_car(ONE_RELAY, *LOST, {"key": "off", "turns": {"fan1": turns}}))[0] is reason
+
+
+def test_a_diagnosis_is_freed_as_soon_as_it_is_dropped():
+    """The app seldom looks for cycles, and each belief holds some megabytes."""
+    gc.disable()
+    try:
+        found = Findings(case_of("cherokee", STILL, MEASURED))
+        assert decide(found)
+        belief = weakref.ref(found.belief)
+        del found
+        assert belief() is None
+    finally:
+        gc.enable()

@@ -8,7 +8,7 @@ import pytest
 from conftest import any_car, case_of
 
 from fanwright.diagnosis.result import Diagnosis
-from fanwright.diagnosis.safety.driving import _chance_of_no_cooling
+from fanwright.diagnosis.safety.driving import Doubts, _chance_of_no_cooling, _reason_for_care
 from fanwright.observations.inspection import Looks
 
 RUNS, STILL = {"coolant": "hot", "fans": "fast"}, {"coolant": "hot", "fans": "off"}
@@ -72,6 +72,18 @@ def test_one_broken_fan_of_two_leaves_one_that_is_fit_to_run():
 def test_words_that_were_not_understood_call_for_care_and_those_of_heat_for_a_stop():
     assert driving("cherokee", RUNS, unread=("it goes plink",)).drive == "with-care"
     assert driving("cherokee", RUNS, unread=("clouds of steam",)).drive == "no"
+
+
+def test_of_several_words_of_heat_one_is_quoted():
+    terms = driving("cherokee", RUNS, unread=("clouds of steam", "it boiled over")).terms
+    assert ("steam" in terms, "boiled" in terms) == (True, False)
+
+
+@pytest.mark.parametrize(("healthy", "fits", "why"), [(0.8, True, False), (0.8, False, True), (0.3, True, True)])
+def test_weak_cooling_calls_for_care_unless_the_car_is_likely_healthy_and_every_report_fits_that(healthy, fits, why):
+    symptoms = SimpleNamespace(weak_cooling=0.15, no_cooling=0.0)
+    belief = SimpleNamespace(healthy=healthy, fits_a_healthy_car=fits, symptoms=symptoms, chance=float)
+    assert bool(_reason_for_care(case_of("cherokee"), belief, Doubts(None, False, False))) == why
 
 
 def test_a_confirmed_repair_of_what_overheated_it_clears_it():

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from conftest import any_car, case_of
 
@@ -226,6 +227,15 @@ def test_a_suspect_is_protected_in_every_car_that_fits_it_however_rare_and_in_no
     found = Diagnosis(case_of("cherokee", RUNS))
     corroded = found.belief.having(lambda fault: fault.name == "main_fan.+:corroded") & found.belief.is_modelled
     assert 0 < found.offers.safety.is_suspect[corroded].mean() < 0.7
+
+
+def test_within_a_live_suspect_a_car_is_ruled_out_only_by_fitting_far_worse_than_its_best():
+    belief = (found := Diagnosis(case_of("cherokee", STILL, volts("fan_relay.30", "9 V", "fan_relay")))).belief
+    fit, is_suspect = belief.weight / belief.prior, found.offers.safety.is_suspect
+    for live in np.flatnonzero(belief.probability > 0.01):
+        share = np.where(belief.hypothesis == live, fit / fit[belief.hypothesis == live].max(), np.nan)
+        assert is_suspect[share > 0.05].all()
+        assert not is_suspect[share < 0.02].any()
 
 
 def test_a_circuit_is_allowed_for_once_its_looks_give_it_a_twentieth_of_the_likeliests_odds():
