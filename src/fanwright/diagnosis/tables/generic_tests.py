@@ -21,7 +21,7 @@ from fanwright.parts.kind import BATTERY
 from fanwright.parts.modules import Module
 from fanwright.parts.roles import Relay
 from fanwright.system.model import PCM, System
-from fanwright.system.repair_groups import can_be_found
+from fanwright.system.repair_groups import can_be_found, relays_in_sight
 from fanwright.vehicle.modes import AC_ON
 from fanwright.vehicle.setup import Setup
 
@@ -150,10 +150,9 @@ def _grounds_from_the_computer(system: System, calls: Calls) -> Iterator[Entry]:
     """Its end of the wire is out of reach. But against the battery's + post, a good ground shows battery voltage."""
     for sensor in system.sensors:
         yield Entry(without(ON, sensor), (Volts((BATTERY, f"{sensor}.return")),))
-    for name, relay in system.parts_as(Relay).items():
-        cavity = system.parts[name].point(relay.coil_control)
-        if name in system.units:
-            yield from (Entry(without(setup, name), (Volts((BATTERY, cavity)),)) for setup in calls.for_fans)
+    for name in relays_in_sight(system):
+        cavity = system.parts[name].point(system.parts_as(Relay)[name].coil_control)
+        yield from (Entry(without(setup, name), (Volts((BATTERY, cavity)),)) for setup in calls.for_fans)
 
 
 def _in_order(step: Entry) -> Entry:
