@@ -18,9 +18,7 @@ from fanwright.observations.senses import Clicks, Fans, Fuses, Turns
 from fanwright.observations.visible_parts import Sight
 from fanwright.vehicle.setup import Setup
 
-_SURELY_HEALTHY = 0.98
 _FITS_A_CIRCUIT = 0.4  # the chance. With less, the circuit is no guide to a test
-_SUSPECT, _ON_ITS_WAY = 0.1, 0.6  # a repair group's chance
 _WORTH_ASKING = 0.03  # bits
 
 
@@ -32,7 +30,7 @@ class Reason(Enum):
     FIRST_LOOK = auto()  # eyes and codes cost next to nothing
     WIRING = auto()  # the leader is sure, if the car is wired as we think
     INFORMATION = auto()  # it gives the most bits a minute
-    PART_ALONE = auto()  # the circuit has no more to tell, but a suspect can be tested by itself
+    PART_ALONE = auto()  # the car fits no circuit, but each part can be tested by itself
 
 
 class Action(NamedTuple):
@@ -58,21 +56,17 @@ def _in_order(found: Findings) -> Iterator[tuple[Reason, Iterable[Entry]]]:
     if found.repair_check:
         yield Reason.REPAIR_CHECK, found.repair_check.due
     else:
-        yield (
-            Reason.FIRST_LOOK,
-            (step for step in _first_looks(found) if step.observations and step.tools <= case.tools),
-        )
-    if belief.chance(belief.symptoms.noticed == 0) >= _SURELY_HEALTHY:
-        return
+        looks = (step for step in _first_looks(found) if step.observations and step.tools <= case.tools)
+        yield Reason.FIRST_LOOK, looks
     if belief.presence[belief.leader] >= SURE:
         yield Reason.WIRING, filter(offers.may_do, filter(None, [found.proof.wiring_test_due(belief.leader)]))
-    planned = None if _is_lost(found) else found.planner.best
-    test = planned or next(_parts_alone(found), None)
+    is_lost = belief.modelled < _FITS_A_CIRCUIT and not found.proof.has_failed_alone(belief.leader)
+    test = next(_parts_alone(found), None) if is_lost else found.planner.best
     if _is_worth_asking_first(found, test):
         yield Reason.CIRCUIT, _unasked(found, *found.sights_in_doubt)
     if test and not test.parts_named.isdisjoint(found.system.relays):
         yield Reason.CIRCUIT, _unasked(found, "relays")  # the owner reads the lid before being sent to a relay
-    yield Reason.INFORMATION if planned else Reason.PART_ALONE, filter(None, [test])
+    yield Reason.PART_ALONE if is_lost else Reason.INFORMATION, filter(None, [test])
 
 
 def _unasked(found: Findings, *sights: str) -> Iterator[Entry]:
@@ -104,20 +98,11 @@ def _first_looks(found: Findings) -> Iterator[Entry]:
     yield first_scan(system, done)
 
 
-def _is_lost(found: Findings) -> bool:
-    """Say whether the car fits none of its circuits, and no part that failed by itself leads the way."""
-    belief = found.belief
-    if belief.modelled >= _FITS_A_CIRCUIT:
-        return False
-    return belief.presence[belief.leader] < _ON_ITS_WAY or not found.proof.has_failed_alone(belief.leader)
-
-
 def _parts_alone(found: Findings) -> Iterator[Entry]:
-    """Yield the fullest test of each part by itself, the likeliest first. In a circuit that fits, only of suspects."""
-    least, units = 0 if _is_lost(found) else _SUSPECT, set(found.system.units)
-    done = {entry.step for entry in found.belief.entries}
+    """Yield the fullest test of each part by itself, the likeliest first."""
+    units, done = set(found.system.units), {entry.step for entry in found.belief.entries}
     alone = list(filter(_is_alone, found.menu.steps))
-    for part in (group for group, chance in found.belief.presence.items() if chance >= least and group in units):
+    for part in filter(units.__contains__, found.belief.presence):
         tests = [step for step in alone if step.parts_named & units == {part}]
         tests = [step for step in tests if step in done or found.offers.may_do(step)]
         fullest = max(map(_fullness, tests), default=None)
