@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from fanwright.generic.car import Car
-from fanwright.loading.loader import FAMILIES, catalog, load
+from fanwright.loading.loader import FAMILIES, catalog_vehicles, load
 from fanwright.system.figures import Basis, Provenance
 from fanwright.system.makes import make_named, model_named
 from fanwright.system.model import System
-from fanwright.system.vehicles import Years, read_years
+from fanwright.system.vehicles import Vehicle, Years, read_years
 
 _SAME_GENERATION = 3  # years
 BELT = "belt"  # in place of a family, where the engine drives the only fan
@@ -56,7 +56,7 @@ def _listing(row: dict[str, str]) -> Listing:
 def _models() -> dict[str, list[str]]:
     """By make: those of the list, and of the catalog."""
     named = [(each.make, each.model) for each in listings()]
-    named += [(each.make, each.model) for name in catalog() for each in load(name).covers]
+    named += [(each.make, each.model) for covered in catalog_vehicles().values() for each in covered]
     models: dict[str, list[str]] = {}
     for make, model in dict.fromkeys(named):
         models.setdefault(make, []).append(model)
@@ -65,7 +65,7 @@ def _models() -> dict[str, list[str]]:
 
 def with_its_make(car: Car) -> Car:
     """Spelt as we do; or filled in, where only one make has such a model."""
-    if car.make:
+    if car.make or not car.model:
         return replace(car, make=make_named(car.make) or car.make)
     makes = [make for make, models in _models().items() if model_named(car.model, models)]
     return replace(car, make=makes[0]) if len(makes) == 1 else car
@@ -89,12 +89,13 @@ def is_often_belt_driven(car: Car) -> bool:
 def descriptions_of(car: Car) -> list[System]:
     """The catalog's systems that cover its model, and may be of its year."""
 
-    def covers_it(system: System) -> bool:
-        of_the_model = (each for each in system.covers if (each.make, each.model) == _as_known(car))
-        return any(not car.year or each.first_year <= car.year <= each.last_year for each in of_the_model)
+    def is_it(vehicle: Vehicle) -> bool:
+        is_of_its_year = not car.year or vehicle.first_year <= car.year <= vehicle.last_year
+        return is_of_its_year and (vehicle.make, vehicle.model) == _as_known(car)
 
-    return list(filter(covers_it, map(load, catalog()))) if car.described and _as_known(car)[1] else []
+    covers = catalog_vehicles() if car.described and _as_known(car)[1] else {}
+    return [load(name) for name, covered in covers.items() if any(map(is_it, covered))]
 
 
 def _as_known(car: Car) -> tuple[str, str | None]:
-    return car.make, known_model(car.make, car.model)
+    return car.make, known_model(car.make, car.model) if car.model else None

@@ -14,7 +14,7 @@ from fanwright.errors import FanwrightError, FileError, unknown
 from fanwright.files import read_text
 from fanwright.loading.document import MOST_BYTES, Document, Origin, explained
 from fanwright.loading.extend import extended
-from fanwright.loading.file_format import Description
+from fanwright.loading.file_format import Description, VehicleTable
 from fanwright.loading.read_board import read_board
 from fanwright.loading.read_computer import read_computer, with_computer
 from fanwright.loading.read_parts import read_parts
@@ -22,6 +22,7 @@ from fanwright.loading.read_rules import read_rules
 from fanwright.loading.read_vehicles import read_family, read_vehicle
 from fanwright.loading.read_wires import read_wires
 from fanwright.system.model import LooseEnd, System
+from fanwright.system.vehicles import Vehicle
 from fanwright.text import one_line
 
 CATALOG = Path(__file__).parent.parent / "catalog"
@@ -106,6 +107,13 @@ def tables_of(name: str) -> dict[str, Any]:
     """The tables of one of our own descriptions, with all that it extends."""
     path = locate(name, Path())
     return _merged_data(_chain(_read(path), path, allowed=()))
+
+
+@cache
+def catalog_vehicles() -> dict[str, list[Vehicle]]:
+    """Those that each catalog system covers. To build every system for this would double the time."""
+    covers = {name: tables_of(name).get("covers", ()) for name in catalog()}
+    return {name: [read_vehicle(VehicleTable(**each)) for each in tables] for name, tables in covers.items()}
 
 
 def _merged_data(chain: tuple[Document, ...]) -> dict[str, Any]:
