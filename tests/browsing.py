@@ -11,8 +11,6 @@ import pytest
 from playwright.sync_api import expect
 from serving import StaticHost, build_app, chromium, served_app
 
-from fanwright.loading.loader import generic_systems
-
 DESKTOP = {"viewport": {"width": 1300, "height": 900}}
 always_in_both = pytest.mark.parametrize("visit", ["served", "hosted"], indirect=True)
 expect.set_options(timeout=90_000)
@@ -21,7 +19,7 @@ expect.set_options(timeout=90_000)
 @pytest.fixture(scope="session")
 def app(run_folder, pytestconfig):
     """Built once, by whichever worker needs it first. To compile every table takes minutes, so only the sweep does."""
-    few = ("cherokee", *(system.reference for system in generic_systems() if len(system.fans) == 1))
+    few = ("cherokee", "generic-one-relay")
     folder = run_folder / "site" / "fans"
     with (run_folder / "app.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import random
@@ -20,6 +21,7 @@ DEAD_FAN = 'system = "cherokee"\n[[seen]]\ncoolant = "hot"\nfans = { main_fan = 
 
 
 pytest_plugins = ["browsing"]
+gc.set_threshold(200_000)  # as the command does
 
 
 @pytest.hookimpl(optionalhook=True)

@@ -25,6 +25,7 @@ from fanwright.web.requests import OfACase
 from fanwright.web.views import case
 
 SEAL = "import build, pathlib, sys; build.seal(pathlib.Path(sys.argv[1]))"
+ONE_CIRCUIT = 'system = "generic-one-relay"\n[[seen]]\nrecalled = true\ncomplaint = "never-runs"\n'
 KEPT = {"service_workers": "allow", **PHONE}
 # The page's own way to its worker, for a test that needs a whole reply.
 ASK = """async ([route, question, bytes]) => {
@@ -50,7 +51,8 @@ def test_the_first_screens_need_no_python_and_a_broken_download_is_tried_again(b
         says(page, "How many electric fans")
 
 
-def test_after_one_visit_it_does_a_whole_diagnosis_with_the_server_stopped(browser, app):
+@pytest.mark.parametrize("car", [None, pytest.param("1997 Fiat Punto", marks=pytest.mark.sweep)])
+def test_after_one_visit_it_does_a_whole_diagnosis_with_the_server_stopped(browser, app, car):
     with StaticHost(app) as host, visiting(browser, host.address) as visit:
         page = visit(may_lose_its_connection=True, **KEPT)
         says(page, "Ready to work with no signal")
@@ -62,7 +64,10 @@ def test_after_one_visit_it_does_a_whole_diagnosis_with_the_server_stopped(brows
         page.context.new_cdp_session(page).send("Network.clearBrowserCache")
         page.reload()
         hands, owner = Hands(page), owner_of(ROOT / "examples/one-relay.toml", "fan:open")
-        begin(hands, "1997 Fiat Punto", "The fan never comes")
+        if car:
+            begin(hands, car, "The fan never comes")
+        else:
+            open_file(page, "case.toml", ONE_CIRCUIT)
         answer_until_the_end(hands, owner)
         says(page, "Fault found, at least 99 % sure: the fan.")
         repair(hands, owner)
@@ -107,10 +112,19 @@ def test_an_update_waits_until_it_is_whole_and_wanted_and_keeps_the_cases(browse
         assert screen(Hands(page))["title"] == "1998 Jeep Cherokee"
 
 
-@pytest.mark.parametrize("folder", ["cases", pytest.param("reports", marks=pytest.mark.sweep)])
-def test_its_verdicts_are_the_commands_on_every_shared_case_and_report(browser, hosted, shared, cli, folder):
+def test_its_verdicts_are_the_commands(browser, hosted, cli, write):
+    hold_to_the_command(browser, hosted, cli, [write(DEAD_FAN, "dead.toml"), write(ONE_CIRCUIT, "generic.toml")])
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("folder", ["cases", "reports"])
+def test_so_they_are_on_every_shared_case_and_report(browser, hosted, shared, cli, folder):
     paths = sorted((shared / folder).glob("*.toml"))
     assert len(paths) >= 4
+    hold_to_the_command(browser, hosted, cli, paths)
+
+
+def hold_to_the_command(browser, hosted, cli, paths):
     with visiting(browser, hosted) as visit:
         page = visit()
         page.wait_for_selector(".choices")

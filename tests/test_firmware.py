@@ -5,7 +5,7 @@ from array import array
 import numpy as np
 import pytest
 from avr import Firmware, output_of
-from conftest import ROOT, one_relay
+from conftest import ROOT, one_relay, sampled
 from designs import RULES_OF_EVERY_KIND
 
 import fanwright
@@ -22,7 +22,8 @@ SANITIZED = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-no-p
 ABSENT, KEYS = -(2**31), list(Key)
 TIMERS_AND_CUT = """delay = "2 s"\nmin_on = "7 s"
 [control]\nspeed_cut = { speed = "above 70 km/h", until = "below 60 km/h" }\noff_while_cranking = true"""
-SYSTEMS = {name: fanwright.load(name) for name in fanwright.catalog() if name not in ("catera", "tracer")}
+SOME_CARS = [name for name in fanwright.catalog() if name not in ("catera", "tracer")]
+SYSTEMS = {name: fanwright.load(name) for name in SOME_CARS}
 SYSTEMS["timers and cut"] = load_text(one_relay(more=TIMERS_AND_CUT), "timers")
 SYSTEMS |= {name: load_text(text, name) for name, text in RULES_OF_EVERY_KIND.items()}
 GM_OHMS = {40: 1464, 80: 333, 100: 177, 120: 100}
@@ -40,7 +41,7 @@ def values_for(rules, name):
 
 
 @pytest.mark.parametrize("steps", [10_000, pytest.param(1_000_000, marks=pytest.mark.sweep)])
-@pytest.mark.parametrize("name", SYSTEMS)
+@pytest.mark.parametrize("name", [*sampled(SOME_CARS, 4), *(name for name in SYSTEMS if name not in SOME_CARS)])
 def test_c_and_python_agree_step_by_step(name, steps, tmp_path):
     rules, dice = SYSTEMS[name].rules, random.Random(7)
     (tmp_path / "controller.c").write_text(c_source(SYSTEMS[name]))

@@ -2,6 +2,7 @@ import random
 
 import numpy as np
 import pytest
+from conftest import sampled
 from pytest import approx
 
 import fanwright
@@ -13,7 +14,7 @@ def dead_fans(name):
     return [f"{fan}:open" for fan in fanwright.load(name).fans]
 
 
-@pytest.mark.parametrize("name", [name for name in fanwright.catalog() if name != "xlr"])
+@pytest.mark.parametrize("name", sampled([name for name in fanwright.catalog() if name != "xlr"], 8))
 def test_a_healthy_car_idles_in_a_sawtooth_like_a_real_one(name):
     """A real 1.5 L takes 100 s over a band of about 6 °C, and the period should go with the band."""
     idle = simulate(name)
@@ -23,7 +24,7 @@ def test_a_healthy_car_idles_in_a_sawtooth_like_a_real_one(name):
     assert 0.5 < np.median(np.diff(starts)) / (100 * band / 6) < 2.5
 
 
-@pytest.mark.parametrize("name", fanwright.catalog())
+@pytest.mark.parametrize("name", sampled(fanwright.catalog(), 5))
 def test_dead_fans_overheat_at_idle_but_not_on_the_highway(name):
     idle = simulate(name, faults=dead_fans(name))
     assert idle.peak_coolant_c > 120

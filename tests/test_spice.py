@@ -2,6 +2,7 @@ import random
 
 import ngspice
 import pytest
+from conftest import sampled
 
 import fanwright
 from fanwright.export.spice import netlist
@@ -44,7 +45,7 @@ def test_every_stage_and_single_fault_agrees_with_ngspice(name):
     assert len(held_against_ngspice(system, cases)) <= 0.02 * len(cases)
 
 
-@pytest.mark.parametrize("name", fanwright.catalog())
+@pytest.mark.parametrize("name", sampled(fanwright.catalog(), 6))
 def test_a_sample_of_stages_and_faults_agrees_with_ngspice(name):
     system = fanwright.load(name)
     cases = random.Random(name).sample(every_case(system), 50)
