@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from any_car import interview, started
-from conftest import any_car, sampled, words_in
+from conftest import any_car, case_of, sampled, words_in
 from harm import harm_done
 from owners import Owner
 
@@ -339,3 +339,12 @@ def test_a_dead_main_relay_comes_first_though_no_step_can_send_the_owner_to_it()
     assert (run.first, run.condemned) == ("main_relay", False)
     assert not any("main_relay" in step.parts_named for step in Diagnosis(run.case).menu.steps)
     assert "main relay, or its own wiring" in told(Diagnosis(run.case))
+
+
+@pytest.mark.parametrize("name", ["generic-series-parallel", "generic-two-relays-ac-fan"])
+def test_ohms_to_ground_are_read_in_a_socket_only_at_its_outputs(name):
+    """With the key off, the prelude has a live coil, and the rx7 a live common where series-parallel has none."""
+    looks = (each for step in Diagnosis(case_of(name)).menu.steps for each in step.observations)
+    probed = {each.at[0] for each in looks if isinstance(each, Ohms) and each.at[1] == "ground"}
+    assert {point.partition(".")[2] for point in probed if point.startswith("relay")} <= {"87", "87a"}
+    assert any(point.startswith("relay") for point in probed)

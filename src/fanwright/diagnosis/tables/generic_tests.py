@@ -17,7 +17,7 @@ from fanwright.observations.instruments import Ohms, Supply, Volts
 from fanwright.observations.observation import Observation
 from fanwright.observations.scan_tool import Codes
 from fanwright.observations.senses import Clicks, Fans, Fuses, fed_directly, looks
-from fanwright.parts.kind import BATTERY
+from fanwright.parts.kind import BATTERY, GROUND
 from fanwright.parts.modules import Module
 from fanwright.parts.roles import Relay
 from fanwright.system.model import PCM, System
@@ -87,7 +87,19 @@ def _needs_no_diagram(system: System, step: Entry) -> bool:
     named = (system.parts[name].unit for name in step.parts_named if name in system.parts)
     if not all(can_be_found(system, unit) for unit in (*costs.units_handled(system, step), *named)):
         return False
-    return not needs_a_pin_out(system, step) and all(_means_the_same(system, step, each) for each in step.observations)
+    if needs_a_pin_out(system, step) or any(_may_find_a_live_cavity(system, each) for each in step.observations):
+        return False
+    return all(_means_the_same(system, step, each) for each in step.observations)
+
+
+def _may_find_a_live_cavity(system: System, observation: Observation) -> bool:
+    """With an ohmmeter, to ground. In some cars any cavity of a socket but its outputs is live with the key off."""
+    inputs = {
+        system.parts[name].point(pin)
+        for name, relay in system.parts_as(Relay).items()
+        for pin in (relay.common, relay.coil_feed, relay.coil_control)
+    }
+    return isinstance(observation, Ohms) and GROUND in observation.leads and not inputs.isdisjoint(observation.leads)
 
 
 def _means_the_same(system: System, step: Entry, observation: Observation) -> bool:
