@@ -174,7 +174,7 @@ def report(runs, left_out):
 
 
 def main():
-    options = options_parser(__doc__, SORTS, seed=2741).parse_args()
+    options = options_parser(__doc__, SORTS, seed=9463).parse_args()
     jobs = [(name, kit) for name in options.systems for kit in KITS]
     with ProcessPoolExecutor() as pool:
         results = pool.map(partial(measure, options=options), jobs)

@@ -111,7 +111,7 @@ def with_an_empty_cache(names, seed, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("systems", nargs="*", default=fanwright.catalog())
-    parser.add_argument("--seed", type=int, default=2741)
+    parser.add_argument("--seed", type=int, default=9463)
     parser.add_argument("--cold", type=int, default=4, help="how many of the systems to try with an empty cache too")
     parser.add_argument("--cache", help="a cache folder whose tables may be there already")
     parser.add_argument("--job", nargs="+", help=argparse.SUPPRESS)

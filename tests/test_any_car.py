@@ -342,9 +342,18 @@ def test_a_dead_main_relay_comes_first_though_no_step_can_send_the_owner_to_it()
 
 
 @pytest.mark.parametrize("name", ["generic-series-parallel", "generic-two-relays-ac-fan"])
-def test_ohms_to_ground_are_read_in_a_socket_only_at_its_outputs(name):
-    """With the key off, the prelude has a live coil, and the rx7 a live common where series-parallel has none."""
+def test_ohms_to_ground_are_never_read_at_a_sockets_feed(name):
+    """With the key off, the rx7 has a live common where a series-parallel circuit has none."""
     looks = (each for step in Diagnosis(case_of(name)).menu.steps for each in step.observations)
     probed = {each.at[0] for each in looks if isinstance(each, Ohms) and each.at[1] == "ground"}
-    assert {point.partition(".")[2] for point in probed if point.startswith("relay")} <= {"87", "87a"}
+    assert {point.partition(".")[2] for point in probed if point.startswith("relay")} <= {"85", "87", "87a"}
     assert any(point.startswith("relay") for point in probed)
+
+
+def test_a_code_that_has_nothing_to_do_with_it_does_not_save_a_wire_that_was_shown_to_be_dead():
+    dead = {"key": "on", "remove": ["relay1"], "volts": {"red": "relay1.30", "black": "ground", "reads": 0}}
+    dark = {"key": "on", "remove": ["relay1"], "light": {"probe": "relay1.30", "clip": "ground", "lit": False}}
+    still = FAIL_SAFE | {"fans": "off", "clicks": {"relay1": True}}
+    for codes in ([], [{"key": "on", "codes": ["P0118"]}]):
+        found = Diagnosis(any_car(ONE_RELAY, {"complaint": "never-runs"}, WALKED, *codes, still, dead, dark))
+        assert found.proof.condemns("wire:relay1_supply")

@@ -127,7 +127,7 @@ class Proof:
         if self.has_failed_alone(group) and not self._successor_is_untried(group):
             return True
         is_proven = strength(self._system, group, self.findings(group)) == PROVEN and not self.wiring_test_due(group)
-        return is_proven and self._belief.some_car_fits(self._belief.holding([group]), self._must_fit())
+        return is_proven and self._belief.some_car_fits(self._belief.holding([group]), self._must_fit(group))
 
     def wiring_test_due(self, group: str) -> Entry | None:
         """Return the test of the wiring that must come before this group is blamed, if there is one still to do."""
@@ -146,14 +146,20 @@ class Proof:
         since = takewhile(lambda entry: not entry.renew, reversed(entries))
         return FUSES_WITH_THE_AC not in (entry.step for entry in since) and self._is_on_offer(FUSES_WITH_THE_AC)
 
-    def _must_fit(self) -> list[bool]:
-        """For each report: unless it is of damage that may be harmless, or a second look has found otherwise."""
+    def _must_fit(self, group: str) -> list[bool]:
+        """For each report: unless it may be beside the point, or a second look has found otherwise."""
         last = {(report.entry.setup, report.observation): report for report in self._belief.reports}
         return [
-            not isinstance(report.observation, Looks | Plug)
-            and report.agrees_with(last[report.entry.setup, report.observation])
+            report.agrees_with(last[report.entry.setup, report.observation]) and not self._is_incidental(report, group)
             for report in self._belief.reports
         ]
+
+    def _is_incidental(self, report: Report, group: str) -> bool:
+        """Damage may be harmless, and a scan tool tells of much else than this group."""
+        seen = report.observation
+        if seen.tool == "scan-tool":
+            return not bearing(self._system, report.entry.step, seen).is_about(self._system, group)
+        return isinstance(seen, Looks | Plug)
 
     def has_failed_alone(self, group: str) -> bool:
         return any(map(self._is_of_one_part_alone, self.own_bad_tests(group)))

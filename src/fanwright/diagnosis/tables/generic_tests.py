@@ -93,13 +93,10 @@ def _needs_no_diagram(system: System, step: Entry) -> bool:
 
 
 def _may_find_a_live_cavity(system: System, observation: Observation) -> bool:
-    """With an ohmmeter, to ground. In some cars any cavity of a socket but its outputs is live with the key off."""
-    inputs = {
-        system.parts[name].point(pin)
-        for name, relay in system.parts_as(Relay).items()
-        for pin in (relay.common, relay.coil_feed, relay.coil_control)
-    }
-    return isinstance(observation, Ohms) and GROUND in observation.leads and not inputs.isdisjoint(observation.leads)
+    """With an ohmmeter, to ground. In some car, each of a socket's two feeds is live with the key off."""
+    relays = system.parts_as(Relay).items()
+    feeds = {system.parts[name].point(pin) for name, relay in relays for pin in (relay.common, relay.coil_feed)}
+    return isinstance(observation, Ohms) and GROUND in observation.leads and not feeds.isdisjoint(observation.leads)
 
 
 def _means_the_same(system: System, step: Entry, observation: Observation) -> bool:
