@@ -32,6 +32,7 @@ class Run:
     verdict: str = ""
     first: str | None = None  # the repair that leads at the end
     repair: str = ""  # how the checks of the last one ended
+    is_mended: bool = False  # by a repair or a try that we named
     screens: int = 0
     minutes: float = 0.0
     calls: list = field(default_factory=list)  # (probability given to the leading group, whether it was true)
@@ -42,7 +43,7 @@ class Run:
     def right(self):
         if not self.truth:
             return self.verdict == "normal"
-        return self.truth <= {group for tie in self.named for group in tie}
+        return self.is_mended or self.truth <= {group for tie in self.named for group in tie}
 
     @property
     def ranked_first(self):

@@ -1,9 +1,10 @@
 """The owner of a catalog car who does not know that it is one. They find its parts as the steps tell them to."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from finding_by_looks import found_by_looks, found_by_measuring, on_the_lid, power_relays
+from interviews import PLAIN_SETUPS, changes_a_speed
 
 from fanwright.case.adapting import as_done_in
 from fanwright.case.entry import Entry
@@ -12,12 +13,17 @@ from fanwright.generic.sights import sights_of
 from fanwright.observations.cooling import AcWorks
 from fanwright.observations.inspection import Looks, Plug, Tap
 from fanwright.observations.visible_parts import Sight
-from fanwright.parts.kind import GROUND
+from fanwright.parts.kind import GROUND, CauseKind
 from fanwright.parts.passive import GroundPoint
 from fanwright.parts.roles import Relay
 from fanwright.system.model import PCM
 from fanwright.system.repair_groups import is_a_hidden_box
 from fanwright.system.wording import group_words
+from fanwright.system.repairs import job_for
+from fanwright.diagnosis.tables import costs
+from fanwright.vehicle.modes import AC_ON
+from fanwright.vehicle.setup import Setup
+from fanwright.observations.senses import looks
 
 SAME_WIRE = {"motor": "output", "output": "motor"}
 
@@ -105,6 +111,26 @@ class Owner:
         """The car's own that reach the places where this generic wire is said to end."""
         ends = (self._place(generic, point) for point in generic.wires[name].points)
         return list(dict.fromkeys(self.system.wire_at[end] for end in ends if end in self.system.wire_at))
+
+    def does(self, fix, case):
+        """Do a job as its card says, and say whether that has mended anything."""
+        groups = {own for group in fix.groups for own in self.would_repair(group, case.system_with(group))}
+        mended = [fault.group for fault in self.car.faults if fault.group in groups and self._is_for(fix.job, fault)]
+        if mended:
+            self.car.repair(mended)
+        return bool(mended)
+
+    def _is_for(self, job, fault):
+        """A new part mends all that is in it, whatever we took it for. Work on a wire mends no computer."""
+        is_a_new_part = fault.group in self.system.units and job.cause not in (CauseKind.WIRING, CauseKind.COMPUTER)
+        return job_for(fault).name == job.name or (is_a_new_part and fault.cause is not CauseKind.COMPUTER)
+
+    @cached_property
+    def minutes_to_see_the_trouble(self):
+        """A look at the cold car, if that shows it, and otherwise a warm-up."""
+        unplugged = [Setup(remove=(sensor,)) for sensor in self.system.sensors if sensor == self.names.get("coolant_sensor")]
+        is_plain = changes_a_speed(self.car, self.car.with_only([]), [*PLAIN_SETUPS[:3], *unplugged], 0.4)
+        return costs.minutes(self.system, Entry(AC_ON, looks(self.system)), None) if is_plain else costs.WARM_UP
 
     def would_repair(self, group, generic):
         """The car's own groups that a verdict against this one sends them to."""

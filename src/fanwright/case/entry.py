@@ -11,6 +11,7 @@ from fanwright.errors import FanwrightError, unknown
 from fanwright.observations import OBSERVATIONS
 from fanwright.observations.observation import Observation
 from fanwright.observations.scales import Answer
+from fanwright.observations.trying import CURED, Tried
 from fanwright.parts.kind import CauseKind
 from fanwright.system.faults import faults_of
 from fanwright.system.model import System
@@ -88,7 +89,10 @@ class Entry:
         return any(isinstance(observation, kind) for observation in self.observations)
 
     def answered(self, *answers: Answer) -> "Entry":
-        return replace(self, answers=answers)
+        """A try that has cured the trouble is a repair."""
+        results = zip(self.observations, answers, strict=False)
+        cures = (group for each, answer in results if isinstance(each, Tried) and answer == CURED for group in each.groups)
+        return replace(self, answers=answers, repaired=tuple(dict.fromkeys((*self.repaired, *cures))))
 
     def partly_answered(self, answers: Mapping[Observation, Answer]) -> list["Entry"]:
         """What was left out, as a step that was skipped; and then what was seen. Either may be missing."""
@@ -136,7 +140,7 @@ def read_entry(
                 observations.append(observation)
                 if answered:
                     answers.append(observation.scale_in(system).read(written))
-    entry = Entry(setup, tuple(observations), tuple(answers), **{"repaired": repaired, **_events(system, words)})
+    entry = Entry(setup, tuple(observations), **{"repaired": repaired, **_events(system, words)}).answered(*answers)
     if not (entry.observations or entry.renew or entry.repaired or entry.clear_codes):
         raise FanwrightError(f"it has a setup but no result; add one of {', '.join(OBSERVATIONS)}")
     return entry
@@ -192,6 +196,6 @@ def observable_in(system: System) -> list[type[Observation]]:
     possible = []
     for kind in OBSERVATIONS.values():
         has_its_parts = all(place.options != () for place in kind.places(system))
-        if has_its_parts and not kind.why_not(system, Setup()):
+        if has_its_parts and not kind.why_not(system, Setup()) and kind is not Tried:  # that is for us to offer
             possible.append(kind)
     return possible

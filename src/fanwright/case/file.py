@@ -33,6 +33,7 @@ from fanwright.generic.circuit_odds import likely_circuits
 from fanwright.loading.document import FORMAT, MOST_BYTES, Document, Origin, TomlTable
 from fanwright.loading.loader import catalog, document_at, generic, load_from, locate
 from fanwright.loading.toml_writing import toml_lines
+from fanwright.observations.trying import IN_VAIN, Tried
 from fanwright.observations.visible_parts import Sight
 from fanwright.system.model import System
 from fanwright.system.wording import group_words
@@ -98,8 +99,8 @@ class Case:
         has_it = (system for system in self.systems if any(group in each for each in groups_by_kind(system).values()))
         return next(has_it, self.system)
 
-    def group_words(self, group: str) -> str:
-        return group_words(self.system_with(group), group)
+    def group_words(self, group: str, job: str = "") -> str:
+        return group_words(self.system_with(group), group, job)
 
     @cached_property
     def car_as_seen(self) -> Car:
@@ -136,6 +137,11 @@ class Case:
     def last_repair(self) -> int | None:
         """Its place among what was seen."""
         return max((place for place, entry in enumerate(self.seen) if entry.repaired), default=None)
+
+    @cached_property
+    def tried_in_vain(self) -> list[Tried]:
+        results = (result for entry in self.seen for result in entry.results)
+        return [each for each, answer in results if isinstance(each, Tried) and answer == IN_VAIN]
 
     @property
     def new_parts(self) -> dict[str, float]:

@@ -1,133 +1,82 @@
-"""The one place where the next step is chosen. `_in_order` lists all that may be due, and the first that is safe is."""
+"""The one action that is due: a test, a cheap try, a repair, nothing, or a workshop. Expected cost decides."""
 
-from collections.abc import Iterable, Iterator
-from enum import Enum, auto
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from enum import StrEnum
 
-from fanwright.case.adapting import fits
-from fanwright.case.entry import Entry
+import numpy as np
+
+from fanwright.arrays import entropy
 from fanwright.diagnosis.findings import Findings
-from fanwright.diagnosis.offers import ASK_OF_THE_AC
-from fanwright.diagnosis.planner import OVERHEAD
-from fanwright.diagnosis.proof import SURE
-from fanwright.diagnosis.repair_check import NORMAL
-from fanwright.diagnosis.safety.unweighed import open_questions
-from fanwright.diagnosis.tables.costs import AT_REST
-from fanwright.diagnosis.tables.hand_tests import first_scan, walk_round, which_fuse
-from fanwright.observations.instruments import Ohms
-from fanwright.observations.observation import Observation
-from fanwright.observations.senses import Clicks, Fans, Fuses, Turns
-from fanwright.observations.visible_parts import Sight
-from fanwright.parts.kind import CauseKind
-from fanwright.system.family import BELT_FAN
-from fanwright.system.outside_faults import cooling_group
-from fanwright.vehicle.setup import Setup
+from fanwright.diagnosis.fixes import Fix
+from fanwright.diagnosis.next_step import Due
+from fanwright.diagnosis.prices import CHEAP_TOOLS, Tool, time_usd
 
-_FITS_A_CIRCUIT = 0.4  # the chance. With less, the circuit is no guide to a test
-_WORTH_A_LOOK = 0.02  # the chance that the fault is in a fan which the belt turns
-_WORTH_ASKING = 0.03  # bits
+_PLAINLY = 0.9  # the chance that one job mends a proven fault, for it to be called the repair
+_TOOL_PAYS_BACK, _TOOL_TELLS = 2.5, 0.25  # times its price that must be at stake, and the bits of its first test
+_FAIR_ODDS = 0.4  # the least at which a try goes ahead of a test
 
 
-class Reason(Enum):
-    UNWEIGHED = auto()  # something that was said may be grave
-    CIRCUIT = auto()  # a look under the hood will tell which circuit it is
-    HAS_AC = auto()  # the step that is due needs the A/C
-    SECOND_LOOK = auto()  # a report fits no car
-    REPAIR_CHECK = auto()
-    FIRST_LOOK = auto()  # eyes and codes cost next to nothing
-    CLEARING = auto()  # the car is likely healthy, but has not been seen to do all that it should
-    WIRING = auto()  # the leader is sure, if the car is wired as we think
-    INFORMATION = auto()  # it gives the most bits a minute
-    PART_ALONE = auto()  # the car fits no circuit, but each part can be tested by itself
+class Do(StrEnum):
+    TEST = "test"
+    TRY = "try"
+    REPAIR = "repair"
+    NOTHING = "nothing"
+    WORKSHOP = "workshop"
 
 
-class Action(NamedTuple):
-    step: Entry
-    reason: Reason
+@dataclass(frozen=True)
+class Action:
+    do: Do
+    fix: Fix | None = None  # to try or to repair; or what was proven, for a workshop to see to
 
 
-def decide(found: Findings) -> Action | None:
-    """Return the one step that is due, or None if there is a verdict or no step is worth doing."""
+def decide(found: Findings, due: Due | None) -> Action:
+    """`due` is the best step, if any is worth doing."""
+    if found.case.is_out_of_scope:
+        return Action(Do.WORKSHOP)
+    if found.verdict == "fault":
+        return _for_what_is_proven(found)
+    if due and due.reason.is_urgent:
+        return Action(Do.TEST)
+    damage = (fix for fix in found.fixes.of_damage if found.fixes.may_try(fix) and (fix.job.is_cheap or not due))
+    if fix := next(damage, None):
+        return Action(Do.REPAIR, fix)
+    if found.verdict == "normal" or (found.is_repaired and not due):
+        return Action(Do.NOTHING)
+    fix = found.endings.first_try
+    if fix and not (due and _is_better_tested(found, fix, due)):
+        return Action(Do.TRY, fix)
+    return Action(Do.TEST if due else Do.NOTHING if found.endings.is_best_left else Do.WORKSHOP)
+
+
+def _for_what_is_proven(found: Findings) -> Action:
+    """A verdict may name a wire or the computer behind it, say. Then the cheaper is tried first."""
+    fixes, named = found.fixes, found.fixes.of(found.named)
+    likeliest = next((fix for fix in fixes.of_damage if set(found.named) <= set(fix.groups)), named[0])
+    if likeliest.chance >= _PLAINLY * sum(fix.chance for fix in named):
+        is_to_confirm = likeliest.job.name == "computer"  # it is dear, and seldom fails
+        return Action(Do.WORKSHOP if is_to_confirm else Do.REPAIR, likeliest)
+    fix = found.endings.first_try
+    return Action(Do.TRY, fix) if fix else Action(Do.WORKSHOP, likeliest)
+
+
+def _is_better_tested(found: Findings, fix: Fix, due: Due) -> bool:
+    """A try is a test too. It goes first if it risks less than the tests would cost that tell as much."""
+    if not (due.reason.may_wait and fix.job.is_cheap and fix.chance >= _FAIR_ODDS):
+        return True
+    bits = float(entropy(np.array([fix.chance, 1 - fix.chance])))
+    minutes = found.planner.minutes_to_learn(bits)
+    return time_usd(minutes) < (1 - fix.chance) * found.fixes.waste_usd(fix)
+
+
+def tool_worth_buying(found: Findings) -> Tool | None:
+    """Return the cheap tool that would tell most for its price, if there is enough at stake."""
     if found.case.is_out_of_scope or found.verdict == "fault":
         return None
-    due = (Action(step, reason) for reason, steps in _in_order(found) for step in steps)
-    action = next((action for action in due if found.offers.safety.allows(action.step)), None)
-    if action and action.step.setup.ac and found.offers.has_working_ac is None:
-        return Action(ASK_OF_THE_AC, Reason.HAS_AC)
-    return action
-
-
-def _in_order(found: Findings) -> Iterator[tuple[Reason, Iterable[Entry]]]:
-    case, offers, belief = found.case, found.offers, found.belief
-    yield Reason.UNWEIGHED, (each.step for each in open_questions(case) if each.step not in case.skipped)
-    if found.is_repaired:
-        return
-    yield Reason.CIRCUIT, _unasked(found, "fans")  # every look at them depends on how many there are
-    yield Reason.SECOND_LOOK, filter(offers.may_do, (report.entry.step for report in found.unexplained))
-    if found.repair_check:
-        yield Reason.REPAIR_CHECK, found.repair_check.due
-    elif found.verdict != "normal" or found.has_a_complaint:
-        looks = (step for step in _first_looks(found) if step.observations and step.tools <= case.tools)
-        yield Reason.FIRST_LOOK, looks
-    if belief.presence.get(cooling_group(CauseKind.BLADE), 0) >= _WORTH_A_LOOK:
-        yield Reason.CIRCUIT, _unasked(found, BELT_FAN)
-    if found.has_a_complaint and belief.healthy >= NORMAL and not found.repair_check:
-        yield Reason.CLEARING, found.clearing.steps()
-    if belief.presence[belief.leader] >= SURE:
-        yield Reason.WIRING, filter(offers.may_do, filter(None, [found.proof.wiring_test_due(belief.leader)]))
-    is_lost = belief.modelled < _FITS_A_CIRCUIT and not found.proof.has_failed_alone(belief.leader)
-    test = next(_parts_alone(found), None) if is_lost else found.planner.best
-    if _is_worth_asking_first(found, test):
-        yield Reason.CIRCUIT, _unasked(found, *found.sights_in_doubt)
-    if test and not test.parts_named.isdisjoint(found.system.relays):
-        yield Reason.CIRCUIT, _unasked(found, "relays")  # the owner reads the lid before being sent to a relay
-    yield Reason.PART_ALONE if is_lost else Reason.INFORMATION, filter(None, [test])
-
-
-def _unasked(found: Findings, *sights: str) -> Iterator[Entry]:
-    """Yield the question about these sights, if it is still to ask and the car may have more than one circuit."""
-    if len(found.case.odds_by_looks) > 1 and found.case.sights_asked.isdisjoint(sights):
-        yield Entry(Setup(), tuple(Sight((sight,)) for sight in sights))
-
-
-def _is_worth_asking_first(found: Findings, test: Entry | None) -> bool:
-    """A question about the circuit takes next to no time, but matters only if the fault is likely to be in it."""
-    belief = found.belief
-    bits = found.bits_in_doubt * belief.chance_of(lambda fault: fault.is_in_the_circuit)
-    leads_inside = any(fault.is_in_the_circuit for fault in belief.faults if fault.group == belief.leader)
-    return bits >= _WORTH_ASKING and (not test or (leads_inside and found.planner.rate(test) <= bits / OVERHEAD))
-
-
-def _first_looks(found: Findings) -> Iterator[Entry]:
-    """Yield the screens that come before any test. Someone who has begun to measure is past the walk round."""
-    case, system = found.case, found.system
-    done = {observation for entry in (*case.seen, *case.skipped) for observation in entry.observations}
-
-    def is_likely_there(sight: Observation) -> bool:
-        return found.circuits.is_likely(lambda circuit: fits(circuit.system, Entry(AT_REST.setup, (sight,))))
-
-    if not any(observation.instrument for observation in done):
-        yield walk_round(system, done).only(is_likely_there)
-    if any(result == (Fuses(), "blown") for entry in case.seen for result in entry.results):
-        yield which_fuse(system, done)
-    yield first_scan(system, done)
-
-
-def _parts_alone(found: Findings) -> Iterator[Entry]:
-    """Yield the fullest test of each part by itself, the likeliest first."""
-    units, done = set(found.system.units), {entry.step for entry in found.belief.entries}
-    alone = list(filter(_is_alone, found.menu.steps))
-    for part in filter(units.__contains__, found.belief.presence):
-        tests = [step for step in alone if step.parts_named & units == {part}]
-        tests = [step for step in tests if step in done or found.offers.may_do(step)]
-        fullest = max(map(_fullness, tests), default=None)
-        yield from (step for step in tests if _fullness(step) == fullest and step not in done)
-
-
-def _is_alone(step: Entry) -> bool:
-    is_loose = step.setup.remove and all(each.stands_alone(step.setup) for each in step.observations)
-    return bool(is_loose) or step.observes(Turns)
-
-
-def _fullness(step: Entry) -> tuple[bool, ...]:
-    return step.observes(Fans), step.observes(Clicks), step.observes(Ohms) or step.observes(Turns)
+    bits = {}
+    for tool in (tool for tool in CHEAP_TOOLS if tool.name not in found.case.tools):
+        if found.endings.cost >= _TOOL_PAYS_BACK * sum(tool.price_usd) / 2:
+            planner = Findings(replace(found.case, tools=found.case.tools | {tool.name})).planner
+            bits[tool] = planner.worth(planner.best) if planner.best and tool.name in planner.best.tools else 0.0
+    telling = (tool for tool in bits if bits[tool] >= _TOOL_TELLS)
+    return max(telling, key=lambda tool: bits[tool] / sum(tool.price_usd), default=None)

@@ -21,7 +21,7 @@ class Screen:
 
     def __init__(self, case: Case, progress: Progress = unwatched) -> None:
         self.case, self.diagnosis = case, Diagnosis(case, progress)
-        self.step = self.diagnosis.next
+        self.step = self.diagnosis.to_answer
 
     @property
     def is_one_test(self) -> bool:

@@ -7,6 +7,8 @@ from functools import cached_property
 from fanwright.case.file import Case
 from fanwright.diagnosis.circuit_chances import CircuitChances
 from fanwright.diagnosis.clearing import Clearing
+from fanwright.diagnosis.endings import Endings
+from fanwright.diagnosis.fixes import Fixes
 from fanwright.diagnosis.likelihood import MISFIT, Report
 from fanwright.diagnosis.offers import Offers
 from fanwright.diagnosis.overheats import has_run_hot
@@ -45,7 +47,16 @@ class Findings:
         self.menu = menu_for(self.circuits.leader, case.tools, case.limit, bool(self.sights_in_doubt))
         self.offers = Offers(self.belief, self.case, self.menu)
         self.proof = Proof(self.menu.system, self.belief, self.offers.includes)
-        self.planner = Planner(self.offers, self.proof, progress)
+        self.fixes = Fixes(self.belief, self.case)
+        self.endings = Endings(self.belief, self.fixes, self._may_be_left)
+        self.planner = Planner(self.offers, self.proof, self.endings, progress)
+
+    @property
+    def _may_be_left(self) -> bool:
+        """Whether it could be right to do nothing, however that is priced."""
+        is_in_danger = any(each.danger(answer) for each, answer in self.belief.latest.items())
+        is_grave = is_in_danger or self._has_unweighed or has_run_hot(self.case)
+        return not is_grave and self.belief.fits_a_healthy_car
 
     @cached_property
     def verdict(self) -> str:

@@ -5,11 +5,13 @@ from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property
 from itertools import chain
+from math import inf
 
 import numpy as np
 
 from fanwright.arrays import Floats, entropy
 from fanwright.case.entry import Entry
+from fanwright.diagnosis.endings import Endings
 from fanwright.diagnosis.offers import Offers
 from fanwright.diagnosis.proof import PROVEN, SURE, Finding, Proof, bearing, strength
 from fanwright.diagnosis.safety.steps import harms_a_suspect
@@ -17,7 +19,7 @@ from fanwright.diagnosis.tables.circuit import CANNOT_BE_DONE
 from fanwright.diagnosis.view import View, forecast_of, view_of
 from fanwright.progress import Progress, unwatched
 
-OVERHEAD = 6.0  # minutes added to every step, so that many weak tests lose to one good one
+OVERHEAD = 5.0  # minutes added to every step, so that many weak tests lose to one good one
 _UNFANNED = 15.0  # minutes added to a warm-up, if the engine is sure to get no cooling
 _OBSTACLE = 60.0  # minutes added to a step that asks for what the person seems unable to do
 _WORTH_DOING = 0.03  # of what is left to learn
@@ -40,9 +42,9 @@ class Again(Enum):
 
 
 class Planner:
-    def __init__(self, offers: Offers, proof: Proof, progress: Progress = unwatched) -> None:
+    def __init__(self, offers: Offers, proof: Proof, endings: Endings, progress: Progress = unwatched) -> None:
         self.belief, self.menu, self.offers = offers.belief, offers.menu, offers
-        self._proof, self._progress = proof, progress
+        self._proof, self._endings, self._progress = proof, endings, progress
 
     @cached_property
     def view(self) -> View:
@@ -81,9 +83,20 @@ class Planner:
             return Again.PROOF
         return Again.DOUBT if self.belief.chance_mistaken(told) >= _IN_DOUBT else Again.LAST
 
+    def worth(self, step: Entry) -> float:
+        """Return its bits."""
+        return float(self._worth[self.menu.place[step]])
+
     def rate(self, step: Entry) -> float:
         """Return its bits a minute."""
         return float(self._rate[self.menu.place[step]])
+
+    def minutes_to_learn(self, bits: float) -> float:
+        """Return how long tests would take to tell so much, at the rate of the best. No test is done by halves."""
+        if not self.best:
+            return inf
+        place = self.menu.place[self.best]
+        return float(self._minutes[place] * max(1, bits / self._worth[place]))
 
     @cached_property
     def _rate(self) -> Floats:

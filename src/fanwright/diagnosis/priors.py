@@ -17,6 +17,7 @@ UNNOTICED = 0.02  # the weight of a fault that changes nothing a driver could no
 UNMENTIONED = 0.2  # and of one that a driver would notice, but that is not what they came about
 HEARD = 100.0  # and of one whose only sign is a noise, once that is spoken of. Its own rate is for when it is not
 NEW_PART = 0.15  # the weight of a fault in a part that has just been replaced
+OUTLASTS_ITS_REPAIR = 0.03  # and of one whose very repair has been tried, with no change
 LEFT_BY_A_REPAIR = 3.0  # and of one that such a job may leave behind, as a refill does air
 PART_MISTAKEN = 0.05  # the weight of a circuit that lacks a part which the owner has tested
 SKIPPED_AS_MISSING = 3.0  # what is added to its weight of 1, for each skipped step that needs a part which it lacks

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from fanwright.case.entry import Entry
-from fanwright.diagnosis.decision import Action, decide
+from fanwright.diagnosis.decision import Action, Do, decide, tool_worth_buying
+from fanwright.diagnosis.prices import Tool
 from fanwright.diagnosis.findings import Findings
+from fanwright.diagnosis.next_step import Due, step_due
 from fanwright.diagnosis.safety.steps import damage
 from fanwright.diagnosis.tables.costs import AT_REST
 from fanwright.generic.vehicle_list import BELT
@@ -39,12 +41,28 @@ class Diagnosis(Findings):
     """`verdict` is normal, fault, undecided or no-match. `next` is the test to do, if one is worth doing."""
 
     @cached_property
-    def action(self) -> Action | None:
-        return decide(self)
+    def due(self) -> Due | None:
+        return step_due(self)
+
+    @cached_property
+    def action(self) -> Action:
+        return decide(self, self.due)
 
     @property
     def next(self) -> Entry | None:
-        return self.action.step if self.action else None
+        return self.due.step if self.due else None
+
+    @property
+    def to_answer(self) -> Entry | None:
+        """The step whose answers come next: whether an unproven repair has helped, or else the test."""
+        fix = self.action.fix
+        is_unproven = self.action.do is Do.TRY or (self.action.do is Do.REPAIR and self.verdict != "fault")
+        return fix.step if fix and is_unproven else self.next
+
+    @cached_property
+    def tool(self) -> Tool | None:
+        """One that the owner lacks, and that would likely save more than it costs."""
+        return tool_worth_buying(self) if self.action.do in (Do.TRY, Do.WORKSHOP) and not self.next else None
 
     @property
     def is_out_of_scope(self) -> bool:

@@ -55,6 +55,14 @@ class View:
         labels = [first, *(label for label in others if shares[label] >= least)]
         return {self.repairs[label]: float(shares[label]) for label in labels}
 
+    def joint(self, menu: Menu, place: int) -> Floats:
+        """Return the chance of each answer to one step (rows) together with each label."""
+        confusion = next(alike.confusion for alike in menu.by_scale if place in alike.places)
+        shape = len(confusion) + 1, len(self.repairs)
+        cells = np.minimum(self.bins[place], len(confusion)).astype(int) * shape[1] + self.label
+        by_bin = np.bincount(cells, self.weight, prod(shape)).reshape(shape)
+        return np.vstack([confusion.T @ by_bin[:-1], by_bin[-1]])  # the last is for where it cannot be done
+
     def information(self, menu: Menu, with_mistakes: bool = True) -> Floats:
         """Return the bits that each step's answer gives about the label."""
         labels, row_of_sample = np.unique(self.label, return_inverse=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import takewhile
+from itertools import product, takewhile
 from math import exp
 
 from fanwright.case.adapting import needs_more_than
@@ -23,6 +23,7 @@ from fanwright.observations.observation import Observation
 from fanwright.observations.peak import Peak, is_too_cold_for_a_peak
 from fanwright.observations.scan_tool import ScanCoolant
 from fanwright.observations.senses import Blown, Fans, Fuses
+from fanwright.observations.trying import Tried
 from fanwright.observations.visible_parts import Sight
 from fanwright.parts.kind import CauseKind
 from fanwright.progress import Progress, unwatched
@@ -126,8 +127,9 @@ def _odds_of_circuits(case: Case) -> Odds:
 
 def _odds_of_its_parts(case: Case, system: System) -> float:
     """Someone who did a step has the parts for it, and someone who skipped one may well not."""
-    odds = priors.PART_MISTAKEN if any(needs_more_than(system, entry) for entry in case.seen) else 1.0
-    return odds * (1 + priors.SKIPPED_AS_MISSING * sum(needs_more_than(system, step) for step in case.skipped))
+    done, skipped = ([each for each in steps if not each.observes(Tried)] for steps in (case.seen, case.skipped))
+    odds = priors.PART_MISTAKEN if any(needs_more_than(system, entry) for entry in done) else 1.0
+    return odds * (1 + priors.SKIPPED_AS_MISSING * sum(needs_more_than(system, step) for step in skipped))
 
 
 def _before_the_repair(case: Case) -> Case:
@@ -153,12 +155,23 @@ def _entries_that_count(case: Case) -> Iterator[Entry]:
     """What was seen before a repair may all have been the mended fault, but for tests of other parts by themselves."""
     start = case.last_repair or 0
     of_other_parts = (_of_other_parts(case, place) for place in range(start))
-    for entry in (*(entry for entry in of_other_parts if entry.observations), *case.seen[start:]):
-        # Among several circuits, what is under the hood has gone into their odds already.
-        rest = entry.only(lambda each: not isinstance(each, Sight)) if len(case.odds_by_looks) > 1 else entry
+    since = (_not_since_put_right(case, place) for place in range(start, len(case.seen)))
+    # These have gone into the odds already: of the faults, and of the circuits if there are several.
+    in_the_odds = (Tried, Sight) if len(case.odds_by_looks) > 1 else (Tried,)
+    for entry in (*(entry for entry in of_other_parts if entry.observations), *filter(None, since)):
+        rest = entry.only(lambda each: not isinstance(each, in_the_odds))
         is_a_cold_peak = entry.observations == (Peak(),) and is_too_cold_for_a_peak(entry.answers[0])
-        if (rest.observations or rest is entry) and not is_a_cold_peak:
+        if (rest.observations or rest is entry or rest.repaired) and not is_a_cold_peak:
             yield rest
+
+
+def _not_since_put_right(case: Case, place: int) -> Entry | None:
+    """Return an entry without the damage that has since been mended, if anything is left of it."""
+    entry, later = case.seen[place], (each for entry in case.seen[place + 1 :] for each in entry.observations)
+    results = product((each for each in later if isinstance(each, Tried)), entry.results)
+    mended = [seen for tried, (seen, answer) in results if tried.puts_right(case.system_for(entry), seen, answer)]
+    rest = entry.only(lambda each: each not in mended)
+    return rest if rest.observations or rest is entry else None
 
 
 def _of_other_parts(case: Case, place: int) -> Entry:
@@ -191,17 +204,18 @@ def unexplained_overheat(case: Case) -> float | None:
         return since
     before = _before_the_repair(case)
     earlier = unexplained_overheat(before)
-    if earlier and not explains_the_heat(_belief_then(before), case.seen[case.last_repair].repaired):
+    repair = case.seen[case.last_repair]
+    if earlier and not explains_the_heat(_belief_then(before), repair.repaired, has_cured=repair.observes(Tried)):
         return max(earlier, since or earlier)
     return since
 
 
-def explains_the_heat(belief: Belief, repaired: tuple[str, ...]) -> bool:
+def explains_the_heat(belief: Belief, repaired: tuple[str, ...], has_cured: bool = False) -> bool:
     """Say whether the repaired part was likely the cause; or the fans surely were, which its checks will now test."""
     symptoms = belief.symptoms
     was_scanned = any(isinstance(report.observation, ScanCoolant) for report in belief.reports)
     thermometers = (CauseKind.GAUGE, *[CauseKind.COOLANT_SENSOR] * was_scanned)
     heats = (symptoms.no_cooling + symptoms.weak_cooling > 0) | belief.having(lambda each: each.cause in thermometers)
-    if belief.chance(heats & belief.holding(repaired)) >= _EXPLAINS:
+    if belief.chance(heats & belief.holding(repaired)) >= _EXPLAINS * (belief.chance_in_any(repaired) if has_cured else 1):
         return True
     return belief.chance(heats & belief.having(lambda fault: fault.is_in_the_circuit)) >= _SURELY

@@ -12,6 +12,7 @@ from fanwright.observations import (
     senses,
     switch_points,
     tried,
+    trying,
     visible_parts,
 )
 from fanwright.observations.observation import Observation
@@ -34,6 +35,7 @@ OBSERVATIONS: dict[str, type[Observation]] = {
         tried.Unplugged,
         tried.Swapped,
         tried.Power,
+        trying.Tried,
         inspection.Looks,
         inspection.Plug,
         inspection.Tap,

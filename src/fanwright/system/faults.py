@@ -30,9 +30,12 @@ class Fault:
     comes_and_goes: bool = False
     is_in_the_circuit: bool = True
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     @property
     def mode_name(self) -> str:
-        return self.name.rpartition(":")[2]
+        return self.name.removesuffix(":intermittent").rpartition(":")[2]
 
     @property
     def comes_in_sizes(self) -> bool:

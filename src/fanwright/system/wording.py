@@ -66,21 +66,21 @@ def wire_words(system: System, wire: Wire) -> str:
     return f"the wire from {start} to {listed(others)}" if others else f"the wire at {start}"
 
 
-def group_words(system: System, group: str) -> str:
-    """What is to be repaired, for the middle of a sentence."""
+def group_words(system: System, group: str, job: str = "") -> str:
+    """What is to be repaired, for the middle of a sentence. With a job, only what that job is done to."""
     sort, _, name = group.rpartition(":")
     if group == STORED_CODE:
         return "an old trouble code"
     if sort == "wire":
-        return wire_words(system, system.wires[name]) + _or_the_computer(system, system.wires[name])
+        return wire_words(system, system.wires[name]) + ("" if job else _or_the_computer(system, system.wires[name]))
     if sort == "cooling":
         return the(COOLING_LABELS[CauseKind(name)])
     if sort == "bus":
         return f"the data wires to {the(system.label(name))}"
     if sort:
         return f"{the(system.label(name))}'s {sort}"
-    if is_a_hidden_box(system, group):
-        return f"{the(system.label(group))}, or its own wiring"
+    if is_a_hidden_box(system, group) and job in ("", "wire"):
+        return f"the wiring of {the(system.label(group))}" if job else f"{the(system.label(group))}, or its own wiring"
     return the(system.label(group)) if group in system.units else "something else"
 
 

@@ -1,4 +1,4 @@
-"""How many minutes a test takes, given how the car stands now."""
+"""How many minutes a test takes a beginner, by our estimate, given how the car stands now."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -9,11 +9,12 @@ from fanwright.parts.roles import Protector
 from fanwright.system.model import PCM, System
 from fanwright.vehicle.setup import Setup
 
-_JUMPER = 2.0
-_BACK_PROBE = _CONTROL = _PULL = 1.0
-_PLUG, _COMPUTER_PLUG = 2.0, 13.0  # on top of a reading, making 4 and 15
-_NEW_LINK = 15.0
-_WARM_UP, _WARMER, _COOL_DOWN = 15.0, 3.0, 15.0
+_READING = 1.0  # of the step itself
+_CONTROL, _PULL, SWAP = 1.0, 2.0, 3.0
+_JUMPER, _CAVITIES, _BACK_PROBE = 2.0, 3.0, 4.0
+_PLUG, _BURIED_PLUG, _COMPUTER_PLUG = 3.0, 8.0, 25.0  # to find it, and work out its latch
+_NEW_LINK = 30.0
+WARM_UP, _WARMER, _COOL_DOWN = 20.0, 5.0, 20.0
 _A_LITTLE_C = 30
 AT_REST = Entry(Setup(key="off"))
 
@@ -37,10 +38,11 @@ class Effort:
         self._swaps = set(setup.swap)
         pulls = {("pull", unit): _PULL for unit in setup.remove if system.is_socketed(unit)}
         reaches = {("reach", unit): minutes for unit, minutes in self._access.items()}
-        self._jobs = {**pulls, **reaches, **dict.fromkeys(setup.jumper, _JUMPER)}
+        cavities = {("cavities", unit): _CAVITIES for unit in probed if unit in setup.remove and _has_many_pins(system, unit)}
+        self._jobs = {**pulls, **reaches, **cavities, **dict.fromkeys(setup.jumper, _JUMPER)}
 
     def minutes_after(self, before: "Effort") -> float:
-        total = self._always + self._warming(before) + _PULL * len(self._swaps ^ before._swaps)
+        total = self._always + self._warming(before) + SWAP * len(self._swaps ^ before._swaps)
         for wanted, was in zip(self._controls, before._controls, strict=True):
             if wanted != was:
                 total += _CONTROL
@@ -55,14 +57,14 @@ class Effort:
             return 0.0
         if abs(rise) <= _A_LITTLE_C:
             return _WARMER
-        return _WARM_UP if rise > 0 else _COOL_DOWN
+        return WARM_UP if rise > 0 else _COOL_DOWN
 
     @cached_property
     def needs(self) -> dict[str, float]:
         """What someone might be unable to do, with how hard each is."""
         needs = dict(self._access)
         if self._setup.coolant != "cold":
-            needs["warming up"] = _WARM_UP
+            needs["warming up"] = WARM_UP
         if self._setup.jumper:
             needs["jumper"] = _JUMPER + 0.1
         if self._setup.ac:
@@ -81,6 +83,7 @@ class Effort:
 def _minutes_in_any_case(system: System, step: Entry, probed: list[str]) -> float:
     total = max((observation.minutes for observation in step.observations if not observation.by_eye), default=0.0)
     total += sum(observation.minutes for observation in step.observations if observation.by_eye)
+    total += _READING * (not step.is_a_question)
     if step.clear_codes:
         total += _CONTROL
     for fuse in step.renew:
@@ -111,4 +114,8 @@ def _probed_units(system: System, step: Entry) -> Iterator[str]:
 def _access(system: System, unit: str) -> float:
     if unit == PCM and system.computer.can_be_scanned:  # an engine's computer is buried; a module is not
         return _COMPUTER_PLUG
-    return 0.0 if system.is_socketed(unit) else _PLUG
+    return 0.0 if system.is_socketed(unit) else _BURIED_PLUG if unit in system.sensors else _PLUG
+
+
+def _has_many_pins(system: System, unit: str) -> bool:
+    return unit not in system.parts or len(system.parts[unit].points) > 2

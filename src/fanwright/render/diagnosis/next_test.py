@@ -7,7 +7,7 @@ from math import ceil
 
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
-from fanwright.diagnosis.decision import Reason
+from fanwright.diagnosis.next_step import Reason
 from fanwright.diagnosis.explain.outcomes import WhatIf, what_ifs
 from fanwright.diagnosis.planner import PROVES, Again
 from fanwright.diagnosis.result import Diagnosis
@@ -127,8 +127,8 @@ def _title(diagnosis: Diagnosis, step: Entry) -> str:
 
 
 def why(diagnosis: Diagnosis, step: Entry, outcomes: list[WhatIf]) -> str:
-    assert diagnosis.action
-    match diagnosis.action.reason:
+    assert diagnosis.due
+    match diagnosis.due.reason:
         case Reason.UNWEIGHED:
             return f"We ask because {next(each.why for each in open_questions(diagnosis.case) if each.step == step)}."
         case Reason.CIRCUIT:

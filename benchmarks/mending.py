@@ -1,0 +1,101 @@
+"""A hidden car, followed through a dialogue until it is mended or goes to a workshop, with the bill."""
+
+from dataclasses import dataclass, field, replace
+
+from fanwright.diagnosis.decision import Do
+from fanwright.diagnosis.dialogue import Screen
+from fanwright.diagnosis.prices import WORKSHOP_USD, job_usd, risk_usd, time_usd
+from fanwright.diagnosis.tables import costs
+from fanwright.observations.trying import CURED, IN_VAIN
+from fanwright.observations.visible_parts import Sight
+
+MOST_SCREENS = 40  # then the owner gives up, and goes to a workshop
+
+
+@dataclass
+class Bill:
+    """All that was avoidable. The repair that mends the car is not on it, nor is the check that follows that."""
+
+    minutes: float = 0.0
+    parts_usd: float = 0.0  # needless ones with their fitting, tools, and the risk to an engine that was left
+    workshop: bool = False
+
+    def usd(self, fee=WORKSHOP_USD):
+        return time_usd(self.minutes) + self.parts_usd + fee * self.workshop
+
+
+@dataclass
+class Mending:
+    """`sights` turns the true answers about the car's looks into those that the owner gives."""
+
+    owner: object
+    case: object
+    sights: object = dict
+    buys_tools: bool = True
+    screen_of: object = Screen
+    bill: Bill = field(default_factory=Bill)
+    story: list = field(default_factory=list)  # each action, with its diagnosis
+    screens: int = 0
+    _last: object = None
+
+    def follow(self):
+        """Return the last diagnosis: the one whose action mended the car, or ended the matter."""
+        while True:
+            screen = self.screen_of(self.case)
+            diagnosis = screen.diagnosis
+            self.story.append(diagnosis)
+            if diagnosis.tool and self.buys_tools:
+                self._buy(diagnosis.tool)
+            elif self._ends_with(screen):
+                return diagnosis
+
+    def _buy(self, tool):
+        self.bill.parts_usd += sum(tool.price_usd) / 2
+        self.case = replace(self.case, tools=self.case.tools | {tool.name})
+
+    def _ends_with(self, screen):
+        action = screen.diagnosis.action
+        if action.do is Do.NOTHING:
+            self._leave_it()
+        elif action.do is Do.WORKSHOP or self.screens == MOST_SCREENS:
+            self.bill.workshop = True
+        else:
+            self.screens += 1
+            return self._test(screen) if action.do is Do.TEST else self._repair(screen, action.fix)
+        return True
+
+    def _leave_it(self):
+        car = self.owner.car
+        if car.faults:
+            self.bill.workshop = True
+            self.bill.parts_usd += risk_usd(car.wear.symptoms.no_cooling.item(), car.wear.symptoms.weak_cooling.item())
+
+    def _test(self, screen):
+        step, system = screen.step, screen.diagnosis.system
+        answers = self.owner.answers(step, system)
+        self.bill.minutes += costs.minutes(system, step, self._last)
+        self._last = step if answers else None
+        self.case = screen.answered(self.sights(answers) if step.observes(Sight) else answers)
+        return False
+
+    def _repair(self, screen, fix):
+        diagnosis, self._last = screen.diagnosis, None
+        has_helped = self.owner.does(fix, diagnosis.case)
+        is_proven = diagnosis.verdict == "fault" and diagnosis.action.do is Do.REPAIR
+        is_gone = has_helped if is_proven else self._seems_cured(diagnosis, has_helped)
+        if is_gone and has_helped and not self.owner.car.faults:
+            self.case = screen.repaired() if is_proven else screen.answered({fix.step.observations[0]: CURED})
+            return True
+        self.bill.parts_usd += 0 if has_helped else job_usd(fix.job)
+        if is_proven:
+            self.case = screen.repaired()
+        else:
+            self.bill.minutes += max(diagnosis.fixes.check_minutes, self.owner.minutes_to_see_the_trouble)
+            self.case = screen.answered({fix.step.observations[0]: CURED if is_gone else IN_VAIN})
+        return False
+
+    def _seems_cured(self, diagnosis, has_helped):
+        """By the look that the card asks for, which may mislead. With none, by the trouble itself."""
+        if not (check := diagnosis.fixes.quick_check):
+            return has_helped
+        return list(self.owner.answers(check.step, diagnosis.system).values()) != list(check.answers)

@@ -1,0 +1,143 @@
+"""The one place where the next test is chosen. `_in_order` lists all that may be due, and the first that is safe is."""
+
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from fanwright.case.adapting import fits
+from fanwright.case.entry import Entry
+from fanwright.diagnosis.findings import Findings
+from fanwright.diagnosis.offers import ASK_OF_THE_AC
+from fanwright.diagnosis.planner import OVERHEAD
+from fanwright.diagnosis.proof import SURE
+from fanwright.diagnosis.repair_check import NORMAL
+from fanwright.diagnosis.safety.unweighed import open_questions
+from fanwright.diagnosis.tables.costs import AT_REST
+from fanwright.diagnosis.tables.hand_tests import first_scan, walk_round, which_fuse
+from fanwright.observations.instruments import Ohms
+from fanwright.observations.observation import Observation
+from fanwright.observations.senses import Clicks, Fans, Fuses, Turns
+from fanwright.observations.visible_parts import Sight
+from fanwright.parts.kind import CauseKind
+from fanwright.system.family import BELT_FAN
+from fanwright.system.outside_faults import cooling_group
+from fanwright.vehicle.setup import Setup
+
+_FITS_A_CIRCUIT = 0.4  # the chance. With less, the circuit is no guide to a test
+_WORTH_A_LOOK = 0.02  # the chance that the fault is in a fan which the belt turns
+_WORTH_ASKING = 0.03  # bits
+
+
+class Reason(Enum):
+    UNWEIGHED = auto()  # something that was said may be grave
+    CIRCUIT = auto()  # a look under the hood will tell which circuit it is
+    HAS_AC = auto()  # the step that is due needs the A/C
+    SECOND_LOOK = auto()  # a report fits no car
+    REPAIR_CHECK = auto()
+    FIRST_LOOK = auto()  # eyes and codes cost next to nothing
+    CLEARING = auto()  # the car is likely healthy, but has not been seen to do all that it should
+    WIRING = auto()  # the leader is sure, if the car is wired as we think
+    INFORMATION = auto()  # it gives the most bits a minute
+    PART_ALONE = auto()  # the car fits no circuit, but each part can be tested by itself
+
+    @property
+    def is_urgent(self) -> bool:
+        """Whether it comes even before damage is mended."""
+        return self is Reason.UNWEIGHED
+
+    @property
+    def may_wait(self) -> bool:
+        """Whether a cheap try may go ahead of it."""
+        return self not in (Reason.UNWEIGHED, Reason.SECOND_LOOK, Reason.REPAIR_CHECK, Reason.CLEARING)
+
+
+class Due(NamedTuple):
+    step: Entry
+    reason: Reason
+
+
+def step_due(found: Findings) -> Due | None:
+    """Return the one step that is due, or None if there is a verdict or no step is worth doing."""
+    if found.case.is_out_of_scope or found.verdict == "fault":
+        return None
+    in_order = (Due(step, reason) for reason, steps in _in_order(found) for step in steps)
+    due = next((due for due in in_order if found.offers.safety.allows(due.step)), None)
+    if due and due.step.setup.ac and found.offers.has_working_ac is None:
+        return Due(ASK_OF_THE_AC, Reason.HAS_AC)
+    return due
+
+
+def _in_order(found: Findings) -> Iterator[tuple[Reason, Iterable[Entry]]]:
+    case, offers, belief = found.case, found.offers, found.belief
+    yield Reason.UNWEIGHED, (each.step for each in open_questions(case) if each.step not in case.skipped)
+    if found.is_repaired:
+        return
+    yield Reason.CIRCUIT, _unasked(found, "fans")  # every look at them depends on how many there are
+    yield Reason.SECOND_LOOK, filter(offers.may_do, (report.entry.step for report in found.unexplained))
+    if found.repair_check:
+        yield Reason.REPAIR_CHECK, found.repair_check.due
+    elif found.verdict != "normal" or found.has_a_complaint:
+        looks = (step for step in _first_looks(found) if step.observations and step.tools <= case.tools)
+        yield Reason.FIRST_LOOK, looks
+    if belief.presence.get(cooling_group(CauseKind.BLADE), 0) >= _WORTH_A_LOOK:
+        yield Reason.CIRCUIT, _unasked(found, BELT_FAN)
+    if found.has_a_complaint and belief.healthy >= NORMAL and not found.repair_check:
+        yield Reason.CLEARING, found.clearing.steps()
+    if belief.presence[belief.leader] >= SURE:
+        yield Reason.WIRING, filter(offers.may_do, filter(None, [found.proof.wiring_test_due(belief.leader)]))
+    is_lost = belief.modelled < _FITS_A_CIRCUIT and not found.proof.has_failed_alone(belief.leader)
+    test = next(_parts_alone(found), None) if is_lost else found.planner.best
+    if _is_worth_asking_first(found, test):
+        yield Reason.CIRCUIT, _unasked(found, *found.sights_in_doubt)
+    if test and not test.parts_named.isdisjoint(found.system.relays):
+        yield Reason.CIRCUIT, _unasked(found, "relays")  # the owner reads the lid before being sent to a relay
+    yield Reason.PART_ALONE if is_lost else Reason.INFORMATION, filter(None, [test])
+
+
+def _unasked(found: Findings, *sights: str) -> Iterator[Entry]:
+    """Yield the question about these sights, if it is still to ask and the car may have more than one circuit."""
+    if len(found.case.odds_by_looks) > 1 and found.case.sights_asked.isdisjoint(sights):
+        yield Entry(Setup(), tuple(Sight((sight,)) for sight in sights))
+
+
+def _is_worth_asking_first(found: Findings, test: Entry | None) -> bool:
+    """A question about the circuit takes next to no time, but matters only if the fault is likely to be in it."""
+    belief = found.belief
+    bits = found.bits_in_doubt * belief.chance_of(lambda fault: fault.is_in_the_circuit)
+    leads_inside = any(fault.is_in_the_circuit for fault in belief.faults if fault.group == belief.leader)
+    return bits >= _WORTH_ASKING and (not test or (leads_inside and found.planner.rate(test) <= bits / OVERHEAD))
+
+
+def _first_looks(found: Findings) -> Iterator[Entry]:
+    """Yield the screens that come before any test. Someone who has begun to measure is past the walk round."""
+    case, system = found.case, found.system
+    done = {observation for entry in (*case.seen, *case.skipped) for observation in entry.observations}
+
+    def is_likely_there(sight: Observation) -> bool:
+        return found.circuits.is_likely(lambda circuit: fits(circuit.system, Entry(AT_REST.setup, (sight,))))
+
+    if not any(observation.instrument for observation in done):
+        yield walk_round(system, done).only(is_likely_there)
+    if any(result == (Fuses(), "blown") for entry in case.seen for result in entry.results):
+        yield which_fuse(system, done)
+    yield first_scan(system, done)
+
+
+def _parts_alone(found: Findings) -> Iterator[Entry]:
+    """Yield the fullest test of each part by itself, the likeliest first."""
+    units, done = set(found.system.units), {entry.step for entry in found.belief.entries}
+    alone = list(filter(_is_alone, found.menu.steps))
+    for part in filter(units.__contains__, found.belief.presence):
+        tests = [step for step in alone if step.parts_named & units == {part}]
+        tests = [step for step in tests if step in done or found.offers.may_do(step)]
+        fullest = max(map(_fullness, tests), default=None)
+        yield from (step for step in tests if _fullness(step) == fullest and step not in done)
+
+
+def _is_alone(step: Entry) -> bool:
+    is_loose = step.setup.remove and all(each.stands_alone(step.setup) for each in step.observations)
+    return bool(is_loose) or step.observes(Turns)
+
+
+def _fullness(step: Entry) -> tuple[bool, ...]:
+    return step.observes(Fans), step.observes(Clicks), step.observes(Ohms) or step.observes(Turns)

@@ -1,0 +1,36 @@
+"""What things cost an owner, in US dollars. All of it is estimated. Each repair's price is in system/repairs.toml."""
+
+from typing import NamedTuple
+
+from fanwright.system.repairs import Job
+
+HOUR_USD = 30.0  # of the owner's own time
+WORKSHOP_USD = 150.0  # for a diagnosis, before any repair
+ENGINE_USD = 3000.0
+RUINED_WITH_NO_COOLING, RUINED_WITH_WEAK_COOLING = 0.2, 0.03  # the chance, if the car is driven on as it is
+
+
+class Tool(NamedTuple):
+    name: str  # as a case lists it
+    words: str
+    price_usd: tuple[int, int]
+
+
+CHEAP_TOOLS = (
+    Tool("jumper", "a pair of jumper leads with a fuse in one", (6, 15)),
+    Tool("meter", "a multimeter", (10, 25)),
+    Tool("scan-tool", "a code reader that shows live data", (15, 35)),
+)
+
+
+def time_usd(minutes: float) -> float:
+    return minutes * HOUR_USD / 60
+
+
+def job_usd(job: Job) -> float:
+    return sum(job.price_usd) / 2 + time_usd(job.minutes)
+
+
+def risk_usd(no_cooling: float, weak_cooling: float) -> float:
+    """Return what it risks to drive on, given the chance of each."""
+    return ENGINE_USD * (RUINED_WITH_NO_COOLING * no_cooling + RUINED_WITH_WEAK_COOLING * weak_cooling)
