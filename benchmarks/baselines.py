@@ -83,10 +83,12 @@ class Routine:
         return is_mended
 
     def relays(self):
-        """Every one is swapped with a twin from elsewhere in the box, which there always is, and then tried at once."""
+        """All at once, each for a twin from elsewhere in the box, or for a new one."""
         relays = parts_for(self.system, "relay")
-        self.bill.minutes += bool(relays) * self.check + len(relays) * costs.SWAP
-        return is_mended_by(self.car, "relay", relays)
+        is_mended = is_mended_by(self.car, "relay", relays)
+        self.bill.parts_usd += (len(relays) - is_mended) * job_usd(jobs()["relay"])
+        self.bill.minutes += self.check if relays and not is_mended else 0
+        return is_mended
 
     def resistor(self):
         resistors = parts_for(self.system, "resistor") if self.complaint in ("no-low-speed", "not-with-ac") else ()

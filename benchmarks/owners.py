@@ -9,21 +9,21 @@ from interviews import PLAIN_SETUPS, changes_a_speed
 from fanwright.case.adapting import as_done_in
 from fanwright.case.entry import Entry
 from fanwright.circuit.network import BENCH
+from fanwright.diagnosis.tables import costs
 from fanwright.generic.sights import sights_of
 from fanwright.observations.cooling import AcWorks
 from fanwright.observations.inspection import Looks, Plug, Tap
+from fanwright.observations.senses import looks
 from fanwright.observations.visible_parts import Sight
 from fanwright.parts.kind import GROUND, CauseKind
 from fanwright.parts.passive import GroundPoint
 from fanwright.parts.roles import Relay
 from fanwright.system.model import PCM
 from fanwright.system.repair_groups import is_a_hidden_box
-from fanwright.system.wording import group_words
 from fanwright.system.repairs import job_for
-from fanwright.diagnosis.tables import costs
+from fanwright.system.wording import group_words
 from fanwright.vehicle.modes import AC_ON
 from fanwright.vehicle.setup import Setup
-from fanwright.observations.senses import looks
 
 SAME_WIRE = {"motor": "output", "output": "motor"}
 

@@ -18,7 +18,6 @@ from fanwright.system.family import BELT_FAN, SIGHTS
 from fanwright.system.model import System
 
 _LIKELY = 0.75
-_AT_THE_FAN = ("plug_wires", "resistor", "module")
 _IN_DOUBT = 0.15  # bits. With less, the answer is foreseen, or is the same in all the circuits that are left
 
 
@@ -63,14 +62,11 @@ class CircuitChances:
         system, *others = dict.fromkeys((*(circuit.system for circuit in self.chances), *case.systems))
         return replace(case, system=system, others=tuple(others))
 
-    def most_in_doubt(self, asked: Collection[str]) -> tuple[list[str], float]:
-        """Return the sight that would tell most, with any others that are seen at the same place, and its bits."""
+    def most_in_doubt(self, asked: Collection[str]) -> tuple[str, float]:
+        """Return the sight that would tell most, with its bits; or none, if each is foreseen."""
         bits = {sight: self._bits(sight) for sight in SIGHTS if sight not in (*asked, BELT_FAN)}
-        in_doubt = [sight for sight in bits if bits[sight] >= _IN_DOUBT]
-        if not in_doubt:
-            return [], 0.0
-        best = max(in_doubt, key=bits.__getitem__)
-        return [sight for sight in in_doubt if sight in _AT_THE_FAN] if best in _AT_THE_FAN else [best], bits[best]
+        best = max(bits, key=bits.__getitem__, default="")
+        return (best, bits[best]) if bits.get(best, 0) >= _IN_DOUBT else ("", 0.0)
 
     def _bits(self, sight: str) -> float:
         """Return how much its answer tells about which description it is."""

@@ -13,6 +13,8 @@ from fanwright.diagnosis.prices import CHEAP_TOOLS, Tool, time_usd
 
 _PLAINLY = 0.9  # the chance that one job mends a proven fault, for it to be called the repair
 _TOOL_PAYS_BACK, _TOOL_TELLS = 2.5, 0.25  # times its price that must be at stake, and the bits of its first test
+_TO_BE_SURER = 2.0
+_TRY_BIAS = 1.0
 _FAIR_ODDS = 0.4  # the least at which a try goes ahead of a test
 
 
@@ -42,7 +44,8 @@ def decide(found: Findings, due: Due | None) -> Action:
     if fix := next(damage, None):
         return Action(Do.REPAIR, fix)
     if found.verdict == "normal" or (found.is_repaired and not due):
-        return Action(Do.NOTHING)
+        is_worth_it = due and found.endings.giving_up_usd > _TO_BE_SURER * time_usd(found.planner.minutes_to_learn(0))
+        return Action(Do.TEST if is_worth_it else Do.NOTHING)
     fix = found.endings.first_try
     if fix and not (due and _is_better_tested(found, fix, due)):
         return Action(Do.TRY, fix)
@@ -66,7 +69,7 @@ def _is_better_tested(found: Findings, fix: Fix, due: Due) -> bool:
         return True
     bits = float(entropy(np.array([fix.chance, 1 - fix.chance])))
     minutes = found.planner.minutes_to_learn(bits)
-    return time_usd(minutes) < (1 - fix.chance) * found.fixes.waste_usd(fix)
+    return _TRY_BIAS * time_usd(minutes) < (1 - fix.chance) * found.fixes.waste_usd(fix)
 
 
 def tool_worth_buying(found: Findings) -> Tool | None:

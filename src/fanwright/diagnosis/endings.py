@@ -1,6 +1,7 @@
 """What it would cost to test no more: try repairs in the best order, and then pay a workshop or leave it be."""
 
 from functools import cached_property
+from math import inf
 
 import numpy as np
 
@@ -24,7 +25,7 @@ class Endings:
     def tries(self) -> list[Fix]:
         """Those that may come next, by their chance for each dollar at stake."""
         fixes = self._fixes
-        fair = (fix for fix in self._possible if fix.chance >= (_LONG_SHOT if fix.job.is_cheap else _NEARLY_PROVEN))
+        fair = (fix for fix in fixes.with_relays_together(self._possible) if fix.chance >= (_LONG_SHOT if fix.job.is_cheap else _NEARLY_PROVEN))
         return sorted(fair, key=lambda fix: -fix.chance / fixes.waste_usd(fix))
 
     @cached_property
@@ -43,9 +44,13 @@ class Endings:
         return WORKSHOP_USD + risk_usd(no_cooling, weak) / max(self._faulty, 1e-9)
 
     @property
+    def giving_up_usd(self) -> float:
+        """With no try: a workshop, or nothing if that costs less."""
+        return min(WORKSHOP_USD, self._faulty * self._neglect_usd if self._may_be_left else inf)
+
+    @property
     def is_best_left(self) -> bool:
-        """Whether to do nothing costs less than a workshop."""
-        return self._may_be_left and self._faulty * self._neglect_usd < WORKSHOP_USD
+        return self.giving_up_usd < WORKSHOP_USD
 
     @cached_property
     def _costs(self) -> Floats:
@@ -80,6 +85,6 @@ class Endings:
         mended = np.pad(np.take_along_axis(chances, order, axis=1).cumsum(axis=1), ((0, 0), (1, 0)))
         left = np.maximum(totals[:, None] - mended, 0)
         wasted = np.pad((left[:, 1:] * waste[order]).cumsum(axis=1), ((0, 0), (1, 0)))
-        neglect = np.maximum(faulty[:, None] - mended, 0) * self._neglect_usd if self._may_be_left else np.inf
+        neglect = np.maximum(faulty[:, None] - mended, 0) * self._neglect_usd if self._may_be_left else inf
         costs: Floats = wasted + np.minimum(left * WORKSHOP_USD, neglect)
         return costs

@@ -42,9 +42,9 @@ class Findings:
         self.circuits = CircuitChances(self.belief)
         self.case = self.circuits.in_the_leaders_words(case)
         self.system = self.case.system
-        self.sights_in_doubt, self.bits_in_doubt = self.circuits.most_in_doubt(case.sights_asked)
+        self.sight_in_doubt, self.bits_in_doubt = self.circuits.most_in_doubt(case.sights_asked)
         # Until the circuit is as well known as a look can make it, only the tests that any car allows.
-        self.menu = menu_for(self.circuits.leader, case.tools, case.limit, bool(self.sights_in_doubt))
+        self.menu = menu_for(self.circuits.leader, case.tools, case.limit, bool(self.sight_in_doubt))
         self.offers = Offers(self.belief, self.case, self.menu)
         self.proof = Proof(self.menu.system, self.belief, self.offers.includes)
         self.fixes = Fixes(self.belief, self.case)

@@ -18,11 +18,13 @@ from fanwright.observations.senses import Fans
 from fanwright.observations.trying import Tried
 from fanwright.parts.kind import CauseKind
 from fanwright.system.faults import Fault
+from fanwright.system.repair_groups import relays_in_sight
 from fanwright.system.repairs import Job, job_for, jobs, sorts_of_part
 from fanwright.vehicle.setup import Setup
 
 _NEGLIGIBLE = 0.001
 _WORDED_BY = 0.7  # the share of a job's chance that one failure must have, to give the job its words
+_ABOUT_AS_LIKELY = 0.3
 _IN_FEW_SOUND_CARS = 0.15
 _SEEN_WHILE_COLD = {"always-runs", "runs-key-off", "not-with-ac", "noisy"}
 _LOOK_MINUTES = 4.0  # to see whether the trouble has gone, if that needs no warm-up
@@ -89,7 +91,8 @@ class Fixes:
     def may_try(self, fix: Fix) -> bool:
         """Say whether an owner could do it, has neither done nor declined it, and could then safely run the engine."""
         case = self._case
-        if fix.job.needs_a_workshop or fix.step in case.skipped or fix.step.observations[0] in case.tried_in_vain:
+        declined = (each for step in case.skipped for each in step.observations if isinstance(each, Tried))
+        if fix.job.needs_a_workshop or any(tried.mends(fix.fault) for tried in (*declined, *case.tried_in_vain)):
             return False
         if fix.damage:
             return True
@@ -101,9 +104,18 @@ class Fixes:
     def _damaged(self) -> list[set[str]]:
         return [seen.examines(self._case.system) for seen in damage(self._case.system, self._belief.latest)]
 
+    def with_relays_together(self, fixes: list[Fix]) -> list[Fix]:
+        """Those that are about as likely are tried at once, since to change one is quicker than to see if that helped."""
+        relays = [fix for fix in fixes if fix.job.borrowed and fix.groups[0] in relays_in_sight(self._case.system)]
+        alike = [fix for fix in relays if fix.chance >= _ABOUT_AS_LIKELY * relays[0].chance]
+        if not alike[1:]:
+            return fixes
+        groups, chance = sorted(fix.groups[0] for fix in alike), min(sum(fix.chance for fix in alike), 1)
+        return [Fix(jobs()[alike[0].job.name], tuple(groups), chance, alike[0].fault), *(f for f in fixes if f not in alike)]
+
     def waste_usd(self, fix: Fix) -> float:
         """Return what is lost if it is done in vain."""
-        return time_usd(self.check_minutes) + (0 if fix.damage else job_usd(fix.job))
+        return time_usd(self.check_minutes) + (0 if fix.damage else len(fix.groups) * job_usd(fix.job))
 
     @cached_property
     def quick_check(self) -> Entry | None:

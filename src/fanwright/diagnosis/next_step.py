@@ -4,18 +4,17 @@ from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from fanwright.case.adapting import fits
 from fanwright.case.entry import Entry
 from fanwright.diagnosis.findings import Findings
 from fanwright.diagnosis.offers import ASK_OF_THE_AC
+from fanwright.diagnosis.overheats import has_run_hot
 from fanwright.diagnosis.planner import OVERHEAD
 from fanwright.diagnosis.proof import SURE
 from fanwright.diagnosis.repair_check import NORMAL
+from fanwright.diagnosis.safety.alarm_words import RUNS_HOT
 from fanwright.diagnosis.safety.unweighed import open_questions
-from fanwright.diagnosis.tables.costs import AT_REST
-from fanwright.diagnosis.tables.hand_tests import first_scan, walk_round, which_fuse
+from fanwright.diagnosis.tables.hand_tests import CODES, LEVEL, which_fuse
 from fanwright.observations.instruments import Ohms
-from fanwright.observations.observation import Observation
 from fanwright.observations.senses import Clicks, Fans, Fuses, Turns
 from fanwright.observations.visible_parts import Sight
 from fanwright.parts.kind import CauseKind
@@ -62,6 +61,8 @@ def step_due(found: Findings) -> Due | None:
         return None
     in_order = (Due(step, reason) for reason, steps in _in_order(found) for step in steps)
     due = next((due for due in in_order if found.offers.safety.allows(due.step)), None)
+    if due and due.step.setup.coolant != "cold" and _is_unasked(found, LEVEL):
+        return Due(LEVEL, Reason.FIRST_LOOK)
     if due and due.step.setup.ac and found.offers.has_working_ac is None:
         return Due(ASK_OF_THE_AC, Reason.HAS_AC)
     return due
@@ -77,8 +78,7 @@ def _in_order(found: Findings) -> Iterator[tuple[Reason, Iterable[Entry]]]:
     if found.repair_check:
         yield Reason.REPAIR_CHECK, found.repair_check.due
     elif found.verdict != "normal" or found.has_a_complaint:
-        looks = (step for step in _first_looks(found) if step.observations and step.tools <= case.tools)
-        yield Reason.FIRST_LOOK, looks
+        yield Reason.FIRST_LOOK, (step for step in _first_looks(found) if _is_unasked(found, step))
     if belief.presence.get(cooling_group(CauseKind.BLADE), 0) >= _WORTH_A_LOOK:
         yield Reason.CIRCUIT, _unasked(found, BELT_FAN)
     if found.has_a_complaint and belief.healthy >= NORMAL and not found.repair_check:
@@ -88,16 +88,16 @@ def _in_order(found: Findings) -> Iterator[tuple[Reason, Iterable[Entry]]]:
     is_lost = belief.modelled < _FITS_A_CIRCUIT and not found.proof.has_failed_alone(belief.leader)
     test = next(_parts_alone(found), None) if is_lost else found.planner.best
     if _is_worth_asking_first(found, test):
-        yield Reason.CIRCUIT, _unasked(found, *found.sights_in_doubt)
+        yield Reason.CIRCUIT, _unasked(found, found.sight_in_doubt)
     if test and not test.parts_named.isdisjoint(found.system.relays):
         yield Reason.CIRCUIT, _unasked(found, "relays")  # the owner reads the lid before being sent to a relay
     yield Reason.PART_ALONE if is_lost else Reason.INFORMATION, filter(None, [test])
 
 
-def _unasked(found: Findings, *sights: str) -> Iterator[Entry]:
-    """Yield the question about these sights, if it is still to ask and the car may have more than one circuit."""
-    if len(found.case.odds_by_looks) > 1 and found.case.sights_asked.isdisjoint(sights):
-        yield Entry(Setup(), tuple(Sight((sight,)) for sight in sights))
+def _unasked(found: Findings, sight: str) -> Iterator[Entry]:
+    """Yield the question about this sight, if it is still to ask and the car may have more than one circuit."""
+    if len(found.case.odds_by_looks) > 1 and sight not in found.case.sights_asked:
+        yield Entry(Setup(), (Sight((sight,)),))
 
 
 def _is_worth_asking_first(found: Findings, test: Entry | None) -> bool:
@@ -109,18 +109,19 @@ def _is_worth_asking_first(found: Findings, test: Entry | None) -> bool:
 
 
 def _first_looks(found: Findings) -> Iterator[Entry]:
-    """Yield the screens that come before any test. Someone who has begun to measure is past the walk round."""
-    case, system = found.case, found.system
-    done = {observation for entry in (*case.seen, *case.skipped) for observation in entry.observations}
-
-    def is_likely_there(sight: Observation) -> bool:
-        return found.circuits.is_likely(lambda circuit: fits(circuit.system, Entry(AT_REST.setup, (sight,))))
-
-    if not any(observation.instrument for observation in done):
-        yield walk_round(system, done).only(is_likely_there)
+    """Yield what costs next to nothing, and tells more than the planner can foresee."""
+    case = found.case
+    if has_run_hot(case) or any(report.answer in RUNS_HOT for report in found.belief.reports):
+        yield LEVEL
     if any(result == (Fuses(), "blown") for entry in case.seen for result in entry.results):
-        yield which_fuse(system, done)
-    yield first_scan(system, done)
+        yield which_fuse(found.system)
+    if "scan-tool" in case.tools:
+        yield CODES
+
+
+def _is_unasked(found: Findings, step: Entry) -> bool:
+    asked = (each for entry in (*found.case.seen, *found.case.skipped) for each in entry.observations)
+    return bool(step.observations) and set(step.observations).isdisjoint(asked)
 
 
 def _parts_alone(found: Findings) -> Iterator[Entry]:

@@ -13,18 +13,20 @@ from fanwright.arrays import Floats, entropy
 from fanwright.case.entry import Entry
 from fanwright.diagnosis.endings import Endings
 from fanwright.diagnosis.offers import Offers
-from fanwright.diagnosis.proof import PROVEN, SURE, Finding, Proof, bearing, strength
+from fanwright.diagnosis.prices import time_usd
+from fanwright.diagnosis.proof import PROVEN, Finding, Proof, bearing, strength
 from fanwright.diagnosis.safety.steps import harms_a_suspect
 from fanwright.diagnosis.tables.circuit import CANNOT_BE_DONE
 from fanwright.diagnosis.view import View, forecast_of, view_of
 from fanwright.progress import Progress, unwatched
 
-OVERHEAD = 5.0  # minutes added to every step, so that many weak tests lose to one good one
+OVERHEAD = 3.0  # minutes added to every step, so that many weak tests lose to one good one
 _UNFANNED = 15.0  # minutes added to a warm-up, if the engine is sure to get no cooling
 _OBSTACLE = 60.0  # minutes added to a step that asks for what the person seems unable to do
-_WORTH_DOING = 0.03  # of what is left to learn
-_LIKELY_HEALTHY, _WORTH_TROUBLING = 0.8, 0.03  # bits, to go on testing a car that is likely to be healthy
-_NEARLY_SURE, _WORTH_FINISHING = 0.95, 0.0005  # bits, so as not to give up just short of a verdict
+_EACH_ANSWER = 2.0  # and for each thing that it asks after the first
+_ROUTINE = 1.3  # times its worth, for a test that the trade starts with
+_PAYS = 0.5
+_LEAST_LEFT = 0.1  # bits to learn
 _REPEAT_IS_WORTH = 0.25  # of the first look
 _ANSWERS_ALIKE = 0.002  # the share of the belief that two steps may differ in
 _LEADS_BY_FAR, _PROOF_BITS = 0.6, 0.5  # a leader with this chance is worth so much to prove
@@ -57,10 +59,17 @@ class Planner:
 
         One that the owner has told us of goes last, unless there is a reason to ask for it again.
         """
-        useful = np.flatnonzero(self._worth > self._least_worth)
+        useful = np.flatnonzero((self._worth * self._usd_a_bit > time_usd(self._minutes)) | (self.confirming >= PROVES))
         ranked = [self.menu.steps[place] for place in useful[np.argsort(-self._rate[useful], kind="stable")]]
         fresh = (step for step in ranked if self.why_again(step) is not Again.LAST)
-        return next(filter(self.offers.may_do, chain(fresh, ranked, self._unblocking(ranked))), None)
+        possible = filter(self.offers.may_do, chain(fresh, ranked, self._unblocking(ranked)))
+        return next((step for step in possible if step.setup.coolant == "cold" or self._may_change_the_action(step)), None)
+
+    def _may_change_the_action(self, step: Entry) -> bool:
+        """A warm-up is slow, and not without risk, so it must pay for itself at once."""
+        place = self.menu.place[step]
+        saving = self._endings.saving(self.view, self.view.joint(self.menu, place))
+        return saving > _PAYS * time_usd(self._minutes[place]) or self.confirming[place] >= PROVES
 
     def _unblocking(self, withheld: Sequence[Entry]) -> Iterator[Entry]:
         """Yield the tests that would best rule out the few suspects which the best of these would harm."""
@@ -100,14 +109,15 @@ class Planner:
 
     @cached_property
     def _rate(self) -> Floats:
-        return self._worth / self._minutes
+        return self._worth / self._minutes * np.where(self.menu.is_routine, _ROUTINE, 1)
 
     @cached_property
     def _minutes(self) -> Floats:
         efforts, unfanned = self.menu.efforts, self.belief.chance(self.belief.symptoms.no_cooling)
         is_a_warm_up = np.array([step.setup.coolant != "cold" for step in self.menu.steps])
         is_hindered = np.array([not self.offers.obstacles.keys().isdisjoint(effort.needs) for effort in efforts])
-        added: Floats = OVERHEAD + _UNFANNED * unfanned * is_a_warm_up + _OBSTACLE * is_hindered
+        answers = np.array([len(step.observations) - 1 for step in self.menu.steps])
+        added: Floats = OVERHEAD + _EACH_ANSWER * answers + _UNFANNED * unfanned * is_a_warm_up + _OBSTACLE * is_hindered
         return self.menu.minutes(self.offers.last) + added
 
     @cached_property
@@ -117,13 +127,9 @@ class Planner:
         return (gain + _PROOF_BITS * self.confirming) * self.view.can_be_done
 
     @property
-    def _least_worth(self) -> float:
-        least = _WORTH_DOING * max(float(entropy(self.view.shares)), 0.1)
-        if self.belief.healthy >= _LIKELY_HEALTHY:
-            return max(least, _WORTH_TROUBLING)
-        first, second, *_ = self.belief.presence.values()
-        is_nearly_sure = _NEARLY_SURE <= first < SURE or _NEARLY_SURE <= first + second < SURE
-        return min(least, _WORTH_FINISHING) if is_nearly_sure else least
+    def _usd_a_bit(self) -> float:
+        """To learn all that is left would save the cost of giving up."""
+        return self._endings.giving_up_usd / max(float(entropy(self.view.shares)), _LEAST_LEFT)
 
     @cached_property
     def _freshness(self) -> Floats:

@@ -1,9 +1,11 @@
 """What things cost an owner, in US dollars. All of it is estimated. Each repair's price is in system/repairs.toml."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from fanwright.arrays import Floats
 from fanwright.system.repairs import Job
 
+N = TypeVar("N", float, Floats)
 HOUR_USD = 30.0  # of the owner's own time
 WORKSHOP_USD = 150.0  # for a diagnosis, before any repair
 ENGINE_USD = 3000.0
@@ -23,12 +25,13 @@ CHEAP_TOOLS = (
 )
 
 
-def time_usd(minutes: float) -> float:
+def time_usd(minutes: N) -> N:
     return minutes * HOUR_USD / 60
 
 
 def job_usd(job: Job) -> float:
-    return sum(job.price_usd) / 2 + time_usd(job.minutes)
+    """Return what it costs to try."""
+    return sum(job.price_usd) / 2 * (1 - job.borrowed) + time_usd(job.minutes)
 
 
 def risk_usd(no_cooling: float, weak_cooling: float) -> float:

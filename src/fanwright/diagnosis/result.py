@@ -8,9 +8,9 @@ import numpy as np
 
 from fanwright.case.entry import Entry
 from fanwright.diagnosis.decision import Action, Do, decide, tool_worth_buying
-from fanwright.diagnosis.prices import Tool
 from fanwright.diagnosis.findings import Findings
 from fanwright.diagnosis.next_step import Due, step_due
+from fanwright.diagnosis.prices import Tool
 from fanwright.diagnosis.safety.steps import damage
 from fanwright.diagnosis.tables.costs import AT_REST
 from fanwright.generic.vehicle_list import BELT

@@ -25,6 +25,8 @@ class Job:
     difficulty: Literal["easy", "moderate", "hard", "workshop"]
     diagnosis: str  # what to ask a workshop for, while it is only a suspect
     only: Sequence[str] = ()  # the failures that it mends, if not all of its cause
+    borrowed: float = 0.0  # the chance that the car has a twin of the part, to try for nothing
+    to_borrow: str = ""
     where: str = ""
     ask_for: str = ""
     steps: Sequence[str] = ()

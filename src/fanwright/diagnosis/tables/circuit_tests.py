@@ -12,7 +12,7 @@ from fanwright.diagnosis.tables.hand_tests import steps_by_hand
 from fanwright.observations.instruments import Amps, Infrared, Light, Ohms, Volts
 from fanwright.observations.observation import Observation, clips_for
 from fanwright.observations.scales import BINS
-from fanwright.observations.scan_tool import Codes, ScanCoolant, ScanPressure
+from fanwright.observations.scan_tool import Codes, ColdSoak, ScanCoolant, ScanPressure
 from fanwright.observations.senses import Clicks, Fans, fed_directly, looks
 from fanwright.parts.kind import BATTERY, GROUND, RAILS, Role
 from fanwright.parts.roles import Fan, Relay
@@ -68,7 +68,7 @@ class _Candidates:
                 yield from self._of_wire(wire)
 
     def _readings_of_the_computer(self) -> Steps:
-        yield _step(ON, Codes)
+        yield from (_step(ON, Codes), _step(ON, ColdSoak))
         yield from (_step(setup, ScanCoolant) for setup in (ON, *self.calls.coolest, *self.calls.hottest))
         yield from (_step(setup, Infrared) for setup in self.calls.coolest)
         if reads_pressure(self.system):

@@ -10,7 +10,7 @@ from fanwright.system.model import PCM, System
 from fanwright.vehicle.setup import Setup
 
 _READING = 1.0  # of the step itself
-_CONTROL, _PULL, SWAP = 1.0, 2.0, 3.0
+_CONTROL, _PULL, _SWAP = 1.0, 2.0, 3.0
 _JUMPER, _CAVITIES, _BACK_PROBE = 2.0, 3.0, 4.0
 _PLUG, _BURIED_PLUG, _COMPUTER_PLUG = 3.0, 8.0, 25.0  # to find it, and work out its latch
 _NEW_LINK = 30.0
@@ -42,7 +42,7 @@ class Effort:
         self._jobs = {**pulls, **reaches, **cavities, **dict.fromkeys(setup.jumper, _JUMPER)}
 
     def minutes_after(self, before: "Effort") -> float:
-        total = self._always + self._warming(before) + SWAP * len(self._swaps ^ before._swaps)
+        total = self._always + self._warming(before) + _SWAP * len(self._swaps ^ before._swaps)
         for wanted, was in zip(self._controls, before._controls, strict=True):
             if wanted != was:
                 total += _CONTROL

@@ -1,6 +1,6 @@
-"""The tests that need only eyes and hands, and the screens that come before any other."""
+"""The tests that need only eyes and hands, and what an owner can tell from memory."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from fanwright.case.entry import Entry
@@ -10,7 +10,7 @@ from fanwright.observations.cooling import AcWorks, Heater, HeaterHelps, Level, 
 from fanwright.observations.inspection import Altered, Looks, Plug, Tap
 from fanwright.observations.observation import Observation
 from fanwright.observations.peak import Peak, Smoke
-from fanwright.observations.scan_tool import CodeAbout, Codes, ColdSoak, ScanCoolant, ScanPressure
+from fanwright.observations.scan_tool import CodeAbout, Codes
 from fanwright.observations.senses import Air, Blown, BlownFuse, Compressor, Direct, Fuses, Relays, Turns, looks
 from fanwright.observations.switch_points import StartingSpeed, Switches
 from fanwright.observations.tried import Bridged, Power, Swapped, Unplugged
@@ -19,40 +19,34 @@ from fanwright.parts.roles import Switch
 from fanwright.system.faults import distinct_faults
 from fanwright.system.model import PCM, System
 from fanwright.system.outside_faults import plugged_parts
-from fanwright.vehicle.computer import reads_pressure
 from fanwright.vehicle.heat import thermostat_opens_at
 from fanwright.vehicle.modes import AC_ON, HOT, WARM
 from fanwright.vehicle.setup import Setup
 
 _PART_WARM_C = 60.0  # a sound thermostat is still shut, and a hose that it had let warm would feel hot
 _WELL_OPEN_C = 14.0  # past its figure
+LEVEL, CODES = Entry(OFF, (Level(),)), Entry(ON, (Codes(),))
 
 
-def walk_round(system: System, done: Collection[Observation]) -> Entry:
-    """One look over the cold car, at whatever has not been looked at yet."""
+def walk_round(system: System) -> Entry:
+    """One look over the cold car, with which a chart begins."""
     on_the_shroud = [p for p in plugged_parts(system) if system.parts[p].kind.cause in ("motor", "resistor", "module")]
-    sights: list[Observation] = [Level()]
-    if any(Blown((fuse,)) not in done for fuse in system.lasting_fuses):
-        sights.append(Fuses())
-    if any(map(system.is_socketed, system.fuses)) and CauseKind.FUSE not in system.units:
-        sights.append(Plug((str(CauseKind.FUSE),)))
+    sights: list[Observation] = [Level(), *[Fuses()] * bool(system.lasting_fuses), *_fuse_holders(system)]
     sights += [Plug((part,)) for part in on_the_shroud]
     sights += [Looks((part,)) for part in on_the_shroud if part not in system.modules]
-    return Entry(OFF, tuple(sight for sight in (*sights, RecentWork()) if sight not in done))
+    return Entry(OFF, tuple(sights))
 
 
-def which_fuse(system: System, done: Collection[Observation]) -> Entry:
+def _fuse_holders(system: System) -> list[Observation]:
+    has_some = any(map(system.is_socketed, system.fuses)) and CauseKind.FUSE not in system.units
+    return [Plug((str(CauseKind.FUSE),))] if has_some else []
+
+
+def which_fuse(system: System) -> Entry:
     """For someone who has seen that one of several is blown, and has yet to say which."""
     looks = (BlownFuse(),) if system.family else tuple(Blown((fuse,)) for fuse in system.lasting_fuses)
     is_known = len(system.lasting_fuses) == 1 and not system.family
-    is_known |= any(look in done for look in looks)
     return Entry(OFF, () if is_known else looks)
-
-
-def first_scan(system: System, done: Collection[Observation]) -> Entry:
-    may_read_pressure = reads_pressure(system) or system.family
-    readings = [Codes(), ScanCoolant(), ColdSoak(), *([ScanPressure()] if may_read_pressure else [])]
-    return Entry(ON, tuple(reading for reading in readings if reading not in done))
 
 
 def recollections(system: System) -> Iterator[Entry]:
@@ -72,7 +66,7 @@ def recollections(system: System) -> Iterator[Entry]:
 
 
 def steps_by_hand(system: System, calls: Calls, limit: float) -> Iterator[Entry]:
-    sights: list[Observation] = [Level(), Looks((str(CauseKind.RADIATOR),))]
+    sights: list[Observation] = [Level(), RecentWork(), Looks((str(CauseKind.RADIATOR),)), *_fuse_holders(system)]
     sights += [Blown((fuse,)) for fuse in system.lasting_fuses]
     sights += [Turns((fan,)) for fan in system.fans]
     sights += [Plug((unit,)) for unit in system.plain_parts if unit not in system.part_at]

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fanwright.arrays import Floats, Ints
+from fanwright.arrays import Bools, Floats, Ints
 from fanwright.case.entry import Entry
 from fanwright.case.file import TOOLS
 from fanwright.diagnosis import priors
@@ -16,10 +16,11 @@ from fanwright.diagnosis.tables import costs
 from fanwright.diagnosis.tables.circuit import Circuit, Forecast
 from fanwright.diagnosis.tables.circuit_tests import candidate_steps
 from fanwright.diagnosis.tables.generic_tests import generic_steps, is_plain
+from fanwright.diagnosis.tables.routine import is_routine
 from fanwright.diagnosis.tables.table import table_of
 from fanwright.observations.observation import Observation
 from fanwright.observations.scales import Scale
-from fanwright.observations.senses import Blown, Fuses
+from fanwright.observations.senses import Air, Blown, Fans, Fuses
 from fanwright.progress import Progress
 from fanwright.system.model import System
 from fanwright.system.repair_groups import can_be_found
@@ -72,6 +73,10 @@ class Menu:
         return np.array([effort.minutes_after(before) for effort in self.efforts])
 
     @cached_property
+    def is_routine(self) -> Bools:
+        return np.array([is_routine(self.system, step) for step in self.steps])
+
+    @cached_property
     def by_scale(self) -> list[AlikeSteps]:
         places: dict[tuple[Scale, ...], list[int]] = defaultdict(list)
         for place, step in enumerate(self.steps):
@@ -85,7 +90,9 @@ class Menu:
         return {place: observation for place, observation in firsts if observation.provokes}
 
     def premise(self, step: Entry) -> Entry | None:
-        """Return what must be found for a step to make sense: only a blown fuse is renewed."""
+        """Return what must be found for a step to make sense: only a blown fuse is renewed, and only air that moves is felt."""
+        if step.observes(Air):
+            return Entry(step.setup, (Fans(step.observations[0].at),), ("running",))
         for fuse in step.renew:
             if can_be_found(self.system, fuse):
                 return Entry(costs.AT_REST.setup, (Blown((fuse,)),), (True,))
@@ -101,8 +108,6 @@ menu_for = lru_cache(maxsize=4)(Menu)
 
 def steps_for(description: System, tools: frozenset[str], limit: float) -> list[Entry]:
     """List the steps for the fullest kit that goes about things the same way, and keep those that these tools allow."""
-    if not tools & {"meter", "test-light"}:
-        tools -= {"jumper"}  # before a jumper goes into a socket, its cavities must be identified
     changes_other_steps = {
         "meter": "test-light" in tools,  # a light is then put to more use
         "jumper": bool(description.trips),  # it can stand in for a switch
@@ -111,7 +116,14 @@ def steps_for(description: System, tools: frozenset[str], limit: float) -> list[
     kit = frozenset(tool for tool in TOOLS if tool in tools or not changes_other_steps.get(tool))
     listing = partial(generic_steps if description.family else candidate_steps, description, kit, limit)
     steps = table_of(description).stored(listing, "steps", *sorted(kit), limit)
-    return [step for step in steps if step.tools <= tools]
+    can_measure = bool(tools & {"meter", "test-light"})
+    return [step for step in steps if step.tools <= tools and (can_measure or not _jumpers_by_measure(description, step))]
+
+
+def _jumpers_by_measure(system: System, step: Entry) -> bool:
+    """Say whether a jumper goes into cavities that must first be told apart. It cannot go wrong across just two."""
+    ends = (end for jumper in step.setup.jumper for end in jumper if end in system.part_at)
+    return any(len(system.part_at[end].points) > 2 or system.part_at[end].inside for end in ends)
 
 
 def spread_of(scales: tuple[Scale, ...]) -> Chances:

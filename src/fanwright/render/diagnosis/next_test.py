@@ -7,8 +7,8 @@ from math import ceil
 
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
-from fanwright.diagnosis.next_step import Reason
 from fanwright.diagnosis.explain.outcomes import WhatIf, what_ifs
+from fanwright.diagnosis.next_step import Reason
 from fanwright.diagnosis.planner import PROVES, Again
 from fanwright.diagnosis.result import Diagnosis
 from fanwright.diagnosis.safety.steps import UNDER_THE_HOOD, Hazard, gravest_first, hazards

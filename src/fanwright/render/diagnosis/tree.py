@@ -44,7 +44,7 @@ def tree_blocks(case: Case, root: Node) -> list[Block]:
     ]
     if system.reconstructed:
         blocks.append(Paragraph(wiring_warning(system), "warning"))
-    walk = walk_round(system, done=()).only(lambda observation: observation.is_test)
+    walk = walk_round(system)
     return [
         *blocks,
         Paragraph(_ON_TRUST, "quiet"),
