@@ -1,8 +1,9 @@
-"""What a sensible owner would do without us. They know every part of their car at sight, and pay our prices."""
+"""What a sensible owner would do without us. They pay our prices, and are never sent to a part that their car lacks."""
 
 from copy import copy
 from itertools import pairwise
 
+from finding_by_looks import on_the_lid
 from mending import Bill
 
 from fanwright.case.entry import Entry
@@ -10,13 +11,15 @@ from fanwright.diagnosis.prices import CHEAP_TOOLS, job_usd, time_usd
 from fanwright.diagnosis.tables import costs
 from fanwright.diagnosis.tables.fan_calls import OFF, Calls
 from fanwright.observations.inspection import LOOSE, Plug
-from fanwright.observations.instruments import Supply
+from fanwright.observations.instruments import Volts
 from fanwright.observations.senses import Fans, Fuses, fed_directly, looks
-from fanwright.parts.kind import CauseKind
+from fanwright.parts.kind import GROUND, CauseKind
+from fanwright.parts.roles import Fan
 from fanwright.system.faults import distinct_faults
 from fanwright.system.repairs import job_for, jobs, sorts_of_part
 from fanwright.vehicle.modes import AC_ON
 
+GOOD_VOLTS = 11.0
 RUNS_TOO_MUCH = {"always-runs", "runs-key-off", "roars"}
 NOT_BY_HEAT = {"never-runs", "only-with-ac", "hot-in-traffic", "overheats", "no-high-speed", "no-low-speed"}
 SWAPPED = ("fuse", "relay", "resistor", "thermoswitch", "coolant-sensor", "pressure-switch", "pressure-sensor", "module")
@@ -84,7 +87,7 @@ class Routine:
 
     def relays(self):
         """All at once, each for a twin from elsewhere in the box, or for a new one."""
-        relays = parts_for(self.system, "relay")
+        relays = on_the_lid(self.system)
         is_mended = is_mended_by(self.car, "relay", relays)
         self.bill.parts_usd += (len(relays) - is_mended) * job_usd(jobs()["relay"])
         self.bill.minutes += self.check if relays and not is_mended else 0
@@ -118,12 +121,20 @@ class Routine:
         return [(job, part) for job in ("thermoswitch", "coolant-sensor") for part in parts_for(self.system, job)]
 
     def volts(self):
-        """Under load, at each fan. That finds any fault in its own wires, and a dead fan that has electronics."""
+        """Under load, at a fan that falls short. That tells the fan from its ground side, and that from its feed."""
         fans = [fan for fan in self.system.fans if fan not in self.seen_to_run] if "meter" in self.tools else []
-        self.done += [Entry(AC_ON, (Supply((fan,)),)) for fan in fans]
-        wires = [self.system.wire_at[p].key for fan in fans for p in self.system.parts[fan].points if p in self.system.wire_at]
-        electronic = [fan for fan in fans if self.system.parts[fan].kind.electronic]
-        return is_mended_by(self.car, "wire", wires) or is_mended_by(self.car, "motor", electronic)
+        setup = next(iter(Calls(self.system, self.tools - {"scan-tool"}, self.system.stop_at).for_most), AC_ON)
+        for fan in fans:
+            part, (feed, back) = self.system.parts[fan], self.system.parts_as(Fan)[fan].power_pins()[-1]
+            feed, back = part.point(feed), part.point(back)
+            speed, across = self.see(setup, Fans((fan,)), Volts((feed, back)))
+            if speed == "fast" and across > GOOD_VOLTS:
+                continue
+            if across > GOOD_VOLTS:
+                return part.kind.electronic and self.replace("motor", fan)
+            is_the_ground = self.see(setup, Volts((back, GROUND)))[0] > 1
+            return self.replace("wire", self.system.wire_at[back if is_the_ground else feed].key)
+        return False
 
 
 def swaps(owner):

@@ -83,7 +83,7 @@ class Mending:
         has_helped = self.owner.does(fix, diagnosis.case)
         is_proven = diagnosis.verdict == "fault" and diagnosis.action.do is Do.REPAIR
         is_gone = has_helped if is_proven else self._seems_cured(diagnosis, has_helped)
-        in_vain = len(fix.groups) - has_helped if fix.job.borrowed else not has_helped
+        in_vain = len(fix.groups) - has_helped if fix.job.borrowed else not (has_helped or fix.damage)
         self.bill.parts_usd += in_vain * job_usd(fix.job)
         if is_gone and has_helped and not self.owner.car.faults:
             self.case = screen.repaired() if is_proven else screen.answered({fix.step.observations[0]: CURED})

@@ -123,7 +123,8 @@ class Owner:
     def _is_for(self, job, fault):
         """A new part mends all that is in it, whatever we took it for. Work on a wire mends no computer."""
         is_a_new_part = fault.group in self.system.units and job.cause not in (CauseKind.WIRING, CauseKind.COMPUTER)
-        return job_for(fault).name == job.name or (is_a_new_part and fault.cause is not CauseKind.COMPUTER)
+        is_a_main_relay = "named MAIN" in job.first and fault.cause is CauseKind.RELAY
+        return job_for(fault).name == job.name or is_a_main_relay or (is_a_new_part and fault.cause is not CauseKind.COMPUTER)
 
     @cached_property
     def minutes_to_see_the_trouble(self):

@@ -36,6 +36,7 @@ from fanwright.loading.toml_writing import toml_lines
 from fanwright.observations.trying import IN_VAIN, Tried
 from fanwright.observations.visible_parts import Sight
 from fanwright.system.model import System
+from fanwright.system.outside_faults import repairable_in
 from fanwright.system.wording import group_words
 from fanwright.text import MOST_SAID, one_line
 from fanwright.vehicle.setup import WordError, names
@@ -96,8 +97,7 @@ class Case:
 
     def system_with(self, group: str | None) -> System:
         """And one that has this to repair."""
-        has_it = (system for system in self.systems if any(group in each for each in groups_by_kind(system).values()))
-        return next(has_it, self.system)
+        return next((system for system in self.systems if group in repairable_in(system)), self.system)
 
     def group_words(self, group: str, job: str = "") -> str:
         return group_words(self.system_with(group), group, job)
@@ -143,7 +143,7 @@ class Case:
         results = (result for entry in self.seen for result in entry.results)
         return [each for each, answer in results if isinstance(each, Tried) and answer == IN_VAIN]
 
-    @property
+    @cached_property
     def new_parts(self) -> dict[str, float]:
         """The chance that each group is new, which is less than 1 where only its kind was named."""
         chances: dict[str, float] = {}

@@ -1,24 +1,19 @@
 """Which circuit a car has, by all that is believed of it, and which look under the hood would tell most about that."""
 
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import lru_cache
 
-import numpy as np
-
-from fanwright.arrays import entropy
 from fanwright.case.file import Case
 from fanwright.circuit.network import part_of
 from fanwright.diagnosis.belief import Belief, summed
 from fanwright.diagnosis.tables.circuit import Circuit
-from fanwright.generic.circuit_odds import chance_of_saying
 from fanwright.generic.sights import sights_of
-from fanwright.observations.visible_parts import Sight, as_sighted
-from fanwright.system.family import BELT_FAN, SIGHTS
+from fanwright.system.family import BELT_FAN
 from fanwright.system.model import System
 
 _LIKELY = 0.75
-_IN_DOUBT = 0.15  # bits. With less, the answer is foreseen, or is the same in all the circuits that are left
+
 
 
 class CircuitChances:
@@ -61,22 +56,6 @@ class CircuitChances:
         """Order the case's systems, so that everything is told in the words of the likeliest circuit that has it."""
         system, *others = dict.fromkeys((*(circuit.system for circuit in self.chances), *case.systems))
         return replace(case, system=system, others=tuple(others))
-
-    def most_in_doubt(self, asked: Collection[str]) -> tuple[str, float]:
-        """Return the sight that would tell most, with its bits; or none, if each is foreseen."""
-        bits = {sight: self._bits(sight) for sight in SIGHTS if sight not in (*asked, BELT_FAN)}
-        best = max(bits, key=bits.__getitem__, default="")
-        return (best, bits[best]) if bits.get(best, 0) >= _IN_DOUBT else ("", 0.0)
-
-    def _bits(self, sight: str) -> float:
-        """Return how much its answer tells about which description it is."""
-        weight = np.array(list(self.descriptions.values()))
-        answers = list(map(as_sighted, Sight((sight,)).scale_in(self.leader.description).answers))
-        chances = np.array(
-            [[chance_of_saying(each, sight, answer) for answer in answers] for each in self.descriptions]
-        )
-        chances /= chances.sum(axis=1, keepdims=True)
-        return float(entropy(weight @ chances) - weight @ entropy(chances))
 
 
 @lru_cache(maxsize=64)

@@ -6,16 +6,17 @@ from enum import StrEnum
 import numpy as np
 
 from fanwright.arrays import entropy
+from fanwright.diagnosis.endings import FAIR_ODDS
 from fanwright.diagnosis.findings import Findings
 from fanwright.diagnosis.fixes import Fix
-from fanwright.diagnosis.next_step import Due
+from fanwright.diagnosis.next_step import Due, Reason
 from fanwright.diagnosis.prices import CHEAP_TOOLS, Tool, time_usd
+from fanwright.parts.kind import CauseKind
 
 _PLAINLY = 0.9  # the chance that one job mends a proven fault, for it to be called the repair
 _TOOL_PAYS_BACK, _TOOL_TELLS = 2.5, 0.25  # times its price that must be at stake, and the bits of its first test
 _TO_BE_SURER = 2.0
 _TRY_BIAS = 1.0
-_FAIR_ODDS = 0.4  # the least at which a try goes ahead of a test
 
 
 class Do(StrEnum):
@@ -29,7 +30,7 @@ class Do(StrEnum):
 @dataclass(frozen=True)
 class Action:
     do: Do
-    fix: Fix | None = None  # to try or to repair; or what was proven, for a workshop to see to
+    fix: Fix | None = None  # to try or to repair
 
 
 def decide(found: Findings, due: Due | None) -> Action:
@@ -38,34 +39,34 @@ def decide(found: Findings, due: Due | None) -> Action:
         return Action(Do.WORKSHOP)
     if found.verdict == "fault":
         return _for_what_is_proven(found)
-    if due and due.reason.is_urgent:
-        return Action(Do.TEST)
-    damage = (fix for fix in found.fixes.of_damage if found.fixes.may_try(fix) and (fix.job.is_cheap or not due))
-    if fix := next(damage, None):
-        return Action(Do.REPAIR, fix)
     if found.verdict == "normal" or (found.is_repaired and not due):
         is_worth_it = due and found.endings.giving_up_usd > _TO_BE_SURER * time_usd(found.planner.minutes_to_learn(0))
         return Action(Do.TEST if is_worth_it else Do.NOTHING)
     fix = found.endings.first_try
-    if fix and not (due and _is_better_tested(found, fix, due)):
-        return Action(Do.TRY, fix)
-    return Action(Do.TEST if due else Do.NOTHING if found.endings.is_best_left else Do.WORKSHOP)
+    if due and (not fix or _is_better_tested(found, fix, due)):
+        return Action(Do.TEST)
+    if fix := fix or next(filter(found.fixes.may_try, found.fixes.of_damage), None):
+        return Action(Do.REPAIR if fix.damage else Do.TRY, fix)
+    return Action(Do.NOTHING if found.endings.is_best_left else Do.WORKSHOP)
 
 
 def _for_what_is_proven(found: Findings) -> Action:
     """A verdict may name a wire or the computer behind it, say. Then the cheaper is tried first."""
     fixes, named = found.fixes, found.fixes.of(found.named)
     likeliest = next((fix for fix in fixes.of_damage if set(found.named) <= set(fix.groups)), named[0])
-    if likeliest.chance >= _PLAINLY * sum(fix.chance for fix in named):
-        is_to_confirm = likeliest.job.name == "computer"  # it is dear, and seldom fails
-        return Action(Do.WORKSHOP if is_to_confirm else Do.REPAIR, likeliest)
+    is_plain = likeliest.chance >= _PLAINLY * sum(fix.chance for fix in named)
+    is_in_doubt = fixes.was_done(likeliest) and not found.proof.has_failed_alone(likeliest.groups[0])
+    if is_plain and not is_in_doubt and likeliest.job.cause is not CauseKind.COMPUTER:  # dear, and seldom at fault
+        return Action(Do.REPAIR, likeliest)
     fix = found.endings.first_try
-    return Action(Do.TRY, fix) if fix else Action(Do.WORKSHOP, likeliest)
+    return Action(Do.TRY, fix) if fix else Action(Do.WORKSHOP)
 
 
 def _is_better_tested(found: Findings, fix: Fix, due: Due) -> bool:
     """A try is a test too. It goes first if it risks less than the tests would cost that tell as much."""
-    if not (due.reason.may_wait and fix.job.is_cheap and fix.chance >= _FAIR_ODDS):
+    if not (due.reason.may_wait and (fix.job.is_cheap or fix.damage) and fix.chance >= FAIR_ODDS):
+        return True
+    if due.reason is Reason.CIRCUIT and due.step in found.sights.needed_to_find(fix.groups):
         return True
     bits = float(entropy(np.array([fix.chance, 1 - fix.chance])))
     minutes = found.planner.minutes_to_learn(bits)

@@ -12,6 +12,7 @@ from fanwright.diagnosis.prices import WORKSHOP_USD, risk_usd
 from fanwright.diagnosis.view import NO_REPAIR, View
 
 _NEARLY_PROVEN = 0.95  # the least chance at which a dear part is tried, where no test can prove it
+FAIR_ODDS = 0.4  # the least at which a try goes ahead of a test
 _LONG_SHOT = 0.15  # the least at which anything is
 
 
@@ -25,8 +26,10 @@ class Endings:
     def tries(self) -> list[Fix]:
         """Those that may come next, by their chance for each dollar at stake."""
         fixes = self._fixes
-        fair = (fix for fix in fixes.with_relays_together(self._possible) if fix.chance >= (_LONG_SHOT if fix.job.is_cheap else _NEARLY_PROVEN))
-        return sorted(fair, key=lambda fix: -fix.chance / fixes.waste_usd(fix))
+        damage = list(filter(fixes.may_try, fixes.of_damage))
+        others = [fix for fix in self._possible if not any(each.covers(fix) for each in damage)]
+        fair = (fix for fix in fixes.with_relays_together(others) if fix.chance >= _least_chance(fix))
+        return sorted((*damage, *fair), key=lambda fix: -fix.chance / fixes.waste_usd(fix))
 
     @cached_property
     def _possible(self) -> list[Fix]:
@@ -88,3 +91,7 @@ class Endings:
         neglect = np.maximum(faulty[:, None] - mended, 0) * self._neglect_usd if self._may_be_left else inf
         costs: Floats = wasted + np.minimum(left * WORKSHOP_USD, neglect)
         return costs
+
+
+def _least_chance(fix: Fix) -> float:
+    return _LONG_SHOT if fix.job.is_cheap else _NEARLY_PROVEN

@@ -15,8 +15,10 @@ from fanwright.diagnosis.overheats import has_run_hot
 from fanwright.diagnosis.planner import Planner
 from fanwright.diagnosis.proof import SURE, Proof
 from fanwright.diagnosis.repair_check import NORMAL, RepairCheck, Status, repair_check
+from fanwright.diagnosis.safety.alarm_words import RUNS_HOT
 from fanwright.diagnosis.safety.driving import Doubts, Driving, driving
 from fanwright.diagnosis.safety.unweighed import open_questions, unweighed_codes
+from fanwright.diagnosis.sights import Sights
 from fanwright.diagnosis.tables.menu import menu_for
 from fanwright.diagnosis.weighing import belief_in
 from fanwright.observations.complaint import SOMETIMES, Complaint
@@ -42,20 +44,20 @@ class Findings:
         self.circuits = CircuitChances(self.belief)
         self.case = self.circuits.in_the_leaders_words(case)
         self.system = self.case.system
-        self.sight_in_doubt, self.bits_in_doubt = self.circuits.most_in_doubt(case.sights_asked)
-        # Until the circuit is as well known as a look can make it, only the tests that any car allows.
-        self.menu = menu_for(self.circuits.leader, case.tools, case.limit, bool(self.sight_in_doubt))
+        self.menu = menu_for(self.circuits.leader, case.tools, case.limit)
         self.offers = Offers(self.belief, self.case, self.menu)
         self.proof = Proof(self.menu.system, self.belief, self.offers.includes)
+        self.sights = Sights(self.belief, self.case)
         self.fixes = Fixes(self.belief, self.case)
         self.endings = Endings(self.belief, self.fixes, self._may_be_left)
-        self.planner = Planner(self.offers, self.proof, self.endings, progress)
+        self.planner = Planner(self.offers, self.proof, self.endings, self.sights, progress)
 
     @property
     def _may_be_left(self) -> bool:
         """Whether it could be right to do nothing, however that is priced."""
         is_in_danger = any(each.danger(answer) for each, answer in self.belief.latest.items())
-        is_grave = is_in_danger or self._has_unweighed or has_run_hot(self.case)
+        is_said_to_run_hot = any(answer in RUNS_HOT for answer in self.belief.latest.values())
+        is_grave = is_in_danger or (is_said_to_run_hot and bool(self.clearing.unmet)) or self._has_unweighed or has_run_hot(self.case)
         return not is_grave and self.belief.fits_a_healthy_car
 
     @cached_property

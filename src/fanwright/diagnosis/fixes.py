@@ -44,10 +44,13 @@ class Fix:
     def step(self) -> Entry:
         return Entry(Setup(), (Tried((self.job.name, *self.groups)),))
 
+    def covers(self, other: "Fix") -> bool:
+        return self.job.name == other.job.name and set(other.groups) <= set(self.groups)
+
 
 class Fixes:
     def __init__(self, belief: Belief, case: Case) -> None:
-        self._belief, self._case = belief, case
+        self._belief, self._case, self._new_parts = belief, case, case.new_parts
 
     @cached_property
     def all(self) -> list[Fix]:
@@ -90,15 +93,17 @@ class Fixes:
 
     def may_try(self, fix: Fix) -> bool:
         """Say whether an owner could do it, has neither done nor declined it, and could then safely run the engine."""
-        case = self._case
-        declined = (each for step in case.skipped for each in step.observations if isinstance(each, Tried))
-        if fix.job.needs_a_workshop or any(tried.mends(fix.fault) for tried in (*declined, *case.tried_in_vain)):
+        declined = (each for step in self._case.skipped for each in step.observations if isinstance(each, Tried))
+        if fix.job.needs_a_workshop or any(tried.mends(fix.fault) for tried in declined):
             return False
         if fix.damage:
             return True
-        is_new = case.new_parts.get(fix.groups[0]) == 1
         is_a_blind_fuse = fix.job.cause is CauseKind.FUSE  # a look at it tells more, and costs less
-        return not (is_new or is_a_blind_fuse) and all(fix.groups[0] in each for each in self._damaged)
+        return not (self.was_done(fix) or is_a_blind_fuse) and all(fix.groups[0] in each for each in self._damaged)
+
+    def was_done(self, fix: Fix) -> bool:
+        is_new = self._new_parts.get(fix.groups[0]) == 1
+        return is_new or any(tried.mends(fix.fault) for tried in self._case.tried_in_vain)
 
     @cached_property
     def _damaged(self) -> list[set[str]]:

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from fanwright.case.entry import Entry
+from fanwright.diagnosis.endings import FAIR_ODDS
 from fanwright.diagnosis.findings import Findings
 from fanwright.diagnosis.offers import ASK_OF_THE_AC
 from fanwright.diagnosis.overheats import has_run_hot
@@ -20,11 +21,10 @@ from fanwright.observations.visible_parts import Sight
 from fanwright.parts.kind import CauseKind
 from fanwright.system.family import BELT_FAN
 from fanwright.system.outside_faults import cooling_group
-from fanwright.vehicle.setup import Setup
 
 _FITS_A_CIRCUIT = 0.4  # the chance. With less, the circuit is no guide to a test
 _WORTH_A_LOOK = 0.02  # the chance that the fault is in a fan which the belt turns
-_WORTH_ASKING = 0.03  # bits
+_SIGHT = 1.0
 
 
 class Reason(Enum):
@@ -38,11 +38,6 @@ class Reason(Enum):
     WIRING = auto()  # the leader is sure, if the car is wired as we think
     INFORMATION = auto()  # it gives the most bits a minute
     PART_ALONE = auto()  # the car fits no circuit, but each part can be tested by itself
-
-    @property
-    def is_urgent(self) -> bool:
-        """Whether it comes even before damage is mended."""
-        return self is Reason.UNWEIGHED
 
     @property
     def may_wait(self) -> bool:
@@ -69,18 +64,18 @@ def step_due(found: Findings) -> Due | None:
 
 
 def _in_order(found: Findings) -> Iterator[tuple[Reason, Iterable[Entry]]]:
-    case, offers, belief = found.case, found.offers, found.belief
+    case, offers, belief, sights = found.case, found.offers, found.belief, found.sights
     yield Reason.UNWEIGHED, (each.step for each in open_questions(case) if each.step not in case.skipped)
     if found.is_repaired:
         return
-    yield Reason.CIRCUIT, _unasked(found, "fans")  # every look at them depends on how many there are
+    yield Reason.CIRCUIT, sights.question("fans")  # every look at them depends on how many there are
     yield Reason.SECOND_LOOK, filter(offers.may_do, (report.entry.step for report in found.unexplained))
     if found.repair_check:
         yield Reason.REPAIR_CHECK, found.repair_check.due
     elif found.verdict != "normal" or found.has_a_complaint:
         yield Reason.FIRST_LOOK, (step for step in _first_looks(found) if _is_unasked(found, step))
     if belief.presence.get(cooling_group(CauseKind.BLADE), 0) >= _WORTH_A_LOOK:
-        yield Reason.CIRCUIT, _unasked(found, BELT_FAN)
+        yield Reason.CIRCUIT, sights.question(BELT_FAN)
     if found.has_a_complaint and belief.healthy >= NORMAL and not found.repair_check:
         yield Reason.CLEARING, found.clearing.steps()
     if belief.presence[belief.leader] >= SURE:
@@ -88,24 +83,20 @@ def _in_order(found: Findings) -> Iterator[tuple[Reason, Iterable[Entry]]]:
     is_lost = belief.modelled < _FITS_A_CIRCUIT and not found.proof.has_failed_alone(belief.leader)
     test = next(_parts_alone(found), None) if is_lost else found.planner.best
     if _is_worth_asking_first(found, test):
-        yield Reason.CIRCUIT, _unasked(found, found.sight_in_doubt)
-    if test and not test.parts_named.isdisjoint(found.system.relays):
-        yield Reason.CIRCUIT, _unasked(found, "relays")  # the owner reads the lid before being sent to a relay
+        yield Reason.CIRCUIT, sights.question(sights.most_telling[0])
+    if (fix := found.endings.first_try) and (not test or fix.chance >= FAIR_ODDS):
+        yield Reason.CIRCUIT, sights.needed_to_find(fix.groups)
+    if test:
+        yield Reason.CIRCUIT, sights.needed_for(test)
     yield Reason.PART_ALONE if is_lost else Reason.INFORMATION, filter(None, [test])
 
 
-def _unasked(found: Findings, sight: str) -> Iterator[Entry]:
-    """Yield the question about this sight, if it is still to ask and the car may have more than one circuit."""
-    if len(found.case.odds_by_looks) > 1 and sight not in found.case.sights_asked:
-        yield Entry(Setup(), (Sight((sight,)),))
-
-
 def _is_worth_asking_first(found: Findings, test: Entry | None) -> bool:
-    """A question about the circuit takes next to no time, but matters only if the fault is likely to be in it."""
-    belief = found.belief
-    bits = found.bits_in_doubt * belief.chance_of(lambda fault: fault.is_in_the_circuit)
-    leads_inside = any(fault.is_in_the_circuit for fault in belief.faults if fault.group == belief.leader)
-    return bits >= _WORTH_ASKING and (not test or (leads_inside and found.planner.rate(test) <= bits / OVERHEAD))
+    """A question takes next to no time. With no test left, it may bring up a circuit that has one."""
+    sight, bits = found.sights.most_telling
+    if not test:
+        return bool(sight) and found.belief.chance_of(lambda fault: fault.is_in_the_circuit) >= _WORTH_A_LOOK
+    return _SIGHT * bits / (OVERHEAD + Sight.minutes) > found.planner.rate(test)
 
 
 def _first_looks(found: Findings) -> Iterator[Entry]:

@@ -16,6 +16,7 @@ from fanwright.diagnosis.offers import Offers
 from fanwright.diagnosis.prices import time_usd
 from fanwright.diagnosis.proof import PROVEN, Finding, Proof, bearing, strength
 from fanwright.diagnosis.safety.steps import harms_a_suspect
+from fanwright.diagnosis.sights import Sights
 from fanwright.diagnosis.tables.circuit import CANNOT_BE_DONE
 from fanwright.diagnosis.view import View, forecast_of, view_of
 from fanwright.progress import Progress, unwatched
@@ -25,6 +26,7 @@ _UNFANNED = 15.0  # minutes added to a warm-up, if the engine is sure to get no 
 _OBSTACLE = 60.0  # minutes added to a step that asks for what the person seems unable to do
 _EACH_ANSWER = 2.0  # and for each thing that it asks after the first
 _ROUTINE = 1.3  # times its worth, for a test that the trade starts with
+_PATIENCE = 1.0
 _PAYS = 0.5
 _LEAST_LEFT = 0.1  # bits to learn
 _REPEAT_IS_WORTH = 0.25  # of the first look
@@ -44,9 +46,9 @@ class Again(Enum):
 
 
 class Planner:
-    def __init__(self, offers: Offers, proof: Proof, endings: Endings, progress: Progress = unwatched) -> None:
+    def __init__(self, offers: Offers, proof: Proof, endings: Endings, sights: Sights, progress: Progress = unwatched) -> None:
         self.belief, self.menu, self.offers = offers.belief, offers.menu, offers
-        self._proof, self._endings, self._progress = proof, endings, progress
+        self._proof, self._endings, self._sights, self._progress = proof, endings, sights, progress
 
     @cached_property
     def view(self) -> View:
@@ -62,8 +64,12 @@ class Planner:
         useful = np.flatnonzero((self._worth * self._usd_a_bit > time_usd(self._minutes)) | (self.confirming >= PROVES))
         ranked = [self.menu.steps[place] for place in useful[np.argsort(-self._rate[useful], kind="stable")]]
         fresh = (step for step in ranked if self.why_again(step) is not Again.LAST)
-        possible = filter(self.offers.may_do, chain(fresh, ranked, self._unblocking(ranked)))
+        possible = filter(self._may_be_possible, chain(fresh, ranked, self._unblocking(ranked)))
         return next((step for step in possible if step.setup.coolant == "cold" or self._may_change_the_action(step)), None)
+
+    def _may_be_possible(self, step: Entry) -> bool:
+        """Whether it is safe is judged once the owner has had the look at the car which it needs."""
+        return self.offers.includes(step) and (any(self._sights.needed_for(step)) or self.offers.safety.allows(step))
 
     def _may_change_the_action(self, step: Entry) -> bool:
         """A warm-up is slow, and not without risk, so it must pay for itself at once."""
@@ -129,7 +135,7 @@ class Planner:
     @property
     def _usd_a_bit(self) -> float:
         """To learn all that is left would save the cost of giving up."""
-        return self._endings.giving_up_usd / max(float(entropy(self.view.shares)), _LEAST_LEFT)
+        return self._endings.giving_up_usd * _PATIENCE ** len(self.offers.done) / max(float(entropy(self.view.shares)), _LEAST_LEFT)
 
     @cached_property
     def _freshness(self) -> Floats:

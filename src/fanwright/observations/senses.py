@@ -154,7 +154,7 @@ class Turns(OfPart):
 class Clicks(OfPart):
     key, title, noun = "clicks", "Feel a relay click", "relay"
     scale = YesNo("does not click", "clicks")
-    minutes = 0.5
+    minutes = 1.5  # it must be found, and a helper fetched
 
     @classmethod
     def names(cls, system: System) -> tuple[str, ...]:

@@ -9,9 +9,9 @@ from fanwright.observations.cooling import Level
 from fanwright.observations.inspection import LOOSE, Looks, Plug
 from fanwright.observations.observation import Observation, Scene, as_table
 from fanwright.observations.scales import Answer, Between, Tabled, row_of
-from fanwright.system.faults import Fault, faults_of
+from fanwright.system.faults import Fault
 from fanwright.system.model import System
-from fanwright.system.outside_faults import outside_faults
+from fanwright.system.outside_faults import repairable_in
 from fanwright.system.repairs import job_for, jobs
 from fanwright.system.wording import group_words
 from fanwright.text import listed
@@ -63,14 +63,14 @@ class Tried(Observation):
         table = {one_of("key", key, _KEYS): value for key, value in as_table(written, _KEYS).items()}
         for missing in (key for key in _KEYS if table.get(key, []) == []):
             raise FanwrightError(f"'{missing}' is missing")
-        groups = names("part or wire", table["parts"], _groups_in(system))
+        groups = names("part or wire", table["parts"], tuple(repairable_in(system)))
         yield cls((one_of("job", str(table["job"]), jobs()), *groups)), table["result"]
 
     def write(self, words: dict[str, Any], answer: Any) -> None:
         words[self.key] = dict(zip(_KEYS, (self.job, list(self.groups), answer), strict=True))
 
     def _has_its_places(self, system: System, setup: Setup) -> bool:
-        return set(self.groups) <= set(_groups_in(system))
+        return set(self.groups) <= repairable_in(system)
 
     def predict(self, scene: Scene) -> Number:
         return row_of(scene.has(self.mends))
@@ -83,7 +83,3 @@ class Tried(Observation):
 
     def result_words(self, system: System, answer: Answer | Between) -> str:
         return f"{self.subject(system)}, {self.scale.words(answer)}"
-
-
-def _groups_in(system: System) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(fault.group for fault in (*faults_of(system).values(), *outside_faults(system))))

@@ -1,12 +1,12 @@
 """Faults outside the circuit, which pass for a fault in it. Their rates and sizes are estimates."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import replace
 from functools import lru_cache
 
 from fanwright.parts.kind import CauseKind, Mode, Sign, Span
 from fanwright.parts.roles import Protector
-from fanwright.system.faults import Fault, distinct_faults
+from fanwright.system.faults import Fault, distinct_faults, faults_of
 from fanwright.system.model import System
 
 # Their names among a car's parts. No part can have them.
@@ -97,6 +97,12 @@ def outside_faults(system: System) -> tuple[Fault, ...]:
 def every_fault(system: System) -> tuple[Fault, ...]:
     """In the circuit and outside it, each once."""
     return (*distinct_faults(system), *outside_faults(system))
+
+
+@lru_cache(maxsize=512)
+def repairable_in(system: System) -> Set[str]:
+    """Return every repair group, in the circuit and outside it."""
+    return dict.fromkeys(fault.group for fault in (*faults_of(system).values(), *outside_faults(system))).keys()
 
 
 def heat_faults(system: System) -> list[Fault]:

@@ -41,6 +41,13 @@ def is_a_hidden_box(system: System, unit: str) -> bool:
     return unit in system.units and unit not in (PCM, *system.fuses) and not can_be_found(system, unit)
 
 
+def may_have_a_main_relay(system: System, wire: Wire) -> bool:
+    """Say whether it is a fused feed to relays' coils, which many a car switches with a relay that we cannot name."""
+    parts = {end: system.part_at[end] for end in wire.points if end in system.part_at}
+    is_fused = any(part.name in system.fuses for part in parts.values())
+    return bool(system.family) and is_fused and any(end in part.coil_points for end, part in parts.items())
+
+
 def _past_its_fuse(system: System, wire: Wire, point: str) -> Wire:
     """The wires on both sides of a fuse are one feed. Where several fuses share one, each has only its own end."""
     for fuse in system.fuses:

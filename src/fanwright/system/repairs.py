@@ -11,6 +11,7 @@ from fanwright.parts.kind import CauseKind
 from fanwright.parts.roles import Protector
 from fanwright.system.faults import Fault
 from fanwright.system.model import System
+from fanwright.system.repair_groups import may_have_a_main_relay
 
 _CHEAP_USD = 80  # at the top of its range
 
@@ -26,7 +27,7 @@ class Job:
     diagnosis: str  # what to ask a workshop for, while it is only a suspect
     only: Sequence[str] = ()  # the failures that it mends, if not all of its cause
     borrowed: float = 0.0  # the chance that the car has a twin of the part, to try for nothing
-    to_borrow: str = ""
+    first: str = ""  # what to do before buying anything
     where: str = ""
     ask_for: str = ""
     steps: Sequence[str] = ()
@@ -72,5 +73,8 @@ def sorts_of_part(system: System, group: str) -> Iterator[str]:
         yield "electronic"
     if part and isinstance(part.kind, Protector) and part.kind.spliced:
         yield "spliced"
+    wire = system.wires.get(group.removeprefix("wire:"))
+    if wire and may_have_a_main_relay(system, wire):
+        yield "behind-a-main-relay"
     if any(each.inside == group for each in system.parts.values()):
         yield "sealed"

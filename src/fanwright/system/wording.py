@@ -5,7 +5,7 @@ from fanwright.system.faults import STORED_CODE
 from fanwright.system.model import System
 from fanwright.system.names import sentence_case
 from fanwright.system.outside_faults import COOLING_LABELS
-from fanwright.system.repair_groups import is_a_hidden_box
+from fanwright.system.repair_groups import is_a_hidden_box, may_have_a_main_relay
 from fanwright.system.wire import Wire
 from fanwright.text import capitalized, listed
 
@@ -55,8 +55,7 @@ def wire_words(system: System, wire: Wire) -> str:
     fed = [end for end in wire.points if end.partition(".")[0] not in system.fuses]
     if system.family and len(fed) < len(wire.points):
         feed = f"the fused feed to {listed(place_words(system, end) for end in fed)}"
-        feeds_coils = any(end in system.part_at[end].coil_points for end in fed if end in system.part_at)
-        return f"{feed}, or a main relay ahead of it" if feeds_coils else feed
+        return f"{feed}, or a main relay ahead of it" if may_have_a_main_relay(system, wire) else feed
     ends = sorted(wire.points, key=lambda point: point == GROUND)
     named = [end for end in ends if end in system.part_at and not terminal_role(system, end).startswith("side")]
     in_full = max(named, key=lambda end: len(system.part_at[end].points), default=None)

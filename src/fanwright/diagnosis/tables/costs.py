@@ -81,8 +81,7 @@ class Effort:
 
 
 def _minutes_in_any_case(system: System, step: Entry, probed: list[str]) -> float:
-    total = max((observation.minutes for observation in step.observations if not observation.by_eye), default=0.0)
-    total += sum(observation.minutes for observation in step.observations if observation.by_eye)
+    total = sum(observation.minutes for observation in step.observations)
     total += _READING * (not step.is_a_question)
     if step.clear_codes:
         total += _CONTROL

@@ -16,7 +16,7 @@ from fanwright.observations.first_run import FirstRun
 from fanwright.observations.instruments import Ohms, Supply, Volts
 from fanwright.observations.observation import Observation
 from fanwright.observations.scan_tool import Codes
-from fanwright.observations.senses import Clicks, Fans, Fuses, fed_directly, looks
+from fanwright.observations.senses import Fans, Fuses, fed_directly, looks
 from fanwright.parts.kind import BATTERY
 from fanwright.parts.modules import Module
 from fanwright.parts.roles import Relay
@@ -44,14 +44,6 @@ def _until_one_starts(system: System, limit: float) -> Iterator[Entry]:
         ends += (min(band.on.value + _PAST_ANY_SWITCH_C, *ends) for band in system.idle_bands[:1])
     for celsius in ends:
         yield Entry(Setup(coolant=float(round(celsius))), tuple(FirstRun((fan,)) for fan in system.fans))
-
-
-def is_plain(system: System, step: Entry) -> bool:
-    """Whether it goes no further than the fans and the coolant sensor's plug, which any car has."""
-    has_probes = any(each.instrument or isinstance(each, Clicks) for each in step.observations)
-    named = {place.partition(".")[0] for each in step.observations for place in each.at}
-    is_whole = not (step.setup.jumper or step.setup.swap) and set(step.setup.remove) <= {"coolant_sensor"}
-    return is_whole and not has_probes and named & {*system.units, *system.wires} <= set(system.fans)
 
 
 def needs_a_pin_out(system: System, step: Entry) -> bool:

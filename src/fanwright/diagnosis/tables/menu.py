@@ -15,7 +15,7 @@ from fanwright.diagnosis import priors
 from fanwright.diagnosis.tables import costs
 from fanwright.diagnosis.tables.circuit import Circuit, Forecast
 from fanwright.diagnosis.tables.circuit_tests import candidate_steps
-from fanwright.diagnosis.tables.generic_tests import generic_steps, is_plain
+from fanwright.diagnosis.tables.generic_tests import generic_steps
 from fanwright.diagnosis.tables.routine import is_routine
 from fanwright.diagnosis.tables.table import table_of
 from fanwright.observations.observation import Observation
@@ -45,12 +45,10 @@ class AlikeSteps(NamedTuple):
 
 
 class Menu:
-    def __init__(self, circuit: Circuit, tools: frozenset[str], limit: float, only_plain: bool = False) -> None:
-        """With `only_plain`, it has just the tests that any car allows."""
+    def __init__(self, circuit: Circuit, tools: frozenset[str], limit: float) -> None:
         steps = steps_for(circuit.description, tools, limit)
-        steps = [step for step in steps if not only_plain or is_plain(circuit.description, step)]
         self.circuit, self.system, self.steps = circuit, circuit.system, tuple(steps)
-        self.name = (*sorted(tools), limit, only_plain)
+        self.name = (*sorted(tools), limit)
         self.place = {step: place for place, step in enumerate(steps)}
 
     def forecast(self, description: System, thermometer: str, progress: Progress) -> Forecast:
