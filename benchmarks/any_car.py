@@ -169,7 +169,10 @@ def measure(name, options):
 
 
 def outcome(bills, fee):
-    return {"fixed": np.mean([not bill.workshop for bill in bills]), "cost_usd": np.mean([bill.usd(fee) for bill in bills])}
+    return {
+        "fixed": np.mean([not bill.workshop for bill in bills]),
+        "cost_usd": np.mean([bill.usd(fee) for bill in bills]),
+    }
 
 
 def summary(runs, fee=WORKSHOP_USD):

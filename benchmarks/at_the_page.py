@@ -8,7 +8,9 @@ from owners import Owner
 
 from fanwright.case.file import entry_in, read_case
 from fanwright.diagnosis.owner.hidden_car import HiddenCar
+from fanwright.diagnosis.result import Diagnosis
 from fanwright.loading.loader import load
+from fanwright.observations.trying import CURED, IN_VAIN
 from fanwright.system.faults import faults_named
 from fanwright.system.outside_faults import outside_faults
 
@@ -54,7 +56,7 @@ def button(words):
     return f'//button[starts-with(normalize-space(), "{words}")]'
 
 
-def begin(hands, car, complaint, fans=1, tools=TOOLS):
+def begin(hands, car, complaint, fans=1, tools=TOOLS, at_each=lambda: None):
     """From the first screen to the first test. Of all but the fans, they are not sure."""
     hands.type('//input[@aria-label="What is the car?"]', car)
     hands.tap(button(complaint))
@@ -64,15 +66,16 @@ def begin(hands, car, complaint, fans=1, tools=TOOLS):
             hands.tap(f'//label[.//strong="{tool}"]')
     hands.tap(button("Go on"))
     for number in range(10):
-        is_asked = f"location.hash.endsWith('number={number}') && document.querySelector('#answer')"
+        is_asked = f"location.hash.endsWith('number={number}') && document.querySelector('#answer, .next')"
         hands.wait_until(f"({is_asked} && !document.querySelector('[inert]')) || ({_IS_SETTLED})")
         if not hands.value("location.hash").startswith("#question"):
             return
         if hands.value("Boolean(document.querySelector('.review'))"):
             hands.tap(button("That is right"))
             continue
+        read_on(hands, at_each)
         counts_fans = "How many" in hands.value("document.querySelector('#prompt').textContent")
-        hands.tap(f'//button[@value="{fans}"]' if counts_fans else '(//*[@id="answer"]/button)[last()]')
+        hands.tap(f'//button[@value="{fans}"]' if counts_fans else '(//*[@id="answer"]//button[@type="button"])[last()]')
 
 
 def kept_case(hands):
@@ -88,22 +91,40 @@ def screen(hands):
     return json.loads(hands.value("localStorage['fanwright.screen']"))["screen"]
 
 
+def read_on(hands, at_each=lambda: None):
+    """Tap through the instructions, up to the one that has the answers. `at_each` is called at every one."""
+    at_each()
+    while hands.value("Boolean(document.querySelector('button.next'))"):
+        hands.tap('//button[contains(@class, "next")]')
+        at_each()
+
+
 def answer_until_the_end(hands, owner, at_each=lambda: None):
-    """The seconds that each step took to work out. `at_each` is called at every question."""
+    """Do each test and each repair, and return the seconds that each step took to work out."""
     seconds = []
-    while test := (shown := screen(hands))["test"]:
+    while (task := (shown := screen(hands))["task"]) and not shown["ending"]:
         assert len(seconds) < MOST_STEPS
-        step = entry_in(read_case(kept_case(hands)["text"], "the case", load), test["step"], answered=False)
-        answers = owner.answers(step, load(shown["system"]))
-        for observation, question in zip(step.observations, test["questions"], strict=True):
-            at_each()
+        case = read_case(kept_case(hands)["text"], "the case", load)
+        for question, written in zip(task["questions"], _answers(owner, case, shown), strict=True):
+            read_on(hands, at_each)
             before = kept_case(hands)["text"]
-            _give(hands, question, observation.scale.write(answers[observation]) if observation in answers else None)
+            _give(hands, question, written)
             took = _until_the_next_screen(hands, before)
             if not kept_case(hands)["turn"]["isOpen"]:
                 break
         seconds.append(took)
     return seconds
+
+
+def _answers(owner, case, shown):
+    """As a case would write them. A proven repair has just one button."""
+    step = entry_in(case, shown["task"]["step"], answered=False)
+    if shown["task"].get("is_a_repair"):
+        diagnosis = Diagnosis(case)
+        has_helped = owner.does(diagnosis.action.fix, diagnosis.case)
+        return [CURED if has_helped else IN_VAIN] if step.observations else [""]
+    answers = owner.answers(step, load(shown["system"]))
+    return [each.scale.write(answers[each]) if each in answers else None for each in step.observations]
 
 
 def _give(hands, question, written):
@@ -121,12 +142,3 @@ def _until_the_next_screen(hands, text_before):
     start = time.perf_counter()
     hands.wait_until(f"{_IS_SETTLED} && {_CASE}.text !== {json.dumps(text_before)}")
     return time.perf_counter() - start
-
-
-def repair(hands, owner):
-    """Mends what the verdict names, and only that, and says so."""
-    shown, before = screen(hands), kept_case(hands)["text"]
-    generic = load(shown["system"])
-    owner.car.repair([own for group in shown["repair"]["repaired"] for own in owner.would_repair(group, generic)])
-    hands.tap(button("I have repaired it"))
-    _until_the_next_screen(hands, before)

@@ -22,7 +22,16 @@ from fanwright.vehicle.modes import AC_ON
 GOOD_VOLTS = 11.0
 RUNS_TOO_MUCH = {"always-runs", "runs-key-off", "roars"}
 NOT_BY_HEAT = {"never-runs", "only-with-ac", "hot-in-traffic", "overheats", "no-high-speed", "no-low-speed"}
-SWAPPED = ("fuse", "relay", "resistor", "thermoswitch", "coolant-sensor", "pressure-switch", "pressure-sensor", "module")
+SWAPPED = (
+    "fuse",
+    "relay",
+    "resistor",
+    "thermoswitch",
+    "coolant-sensor",
+    "pressure-switch",
+    "pressure-sensor",
+    "module",
+)
 SWAPPED += ("motor", "thermostat")
 
 
@@ -71,7 +80,9 @@ class Routine:
     def plugs(self):
         fans = self.system.fans
         answers = self.see(OFF, *(Plug((fan,)) for fan in fans))
-        return any(self.replace("push-plug", f"plug:{fan}") for fan, seen in zip(fans, answers, strict=True) if seen == LOOSE)
+        return any(
+            self.replace("push-plug", f"plug:{fan}") for fan, seen in zip(fans, answers, strict=True) if seen == LOOSE
+        )
 
     def ac_on(self):
         answers = self.see(AC_ON, *looks(self.system)) if self.has_ac else ()
@@ -107,7 +118,9 @@ class Routine:
 
     def switch(self):
         """A fan that runs with the switch bridged, or the sensor unplugged, puts the blame on that."""
-        calls = Calls(self.system, frozenset({"jumper"}), self.system.stop_at).all if self.complaint in NOT_BY_HEAT else ()
+        calls = (
+            Calls(self.system, frozenset({"jumper"}), self.system.stop_at).all if self.complaint in NOT_BY_HEAT else ()
+        )
         for job, part in self._senses_of_heat()[:1]:
             for setup in [setup for setup in calls if part in setup.remove and not setup.ac][:1]:
                 self.leads() if setup.jumper else None

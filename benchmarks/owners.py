@@ -124,12 +124,18 @@ class Owner:
         """A new part mends all that is in it, whatever we took it for. Work on a wire mends no computer."""
         is_a_new_part = fault.group in self.system.units and job.cause not in (CauseKind.WIRING, CauseKind.COMPUTER)
         is_a_main_relay = "named MAIN" in job.first and fault.cause is CauseKind.RELAY
-        return job_for(fault).name == job.name or is_a_main_relay or (is_a_new_part and fault.cause is not CauseKind.COMPUTER)
+        return (
+            job_for(fault).name == job.name
+            or is_a_main_relay
+            or (is_a_new_part and fault.cause is not CauseKind.COMPUTER)
+        )
 
     @cached_property
     def minutes_to_see_the_trouble(self):
         """A look at the cold car, if that shows it, and otherwise a warm-up."""
-        unplugged = [Setup(remove=(sensor,)) for sensor in self.system.sensors if sensor == self.names.get("coolant_sensor")]
+        unplugged = [
+            Setup(remove=(sensor,)) for sensor in self.system.sensors if sensor == self.names.get("coolant_sensor")
+        ]
         is_plain = changes_a_speed(self.car, self.car.with_only([]), [*PLAIN_SETUPS[:3], *unplugged], 0.4)
         return costs.minutes(self.system, Entry(AC_ON, looks(self.system)), None) if is_plain else costs.WARM_UP
 

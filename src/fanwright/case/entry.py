@@ -91,7 +91,9 @@ class Entry:
     def answered(self, *answers: Answer) -> "Entry":
         """A try that has cured the trouble is a repair."""
         results = zip(self.observations, answers, strict=False)
-        cures = (group for each, answer in results if isinstance(each, Tried) and answer == CURED for group in each.groups)
+        cures = (
+            group for each, answer in results if isinstance(each, Tried) and answer == CURED for group in each.groups
+        )
         return replace(self, answers=answers, repaired=tuple(dict.fromkeys((*self.repaired, *cures))))
 
     def partly_answered(self, answers: Mapping[Observation, Answer]) -> list["Entry"]:

@@ -1,10 +1,11 @@
 """The dialogue, at the terminal. The case file is its only memory, and is saved after every answer."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from fanwright import units
 from fanwright.case import file
@@ -14,33 +15,34 @@ from fanwright.circuit.network import BENCH
 from fanwright.cli.case_file import CaseFile, NewCase
 from fanwright.cli.opening import opened
 from fanwright.cli.output import progress_bar
-from fanwright.cli.prompts import DONT_KNOW, HELP, Aside, ask, choose
+from fanwright.cli.prompts import DONT_KNOW, HELP, TELL_ME, Aside, ask, choose
+from fanwright.cli.screens import Screens, show_overheating_now
 from fanwright.diagnosis.dialogue import Screen, entries_for, question_of
 from fanwright.diagnosis.intake.tools import WHICH_TOOLS, tools_in
 from fanwright.diagnosis.opening import Opening
 from fanwright.diagnosis.result import Diagnosis
 from fanwright.diagnosis.tables.prebuilding import compiling_meanwhile
 from fanwright.errors import FanwrightError, one_of
-from fanwright.files import refuse_existing, write_atomically
+from fanwright.files import refuse_existing
 from fanwright.generic.car import Car
 from fanwright.observations import OBSERVATIONS
 from fanwright.observations.observation import Observation, Place
 from fanwright.observations.peak import Peak, Smoke
 from fanwright.observations.place_names import brief
 from fanwright.observations.scales import Answer
+from fanwright.observations.trying import Tried
 from fanwright.observations.visible_parts import Sight
 from fanwright.parts.kind import BATTERY, GROUND
 from fanwright.render.blocks import Heading, Paragraph
-from fanwright.render.diagnosis.next_test import next_blocks
-from fanwright.render.diagnosis.report import diagnosis_blocks
-from fanwright.render.pages import case_drawing
 from fanwright.render.terminal import show
 from fanwright.system.model import System
 from fanwright.text import capitalized
 
+T = TypeVar("T")
 _STANDS = {"off": "Key off", "on": "Key on, engine off", "running": "Engine running", "ac": "Engine running, A/C on"}
 _WARMTHS = {"cold": "Cold", "warm": "At its usual heat", "hot": "Hot enough for every fan"}
 _NOTHING = "no part"
+_IN_PLACE_OF_AN_ANSWER = dict.fromkeys((Sight, Peak, Smoke), DONT_KNOW) | {Tried: {"skip": "I would rather not try it"}}
 PREPARING = "Preparing this system, the first time only"
 
 
@@ -61,14 +63,14 @@ def start(opening: Opening, path: Path | None) -> Case | None:
 
 def resume(path: Path, tools: list[str] | None = None) -> Case:
     """With `tools`, those take the place of the case's own."""
-    kept = CaseFile(path)
+    kept, screens = CaseFile(path), Screens(path)
     case = kept.load()
     if tools:
         kept.edit(lambda text: file.with_tools(text, file.tools_named(tools)))
     show([Paragraph(f"Your answers are saved in {path}. {HELP}", "quiet")])
     try:
         with compiling_meanwhile(case.odds_by_looks):
-            while _turn(kept):
+            while _turn(kept, screens):
                 pass
     except (EOFError, KeyboardInterrupt):
         pass
@@ -80,63 +82,62 @@ def _leave(path: Path) -> Case:
     return file.load_case(path)
 
 
-def _turn(kept: CaseFile) -> bool:
+def _turn(kept: CaseFile, screens: Screens) -> bool:
     with progress_bar(PREPARING) as progress:
         screen = Screen(kept.load(), progress)
-    diagnosis = screen.diagnosis
-    is_a_sight = diagnosis.next and diagnosis.next.observes(Sight)
-    blocks = next_blocks(diagnosis) if is_a_sight else diagnosis_blocks(diagnosis, most_suspects=4)
-    show([Paragraph(""), *blocks, *_drawn(diagnosis, kept.path), Paragraph("")])
+    screens.show(screen.diagnosis)
+    telling = partial(_telling, screens, screen.diagnosis)
     try:
-        if _answer(screen, kept):
-            return True
-        return diagnosis.verdict != "fault" and bool(diagnosis.case.skipped) and _tries_again(kept)
+        return (
+            _each_in_turn(screen, kept, telling) if screen.step else telling(lambda: _goes_on(screen.diagnosis, kept))
+        )
     except Aside as aside:
-        return _handle(str(aside), diagnosis, kept)
+        return _handle(str(aside), screen, kept)
 
 
-def _tries_again(kept: CaseFile) -> bool:
-    options = {"later": "Stop here for now", "again": "Offer me again what I skipped"}
-    if again := choose("What now?", options) == "again":
-        kept.edit(file.without_skipped)
-    return bool(again)
+def _telling(screens: Screens, diagnosis: Diagnosis, asking: Callable[[], T]) -> T:
+    """Ask again after each word that only asks to be shown something."""
+    while True:
+        try:
+            return asking()
+        except Aside as aside:
+            if str(aside) == "now":
+                show_overheating_now()
+            elif str(aside) in TELL_ME:
+                screens.tell(str(aside), diagnosis)
+            else:
+                raise
 
 
-def _drawn(diagnosis: Diagnosis, path: Path) -> list[Paragraph]:
-    """A terminal cannot show the circuit that we take the car to have, so it is drawn beside the case."""
-    if diagnosis.is_out_of_scope or not (diagnosis.system.family and diagnosis.circuits.likely):
-        return []
-    picture = path.with_name(f"{path.stem}-circuit.svg")
-    write_atomically(picture, case_drawing(diagnosis))
-    keep = "" if diagnosis.next else f" To keep it as a description: fanwright new my-car.toml --from {path}"
-    return [Paragraph(f"The circuit is drawn in {picture}.{keep}", "quiet")]
+def _goes_on(diagnosis: Diagnosis, kept: CaseFile) -> bool:
+    """At an ending, offer whatever would take the case further."""
+    ways: dict[str, tuple[str, Callable[[], None]]] = {}
+    if diagnosis.is_proven:
+        ways["repaired"] = "I have repaired it: check the repair", lambda: kept.answer(diagnosis.repair)
+    elif diagnosis.case.skipped:
+        ways["again"] = "Offer me again what I skipped", lambda: kept.edit(file.without_skipped)
+    if tool := diagnosis.tool:
+        tools = diagnosis.case.tools | {tool.name}
+        ways["bought"] = f"I have {tool.words} now", lambda: kept.edit(lambda text: file.with_tools(text, tools))
+    options = {"later": "Stop here for now"} | {key: words for key, (words, _) in ways.items()}
+    if ways and (chosen := choose("What now?", options)) in ways:
+        ways[chosen][1]()
+        return True
+    return False
 
 
-def _answer(screen: Screen, kept: CaseFile) -> bool:
-    """Take the answer to a screen, and say whether there was anything to answer."""
-    diagnosis = screen.diagnosis
-    if diagnosis.repair.repaired:
-        options = {"later": "Go on testing" if diagnosis.next else "Stop here for now"}
-        if choose("What now?", options | {"repaired": "I have repaired it: check the repair"}) == "repaired":
-            kept.answer(diagnosis.repair)
-            return True
-    if step := diagnosis.next:
-        _each_in_turn(screen, step, kept)
-    return bool(step)
-
-
-def _handle(aside: str, diagnosis: Diagnosis, kept: CaseFile) -> bool:
+def _handle(aside: str, screen: Screen, kept: CaseFile) -> bool:
     try:
         if aside == "undo" and not kept.take_back_the_answer():
             kept.undo()
         elif aside == "own":
             kept.load()
-            kept.answer(replace(_own_reading(diagnosis), own=True))
+            kept.answer(replace(_own_reading(screen.diagnosis), own=True))
         elif aside == "tools":
             tools = ask(WHICH_TOOLS.prompt, lambda typed: tools_in(typed or " ".join(file.USUAL_TOOLS)))
             kept.edit(lambda text: file.with_tools(text, tools))
-        elif aside == "skip" and diagnosis.next:
-            kept.answer(diagnosis.next)
+        elif aside == "skip" and screen.step:
+            kept.answer(screen.step)
     except FanwrightError as error:
         show([Paragraph(str(error), "error")])
     except Aside as other:
@@ -178,19 +179,21 @@ def _place(system: System, place: Place, removed: Collection[str]) -> str:
     return str(choose(f"{place.label}: where?", points, read=str))
 
 
-def _each_in_turn(screen: Screen, step: Entry, kept: CaseFile) -> None:
+def _each_in_turn(screen: Screen, kept: CaseFile, telling: Callable[[Callable[[], Answer]], Answer]) -> bool:
     """Any one look of several may be skipped. Where they are one test, to skip the first is to skip it all.
 
     Each is saved as it is given. Until then, it is neither answered nor skipped.
     """
-    answers: dict[Observation, Answer] = {}
+    step, answers = screen.step, dict[Observation, Answer]()
+    assert step
     for count, observation in enumerate(step.observations, 1):
         try:
-            answers[observation] = _answer_to(screen.diagnosis.system, observation)
+            answers[observation] = telling(partial(_answer_to, screen.diagnosis.system, observation))
         except Aside as aside:
             if str(aside) != "skip" or screen.is_skipped(answers):
                 raise
         kept.answer(*entries_for(step, answers, count))
+    return True
 
 
 def _answered(system: System, step: Entry) -> Entry:
@@ -199,6 +202,6 @@ def _answered(system: System, step: Entry) -> Entry:
 
 def _answer_to(system: System, observation: Observation) -> Answer:
     question = question_of(system, observation)
-    choices = {**question.choices, **(DONT_KNOW if isinstance(observation, Sight | Peak | Smoke) else {})}
+    choices = {**question.choices, **_IN_PLACE_OF_AN_ANSWER.get(type(observation), {})}
     answer: Answer = choose(question.prompt, choices, question.typed, observation.scale_in(system).read_typed)
     return answer

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from fanwright.case.file import Case
-from fanwright.cli.prompts import Aside, ask, choose
+from fanwright.cli.prompts import TELL_ME, Aside, ask, choose
+from fanwright.cli.screens import IF_OVERHEATING, show_overheating_now
 from fanwright.cli.understood import reviewed
 from fanwright.diagnosis.opening import UNDERSTOOD, Opening
 from fanwright.question import UNKNOWN, Question
@@ -14,6 +15,7 @@ from fanwright.render.terminal import show
 
 def opened(opening: Opening, keep: Callable[[Case], None]) -> None:
     """Ask until the case is ready. Once the car has a name to keep it under, every answer is handed to `keep`."""
+    show([Paragraph(IF_OVERHEATING, "warning")])
     is_kept = False
     while opening.question:
         try:
@@ -30,7 +32,7 @@ def _answered(opening: Opening, question: Question) -> Opening:
         return reviewed(opening)
     if question.key == "fans":
         guide = fan_counting(opening.case)
-        show([Paragraph(guide.to_do[0], "quiet"), *(Paragraph(each.value, "warning") for each in guide.hazards)])
+        show([Paragraph(guide.to_do[0].words, "quiet"), *(Paragraph(each.value, "warning") for each in guide.hazards)])
     if not (question.choices or question.typed):
         return ask(question.prompt, opening.with_answer)
     is_a_post = question.key == "complaint"
@@ -46,7 +48,10 @@ def _after(aside: Aside, opening: Opening) -> Opening:
             return opening.with_answer(UNKNOWN)
         case "undo":
             return opening.without_last_answer()
-        case "own" | "tools":
+        case "now":
+            show_overheating_now()
+            return opening
+        case word if word in ("own", "tools", *TELL_ME):
             show([Paragraph("You can do that after these first questions.", "quiet")])
             return opening
     raise aside

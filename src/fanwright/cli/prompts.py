@@ -13,7 +13,11 @@ from fanwright.render.terminal import show
 from fanwright.text import capitalized, one_line
 
 T = TypeVar("T")
-HELP = "Instead of an answer you can type: skip (I can't do that one), undo, own (a reading of your own), tools, quit."
+HELP = (
+    "Instead of an answer you can type: skip (I can't do that one), undo, why, suspects, schematic, "
+    "own (a reading of your own), tools, quit."
+)
+TELL_ME = ("why", "suspects", "schematic")  # these only show something
 DONT_KNOW = {"skip": "I don't know"}
 _CANNOT = r"(i )?can.?(no)?t"
 # "Can't get the fan on" and "can't turn it" are answers, so only these say that a step is out of reach.
@@ -22,6 +26,10 @@ _ASIDES = {
     "skip": rf"skip|{_CANNOT}( (do|tell|say|remember)( it| that| this)?( one)?)?"
     r"|(i.?m )?not sure|(i )?(do ?n.?t|do not) know|dunno|idk|no idea|\?",
     "undo": r"undo|back",
+    "why": r"why\??",
+    "suspects": r"suspects?",
+    "schematic": r"schematic|circuit",
+    "now": r"((it.?s|it is) )?(overheating )?(right )?now",
     "own": r"own",
     "tools": r"tools",
     "quit": r"q|quit|exit",

@@ -15,7 +15,6 @@ from fanwright.system.model import System
 _LIKELY = 0.75
 
 
-
 class CircuitChances:
     """All its chances are in order, the likeliest first."""
 

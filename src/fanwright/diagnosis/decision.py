@@ -11,6 +11,7 @@ from fanwright.diagnosis.findings import Findings
 from fanwright.diagnosis.fixes import Fix
 from fanwright.diagnosis.next_step import Due, Reason
 from fanwright.diagnosis.prices import CHEAP_TOOLS, Tool, time_usd
+from fanwright.overheating import Drive
 from fanwright.parts.kind import CauseKind
 
 _PLAINLY = 0.9  # the chance that one job mends a proven fault, for it to be called the repair
@@ -39,7 +40,7 @@ def decide(found: Findings, due: Due | None) -> Action:
         return Action(Do.WORKSHOP)
     if found.verdict == "fault":
         return _for_what_is_proven(found)
-    if found.verdict == "normal" or (found.is_repaired and not due):
+    if found.verdict == "normal":
         is_worth_it = due and found.endings.giving_up_usd > _TO_BE_SURER * time_usd(found.planner.minutes_to_learn(0))
         return Action(Do.TEST if is_worth_it else Do.NOTHING)
     fix = found.endings.first_try
@@ -47,7 +48,7 @@ def decide(found: Findings, due: Due | None) -> Action:
         return Action(Do.TEST)
     if fix := fix or next(filter(found.fixes.may_try, found.fixes.of_damage), None):
         return Action(Do.REPAIR if fix.damage else Do.TRY, fix)
-    return Action(Do.NOTHING if found.endings.is_best_left else Do.WORKSHOP)
+    return Action(Do.NOTHING if found.endings.is_best_left and found.driving.drive is not Drive.NO else Do.WORKSHOP)
 
 
 def _for_what_is_proven(found: Findings) -> Action:

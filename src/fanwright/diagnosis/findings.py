@@ -57,7 +57,12 @@ class Findings:
         """Whether it could be right to do nothing, however that is priced."""
         is_in_danger = any(each.danger(answer) for each, answer in self.belief.latest.items())
         is_said_to_run_hot = any(answer in RUNS_HOT for answer in self.belief.latest.values())
-        is_grave = is_in_danger or (is_said_to_run_hot and bool(self.clearing.unmet)) or self._has_unweighed or has_run_hot(self.case)
+        is_grave = (
+            is_in_danger
+            or (is_said_to_run_hot and bool(self.clearing.unmet))
+            or self._has_unweighed
+            or has_run_hot(self.case)
+        )
         return not is_grave and self.belief.fits_a_healthy_car
 
     @cached_property

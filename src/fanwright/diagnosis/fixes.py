@@ -116,7 +116,10 @@ class Fixes:
         if not alike[1:]:
             return fixes
         groups, chance = sorted(fix.groups[0] for fix in alike), min(sum(fix.chance for fix in alike), 1)
-        return [Fix(jobs()[alike[0].job.name], tuple(groups), chance, alike[0].fault), *(f for f in fixes if f not in alike)]
+        return [
+            Fix(jobs()[alike[0].job.name], tuple(groups), chance, alike[0].fault),
+            *(f for f in fixes if f not in alike),
+        ]
 
     def waste_usd(self, fix: Fix) -> float:
         """Return what is lost if it is done in vain."""

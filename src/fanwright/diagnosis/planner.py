@@ -46,7 +46,9 @@ class Again(Enum):
 
 
 class Planner:
-    def __init__(self, offers: Offers, proof: Proof, endings: Endings, sights: Sights, progress: Progress = unwatched) -> None:
+    def __init__(
+        self, offers: Offers, proof: Proof, endings: Endings, sights: Sights, progress: Progress = unwatched
+    ) -> None:
         self.belief, self.menu, self.offers = offers.belief, offers.menu, offers
         self._proof, self._endings, self._sights, self._progress = proof, endings, sights, progress
 
@@ -65,7 +67,9 @@ class Planner:
         ranked = [self.menu.steps[place] for place in useful[np.argsort(-self._rate[useful], kind="stable")]]
         fresh = (step for step in ranked if self.why_again(step) is not Again.LAST)
         possible = filter(self._may_be_possible, chain(fresh, ranked, self._unblocking(ranked)))
-        return next((step for step in possible if step.setup.coolant == "cold" or self._may_change_the_action(step)), None)
+        return next(
+            (step for step in possible if step.setup.coolant == "cold" or self._may_change_the_action(step)), None
+        )
 
     def _may_be_possible(self, step: Entry) -> bool:
         """Whether it is safe is judged once the owner has had the look at the car which it needs."""
@@ -75,7 +79,7 @@ class Planner:
         """A warm-up is slow, and not without risk, so it must pay for itself at once."""
         place = self.menu.place[step]
         saving = self._endings.saving(self.view, self.view.joint(self.menu, place))
-        return saving > _PAYS * time_usd(self._minutes[place]) or self.confirming[place] >= PROVES
+        return bool(saving > _PAYS * time_usd(self._minutes[place]) or self.confirming[place] >= PROVES)
 
     def _unblocking(self, withheld: Sequence[Entry]) -> Iterator[Entry]:
         """Yield the tests that would best rule out the few suspects which the best of these would harm."""
@@ -123,7 +127,9 @@ class Planner:
         is_a_warm_up = np.array([step.setup.coolant != "cold" for step in self.menu.steps])
         is_hindered = np.array([not self.offers.obstacles.keys().isdisjoint(effort.needs) for effort in efforts])
         answers = np.array([len(step.observations) - 1 for step in self.menu.steps])
-        added: Floats = OVERHEAD + _EACH_ANSWER * answers + _UNFANNED * unfanned * is_a_warm_up + _OBSTACLE * is_hindered
+        added: Floats = (
+            OVERHEAD + _EACH_ANSWER * answers + _UNFANNED * unfanned * is_a_warm_up + _OBSTACLE * is_hindered
+        )
         return self.menu.minutes(self.offers.last) + added
 
     @cached_property
@@ -135,7 +141,11 @@ class Planner:
     @property
     def _usd_a_bit(self) -> float:
         """To learn all that is left would save the cost of giving up."""
-        return self._endings.giving_up_usd * _PATIENCE ** len(self.offers.done) / max(float(entropy(self.view.shares)), _LEAST_LEFT)
+        return (
+            self._endings.giving_up_usd
+            * _PATIENCE ** len(self.offers.done)
+            / max(float(entropy(self.view.shares)), _LEAST_LEFT)
+        )
 
     @cached_property
     def _freshness(self) -> Floats:

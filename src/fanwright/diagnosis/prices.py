@@ -8,6 +8,7 @@ from fanwright.system.repairs import Job
 N = TypeVar("N", float, Floats)
 HOUR_USD = 30.0  # of the owner's own time
 WORKSHOP_USD = 150.0  # for a diagnosis, before any repair
+WORKSHOP_RANGE_USD, WORKSHOP_MINUTES = (100, 200), 60
 ENGINE_USD = 3000.0
 RUINED_WITH_NO_COOLING, RUINED_WITH_WEAK_COOLING = 0.2, 0.03  # the chance, if the car is driven on as it is
 

@@ -1,5 +1,6 @@
 """What a case comes to: its findings, its suspects, and the step that is due."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,15 +11,14 @@ from fanwright.case.entry import Entry
 from fanwright.diagnosis.decision import Action, Do, decide, tool_worth_buying
 from fanwright.diagnosis.findings import Findings
 from fanwright.diagnosis.next_step import Due, step_due
-from fanwright.diagnosis.prices import Tool
-from fanwright.diagnosis.safety.steps import damage
+from fanwright.diagnosis.prices import WORKSHOP_MINUTES, WORKSHOP_RANGE_USD, Tool
+from fanwright.diagnosis.referral import leading_suspects, tests_to_ask_for
+from fanwright.diagnosis.tables import costs
 from fanwright.diagnosis.tables.costs import AT_REST
 from fanwright.generic.vehicle_list import BELT
-from fanwright.observations.cooling import Level
-from fanwright.observations.inspection import LOOSE, Plug
-from fanwright.observations.observation import Observation
 from fanwright.parts.kind import CauseKind
 from fanwright.system.faults import Fault
+from fanwright.text import listed
 
 LISTED = 0.001
 _ELECTRIC = "electric-car"  # in place of a circuit
@@ -38,7 +38,10 @@ class Suspect:
 
 
 class Diagnosis(Findings):
-    """`verdict` is normal, fault, undecided or no-match. `next` is the test to do, if one is worth doing."""
+    """`verdict` is normal, fault, undecided or no-match. `action` is what to do.
+
+    `next` is the best test, if one is worth doing. There may be one while the action is a try, or nothing.
+    """
 
     @cached_property
     def due(self) -> Due | None:
@@ -55,9 +58,12 @@ class Diagnosis(Findings):
     @property
     def to_answer(self) -> Entry | None:
         """The step whose answers come next: whether an unproven repair has helped, or else the test."""
-        fix = self.action.fix
-        is_unproven = self.action.do is Do.TRY or (self.action.do is Do.REPAIR and self.verdict != "fault")
-        return fix.step if fix and is_unproven else self.next
+        return self.action.fix.step if self.action.fix and not self.is_proven else self.next
+
+    @property
+    def is_proven(self) -> bool:
+        """Whether the action is the repair of a proven fault."""
+        return self.verdict == "fault" and self.action.do is Do.REPAIR
 
     @cached_property
     def tool(self) -> Tool | None:
@@ -96,33 +102,9 @@ class Diagnosis(Findings):
         return self.belief.healthy
 
     @property
-    def left_unplugged(self) -> tuple[str, ...]:
-        """The plugs that were seen to hang loose. To push one home costs nothing, so it needs no verdict."""
-        latest = self.belief.latest.items()
-        loose = (f"plug:{seen.name}" for seen, answer in latest if isinstance(seen, Plug) and answer == LOOSE)
-        return tuple(group for group in loose if group in self.belief.presence)
-
-    @property
-    def damaged_plug(self) -> Plug | None:
-        """The one place that holds all that was named, if damage was seen there."""
-        plugs = self.damaged_plugs if self.named and set(self.named).isdisjoint(self.left_unplugged) else []
-        return next((plug for plug in plugs if set(self.named) <= plug.examines(self.system)), None)
-
-    @cached_property
-    def damage_in_the_way(self) -> dict[Observation, str]:
-        """Once no test is left: each finding of damage or of low coolant, with the likeliest group that it is of."""
-        if self.next or self.named or self.is_out_of_scope:
-            return {}
-        presence, latest = self.belief.presence, self.belief.latest
-        found = [*damage(self.system, latest), *[Level()] * (latest.get(Level()) == "low")]
-        groups = {each: sorted(each.examines(self.system) & presence.keys()) for each in found}
-        return {each: max(its, key=presence.__getitem__) for each, its in groups.items() if its}
-
-    @property
     def repair(self) -> Entry:
-        """The entry that records a repair of all that was found, after which the diagnosis checks it."""
-        found = (*self.named, *self.also_named, *self.left_unplugged, *self.damage_in_the_way.values())
-        return replace(AT_REST, repaired=tuple(dict.fromkeys(found)))
+        """The entry that records a repair of all that was proven, after which the diagnosis checks it."""
+        return replace(AT_REST, repaired=(*self.named, *self.also_named))
 
     def to_json(self) -> dict[str, Any]:
         check = self.repair_check
@@ -130,12 +112,42 @@ class Diagnosis(Findings):
         return {
             "verdict": self.verdict,
             "suspects": [suspect.to_json() for suspect in self.suspects],
+            "action": self._action_json(),
             "next": self.next.words() if self.next else None,
             "causes": {kind: round(chance, 6) for kind, chance in self.causes.items()},
             "drive": str(self.driving.drive),
             "repair": check and {"status": str(check.status), "checks": check.count, "done": check.done},
             **circuits,
         }
+
+    def _action_json(self) -> dict[str, Any]:
+        do, fix, tool = self.action.do, self.action.fix, self.tool
+        what, chance, minutes, price, difficulty = self._terms()
+        return {
+            "do": str(do),
+            "what": what,
+            "chance": round(chance, 6),
+            "minutes": minutes,
+            "price_usd": list(price),
+            "difficulty": difficulty,
+            "job": fix and fix.job.name,
+            "parts": list(fix.groups) if fix else [],
+            "tool": tool and {"name": tool.name, "price_usd": list(tool.price_usd)},
+        }
+
+    def _terms(self) -> tuple[str, float, float, Sequence[float], str]:
+        """Return the action's `what`, chance, minutes, price and difficulty."""
+        if fix := self.action.fix:
+            return str(fix.job.cause), fix.chance, fix.job.minutes, fix.job.price_usd, fix.job.difficulty
+        if self.action.do is Do.NOTHING:
+            return "healthy", self.belief.healthy, 0, (0, 0), "easy"
+        if self.action.do is Do.WORKSHOP:
+            chance = min(sum(fix.chance for fix in leading_suspects(self)), 1.0)
+            return "; ".join(tests_to_ask_for(self)), chance, WORKSHOP_MINUTES, WORKSHOP_RANGE_USD, "workshop"
+        assert self.next
+        what = listed(each.subject(self.case.system_for(self.next)) for each in self.next.observations)
+        minutes = costs.minutes(self.system, self.next, self.offers.last)
+        return what, max(self.belief.ranking.values()), minutes, (0, 0), "moderate" if self.next.tools else "easy"
 
     def _circuits_json(self) -> list[dict[str, Any]]:
         if self.is_out_of_scope:

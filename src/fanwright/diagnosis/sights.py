@@ -30,7 +30,10 @@ class Sights:
             yield Entry(Setup(), (Sight((sight,)),))
 
     def needed_for(self, step: Entry) -> Iterator[Entry]:
-        wired = [*(end for ends in step.setup.jumper for end in ends), *(p for each in step.observations for p in each.points)]
+        wired = [
+            *(end for ends in step.setup.jumper for end in ends),
+            *(p for each in step.observations for p in each.points),
+        ]
         if "plug_wires" in self.in_doubt and not set(self._case.system.fans).isdisjoint(map(part_of, wired)):
             yield from self.question("plug_wires")
         yield from self.needed_to_find(step.parts_named)
@@ -39,7 +42,9 @@ class Sights:
         """The owner reads the lid before being sent to a relay, and is sent to no part that may not be there."""
         if any(part.startswith("relay") for part in parts):
             yield from self.question("relays")
-        for sight in (each for each in _PARTS if each in self.in_doubt and any(part.startswith(each) for part in parts)):
+        for sight in (
+            each for each in _PARTS if each in self.in_doubt and any(part.startswith(each) for part in parts)
+        ):
             yield from self.question(sight)
 
     @cached_property
@@ -48,7 +53,9 @@ class Sights:
         chances = {sight: self._answers(sight) for sight in SIGHTS if sight != BELT_FAN and any(self.question(sight))}
         weight = np.array(list(self._belief.description_chances.values()))
         bits = {sight: _bits(weight[:, None] * each) for sight, each in chances.items()}
-        return {sight: chances[sight] for sight in sorted(bits, key=lambda each: -bits[each]) if bits[sight] >= _IN_DOUBT}
+        return {
+            sight: chances[sight] for sight in sorted(bits, key=lambda each: -bits[each]) if bits[sight] >= _IN_DOUBT
+        }
 
     def _answers(self, sight: str) -> Floats:
         answers = list(map(as_sighted, Sight((sight,)).scale_in(self._case.system).answers))

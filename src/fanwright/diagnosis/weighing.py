@@ -216,6 +216,8 @@ def explains_the_heat(belief: Belief, repaired: tuple[str, ...], has_cured: bool
     was_scanned = any(isinstance(report.observation, ScanCoolant) for report in belief.reports)
     thermometers = (CauseKind.GAUGE, *[CauseKind.COOLANT_SENSOR] * was_scanned)
     heats = (symptoms.no_cooling + symptoms.weak_cooling > 0) | belief.having(lambda each: each.cause in thermometers)
-    if belief.chance(heats & belief.holding(repaired)) >= _EXPLAINS * (belief.chance_in_any(repaired) if has_cured else 1):
+    if belief.chance(heats & belief.holding(repaired)) >= _EXPLAINS * (
+        belief.chance_in_any(repaired) if has_cured else 1
+    ):
         return True
     return belief.chance(heats & belief.having(lambda fault: fault.is_in_the_circuit)) >= _SURELY

@@ -1,6 +1,6 @@
 """Parts and points, named so that a beginner can find them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from fanwright.circuit.network import BENCH
 from fanwright.parts.kind import BATTERY, GROUND, IGNITION, CauseKind
@@ -47,19 +47,22 @@ def unit_words(system: System, unit: str) -> str:
     return _with_notes(the(system.label(unit)), system.location(unit), marking and f"marked {marking}")
 
 
-def usual_places(system: System, units: Iterable[str]) -> Iterator[str]:
-    """For each kind among them: what it looks like and, unless the description says, where most cars have it."""
+def usual_places(system: System, units: Iterable[str]) -> dict[str, str]:
+    """Under the first of each kind: what it looks like and, unless the description says, where most cars have it."""
     by_kind: dict[CauseKind, list[str]] = {}
     for unit in units:
         part = next(part for part in system.parts.values() if part.unit == unit)
         cause = cause_kind(system, part)
         if cause in _USUALLY and (part.kind.socketed or cause is not CauseKind.FUSE):
             by_kind.setdefault(cause, []).append(unit)
-    for cause, alike in by_kind.items():
-        look, place = _USUALLY[cause]
-        where = "" if all(map(system.location, alike)) else f", {place}"
-        names = listed(the(system.label(unit)) for unit in alike)
-        yield f"{capitalized(names)} {'are each' if alike[1:] else 'is'} usually {look}{where}."
+    return {alike[0]: _usual_place(system, cause, alike) for cause, alike in by_kind.items()}
+
+
+def _usual_place(system: System, cause: CauseKind, alike: list[str]) -> str:
+    look, place = _USUALLY[cause]
+    where = "" if all(map(system.location, alike)) else f", {place}"
+    names = listed(the(system.label(unit)) for unit in alike)
+    return f"{capitalized(names)} {'are each' if alike[1:] else 'is'} usually {look}{where}."
 
 
 def point_words(system: System, setup: Setup, point: str) -> str:

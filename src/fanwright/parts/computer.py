@@ -12,9 +12,6 @@ from fanwright.parts.kind import BATTERY, GROUND, SHORT, Branch, CauseKind, Kind
 from fanwright.parts.values import LOGIC_VOLTS, Knob, Surrounding
 
 _DRIVER_OHMS, _DRIVER_AMPS = 1.0, 1.0
-_BURNT_BY_A_COIL = (
-    "A shorted coil or line can burn out a driver. Measure the coils on this line before fitting a computer."
-)
 
 
 class Software(Kind):
@@ -44,7 +41,7 @@ class Output(Pin):
     shunt = Knob(0)
     other_side = Knob(0)  # 1 in a car whose driver feeds the line, though its description has it grounded
     modes: Mapping[str, Mode] = {
-        "driver-open": Mode("whole", 0, "its driver never switches on", rate=0.2, caution=_BURNT_BY_A_COIL),
+        "driver-open": Mode("whole", 0, "its driver never switches on", rate=0.2),
         "driver-short": Mode("shunt", 1 / SHORT, "its driver is shorted on", rate=0.2),
     }
     ends = ("", GROUND)

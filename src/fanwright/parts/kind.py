@@ -129,7 +129,6 @@ class Mode:
     meaning: str
     rate: float = 0.5  # an estimate of how often it is behind a complaint, relative to a seized motor
     from_overload: bool = False  # too much current can do this, and would do it to the new part too
-    caution: str = ""  # what else to know before the repair
     sign: Sign = Sign.NONE
     may_come_and_go: bool = False
     starts_if_tapped: bool = False  # nearly always

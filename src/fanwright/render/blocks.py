@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from fanwright.text import capitalized
 
-Tone: TypeAlias = Literal["plain", "good", "warning", "error", "quiet"]
+Tone: TypeAlias = Literal["plain", "good", "warning", "error", "quiet", "strong"]
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from fanwright.case.file import Case
 from fanwright.diagnosis.chart import Node
 from fanwright.diagnosis.result import Diagnosis
 from fanwright.render.blocks import Block, Heading, Markup
-from fanwright.render.diagnosis.report import report_blocks
 from fanwright.render.diagnosis.tree import tree_blocks
+from fanwright.render.diagnosis.workshop_page import report_blocks
 from fanwright.render.html import page
 from fanwright.render.review import failure_blocks, finding_blocks, list_blocks
 from fanwright.render.schematic.marks import diagnosis_marks, review_marks
@@ -19,12 +19,7 @@ def _drawing(system: System, marks: Marks) -> list[Block]:
 
 
 def case_report(diagnosis: Diagnosis) -> str:
-    return report_page(diagnosis.case, report_blocks(diagnosis), case_drawing(diagnosis))
-
-
-def report_page(case: Case, blocks: list[Block], drawing: str) -> str:
-    drawn: list[Block] = [Heading("Schematic"), Markup(drawing)] if drawing else []
-    return page(f"Fan diagnosis: {case.title}", [*blocks, *drawn])
+    return page(f"Fan diagnosis: {diagnosis.case.title}", report_blocks(diagnosis))
 
 
 def case_drawing(diagnosis: Diagnosis) -> str:

@@ -12,7 +12,14 @@ from rich.text import Text
 from fanwright.render.blocks import Block, Heading, Items, Paragraph, Table
 from fanwright.text import printable
 
-_STYLES = {"plain": "", "good": "bold green", "warning": "yellow", "error": "bold red", "quiet": "dim"}
+_STYLES = {
+    "plain": "",
+    "good": "bold green",
+    "warning": "yellow",
+    "error": "bold red",
+    "quiet": "dim",
+    "strong": "bold",
+}
 _PIPED_WIDTH = 120
 
 

@@ -22,27 +22,18 @@ COOLING_LABELS = {
     CauseKind.OTHER: "Head gasket or radiator cap",
 }
 
-_FIND_THE_LEAK = (
-    "Fill and bleed it cold, and find where it went. If it keeps falling with no leak to see, "
-    "have a workshop test the cap and the head gasket."
-)
 STUCK_OPEN = Mode("thermostat", 1, "it is stuck open", rate=2.5)
 STUCK_SHUT = Mode("thermostat", -1, "it is stuck shut", rate=1)
 _MISFITTED = (CauseKind.THERMOSTAT,)
 OPENS_EARLY = Mode("opens_early", Span(10, 20), "it is of too cool a rating", rate=0.2, follows=_MISFITTED)
 OPENS_LATE = Mode("opens_late", Span(12, 25), "it opens late, or is of too hot a rating", 0.3, follows=_MISFITTED)
-LOW_COOLANT = Mode("flow", Span(0.03, 0.12), "it is low", rate=0.9, caution=_FIND_THE_LEAK)
+LOW_COOLANT = Mode("flow", Span(0.03, 0.12), "it is low", rate=0.9)
 _DRAINED_FOR = (CauseKind.COOLANT, CauseKind.THERMOSTAT, CauseKind.RADIATOR, CauseKind.WATER_PUMP)
-_BLEED = "Bleed it as its maker says, with the heater on, and top it up when it has cooled."
-AIR = Mode(
-    "flow", Span(0.04, 0.15), "air is trapped in it, as after a refill", 0.4, caution=_BLEED, follows=_DRAINED_FOR
-)
+AIR = Mode("flow", Span(0.04, 0.15), "air is trapped in it, as after a refill", 0.4, follows=_DRAINED_FOR)
 FINS_BLOCKED = Mode("fins", Span(0.25, 0.45), "its fins are blocked", rate=0.4, sign=Sign.BLOCKED)
 TUBES_BLOCKED = Mode("flow", Span(0.06, 0.12), "its tubes are blocked", rate=0.2)
 WEAK_PUMP = Mode("flow", Span(0.03, 0.1), "it moves too little coolant", rate=0.25)
-LOW_CHARGE = Mode(
-    "charged", 0, "it is low", rate=0.5, caution="Refrigerant is a workshop's job. It must not be vented."
-)
+LOW_CHARGE = Mode("charged", 0, "it is low", rate=0.5)
 LOSES_PRESSURE = Mode("flow", Span(0.03, 0.12), "it leaks, which only a workshop can test", rate=0.2)
 _GAUGE_ERROR = Span(15, 35)
 _IN_THE_COOLING = {

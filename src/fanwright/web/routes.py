@@ -7,6 +7,7 @@ from fanwright.errors import FanwrightError
 from fanwright.loading.document import MOST_BYTES
 from fanwright.loading.loader import catalog, generic_systems, load
 from fanwright.logs.model import FORMATS
+from fanwright.render.diagnosis import overheating_now
 from fanwright.web import requests
 from fanwright.web.library import Library
 from fanwright.web.requests import Reply, Request, View
@@ -61,6 +62,7 @@ def contents(library: Library, most_log_bytes: int) -> Reply:
         "generic": {system.reference: system.name for system in generic_systems()},
         "files": list(library.designs),
         "complaints": TITLES,
+        "overheating": {"title": overheating_now.TITLE, "steps": overheating_now.STEPS},
         "log_formats": FORMATS,
         "most_bytes": {"text": MOST_BYTES, "log": most_log_bytes},
     }

@@ -30,32 +30,34 @@ _MODULE_WIRES = (
 )
 
 
-def telling_apart(system: System, step: Entry, known: Collection[str]) -> Iterator[str]:
-    """For the parts of a step that are of a sort not yet met."""
+def telling_apart(system: System, step: Entry, known: Collection[str]) -> Iterator[tuple[str, str]]:
+    """For the parts of a step that are of a sort not yet met: how, and one of them."""
     if not system.family:
         return
     resistors = [name for name in system.plain_parts if name.startswith("resistor")]
     for alike, how in ((system.fans, _FANS), (relays_in_sight(system), _RELAYS), (resistors, _RESISTORS)):
         if alike[1:] and step.parts_named & set(alike) and set(alike).isdisjoint(known):
-            yield how
+            yield how, alike[0]
     probed = set().union(*(_parts_at(ends) for ends in (*step.setup.jumper, *(o.leads for o in step.observations))))
     for parts, how in ((system.fans, _FAN_WIRES), (system.modules, _MODULE_WIRES)):
-        if probed & set(parts):
-            yield how
+        yield from ((how, part) for part in sorted(probed & set(parts))[:1])
 
 
 def _parts_at(points: Iterable[str]) -> set[str]:
     return {part_of(point) for point in points}
 
 
-def last_checks(system: System, step: Entry) -> Iterator[str]:
+def last_checks(system: System, step: Entry) -> Iterator[tuple[str, str]]:
     """We may have the circuit wrong for all that was said, so the owner looks once more at what a jumper touches."""
     ends = [end for jumper in step.setup.jumper for end in jumper] if system.family else []
-    if _parts_at(ends) & set(system.fans):
+    for fan in _parts_at(ends) & set(system.fans):
         wires = sights_of(system)["plug_wires"]
-        yield f"Go on only if the motor's plug has {wires} wires, and none of them is thin. If not, skip this test."
-    if any(end.partition(".")[0] in system.relays for end in ends):
-        yield "Go on only if the relay's socket has four metal contacts. If it has five, skip this test."
+        yield (
+            f"Go on only if the motor's plug has {wires} wires, and none of them is thin. If not, skip this test.",
+            fan,
+        )
+    for relay in {end.partition(".")[0] for end in ends} & set(system.relays):
+        yield "Go on only if the relay's socket has four metal contacts. If it has five, skip this test.", relay
 
 
 def before_an_ohmmeter(system: System, step: Entry) -> Iterator[str]:

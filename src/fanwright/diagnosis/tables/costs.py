@@ -38,7 +38,9 @@ class Effort:
         self._swaps = set(setup.swap)
         pulls = {("pull", unit): _PULL for unit in setup.remove if system.is_socketed(unit)}
         reaches = {("reach", unit): minutes for unit, minutes in self._access.items()}
-        cavities = {("cavities", unit): _CAVITIES for unit in probed if unit in setup.remove and _has_many_pins(system, unit)}
+        cavities = {
+            ("cavities", unit): _CAVITIES for unit in probed if unit in setup.remove and _has_many_pins(system, unit)
+        }
         self._jobs = {**pulls, **reaches, **cavities, **dict.fromkeys(setup.jumper, _JUMPER)}
 
     def minutes_after(self, before: "Effort") -> float:

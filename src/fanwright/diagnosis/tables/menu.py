@@ -115,7 +115,9 @@ def steps_for(description: System, tools: frozenset[str], limit: float) -> list[
     listing = partial(generic_steps if description.family else candidate_steps, description, kit, limit)
     steps = table_of(description).stored(listing, "steps", *sorted(kit), limit)
     can_measure = bool(tools & {"meter", "test-light"})
-    return [step for step in steps if step.tools <= tools and (can_measure or not _jumpers_by_measure(description, step))]
+    return [
+        step for step in steps if step.tools <= tools and (can_measure or not _jumpers_by_measure(description, step))
+    ]
 
 
 def _jumpers_by_measure(system: System, step: Entry) -> bool:

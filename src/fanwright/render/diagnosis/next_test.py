@@ -7,6 +7,7 @@ from math import ceil
 
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
+from fanwright.diagnosis.decision import Do
 from fanwright.diagnosis.explain.outcomes import WhatIf, what_ifs
 from fanwright.diagnosis.next_step import Reason
 from fanwright.diagnosis.planner import PROVES, Again
@@ -17,7 +18,7 @@ from fanwright.diagnosis.tables.costs import minutes
 from fanwright.observations.visible_parts import Sight
 from fanwright.render.blocks import Block, Heading, Items, Paragraph, Table
 from fanwright.render.diagnosis.outcomes import outcome_words, percent, repair_words
-from fanwright.render.diagnosis.step import good_result, instructions, whereabouts
+from fanwright.render.diagnosis.step import Instruction, good_result, illustrated, whereabouts
 from fanwright.render.setups import entry_words
 
 ABOUT_THE_CAR = "A question about the car"
@@ -37,31 +38,38 @@ class Guide:
     """How to do a step, or one look of several."""
 
     hazards: list[Hazard]
-    places: list[str]
-    to_do: list[str]
-    good: str = ""
+    places: list[Instruction]
+    to_do: list[Instruction]
 
 
 def next_blocks(diagnosis: Diagnosis) -> list[Block]:
     step = diagnosis.next
     if step is None:
         return []
-    guide, outcomes = guide_to(diagnosis, step), outcomes_of(diagnosis, step)
-    blocks: list[Block] = [Heading(heading(diagnosis, step)), Paragraph(why(diagnosis, step, outcomes))]
-    blocks += [Paragraph(hazard.value, "warning") for hazard in guide.hazards]
-    if step.is_a_question:
-        return [*blocks, *map(Paragraph, guide.to_do)]
-    blocks += [*(Paragraph(place, "quiet") for place in guide.places), Items(guide.to_do, numbered=True)]
-    if guide.good:
-        blocks.append(Paragraph(guide.good))
-    return [*blocks, *outcome_blocks(diagnosis.case, step, outcomes)]
+    return [*guide_blocks(heading(diagnosis, step), guide_to(diagnosis, step)), *reason_blocks(diagnosis)]
 
 
-def tidying_blocks(diagnosis: Diagnosis) -> list[Block]:
+def guide_blocks(title: str, guide: Guide) -> list[Block]:
+    blocks: list[Block] = [Heading(title), *(Paragraph(hazard.value, "warning") for hazard in guide.hazards)]
+    blocks += [Paragraph(place.words, "quiet") for place in guide.places]
+    to_do = [each.words for each in guide.to_do]
+    return [*blocks, Items(to_do, numbered=True) if to_do[1:] else Paragraph(to_do[0])]
+
+
+def reason_blocks(diagnosis: Diagnosis) -> list[Block]:
+    """Why this test, what a sound car gives, and what each answer would mean."""
+    if not (step := diagnosis.next):
+        return []
+    outcomes = outcomes_of(diagnosis, step)
+    told = (why(diagnosis, step, outcomes), "" if step.is_a_question else sound_result(diagnosis, step))
+    return [*map(Paragraph, filter(None, told)), *outcome_blocks(diagnosis.case, step, outcomes)]
+
+
+def tidying_blocks(diagnosis: Diagnosis) -> list[Paragraph]:
     """When there is no next test to say so. One that was skipped may have been begun."""
     steps = (*_since_the_last_reminder(diagnosis.case), *diagnosis.case.skipped)
     has_pins = any(Hazard.PINS in hazards(diagnosis.system, step) for step in steps)
-    if diagnosis.next or not (has_pins or any(map(_handiwork, steps))):
+    if diagnosis.action.do is Do.TEST or not (has_pins or any(map(_handiwork, steps))):
         return []
     return [
         Paragraph("With the key off, take off any jumper or pin, and put back what the last test moved.", "warning")
@@ -80,13 +88,13 @@ def _since_the_last_reminder(case: Case) -> Iterator[Entry]:
 def guide_to(diagnosis: Diagnosis, step: Entry, comes_first: bool = True) -> Guide:
     case = diagnosis.case
     if step.is_a_question:
-        how = [each.instruction(case.system, step.setup) for each in step.observations]
+        how = [Instruction(each.instruction(case.system, step.setup), each) for each in step.observations]
         return Guide(UNDER_THE_HOOD if step.observes(Sight) else [], [], how)
-    to_do = instructions(case, step)
+    to_do = illustrated(case, step)
     if comes_first and any(_handiwork(entry) - _handiwork(step) for entry in _since_the_last_reminder(case)):
-        to_do.insert(0, "With the key off, take off any jumper and put back what the last test moved.")
+        to_do.insert(0, Instruction("With the key off, take off any jumper and put back what the last test moved."))
     warnings = gravest_first(case.system, step, case.car_as_seen.is_a_hybrid)
-    return Guide(warnings, whereabouts(case, step), to_do, sound_result(diagnosis, step))
+    return Guide(warnings, whereabouts(case, step), to_do)
 
 
 def sound_result(diagnosis: Diagnosis, step: Entry) -> str:
@@ -123,6 +131,8 @@ def _is_a_check(diagnosis: Diagnosis, step: Entry) -> bool:
 def _title(diagnosis: Diagnosis, step: Entry) -> str:
     if (check := diagnosis.repair_check) and _is_a_check(diagnosis, step):
         return f"Check {check.done + 1} of {check.count}"
+    if diagnosis.action.fix:
+        return "Or test further"
     return "To be surer" if diagnosis.verdict == "normal" else "Next test"
 
 
@@ -144,7 +154,7 @@ def why(diagnosis: Diagnosis, step: Entry, outcomes: list[WhatIf]) -> str:
         case Reason.FIRST_LOOK if step.tools:
             return "The computer may already know what is wrong."
         case Reason.FIRST_LOOK:
-            return "Many faults can be seen, so look first."
+            return "A quick look here can save a longer test, or the engine."
     return _why_test(diagnosis, step, outcomes)
 
 

@@ -13,6 +13,7 @@ from fanwright.diagnosis.safety.steps import UNDER_THE_HOOD
 from fanwright.generic.vehicle_list import is_often_belt_driven
 from fanwright.render.blocks import Block, Items, Paragraph
 from fanwright.render.diagnosis.next_test import Guide
+from fanwright.render.diagnosis.step import Instruction
 from fanwright.vehicle.setup import Setup
 
 WHAT_WE_UNDERSTOOD, TRIED, MORE = "What we understood", "Have you tried any of these?", "Something else to add"
@@ -24,7 +25,7 @@ def fan_counting(case: Case) -> Guide:
     how = FANS.instruction(case.system, Setup())
     if is_often_belt_driven(case.car_as_seen):
         how += " On this model, the belt often turns the only fan."
-    return Guide(UNDER_THE_HOOD, [], [how])
+    return Guide(UNDER_THE_HOOD, [], [Instruction(how, FANS)])
 
 
 def fact_words(fact: Fact) -> str:

@@ -1,55 +1,42 @@
-"""A whole diagnosis in words: its verdict, its suspects and its next test."""
+"""A whole diagnosis in words: its verdict, what to do, its suspects and its next test."""
 
 from fanwright.diagnosis.explain import grounds
 from fanwright.diagnosis.likelihood import Report
 from fanwright.diagnosis.result import LISTED, Diagnosis
 from fanwright.render.blocks import Block, Paragraph, Table, section, sentence
 from fanwright.render.diagnosis.circuit import circuit_blocks
+from fanwright.render.diagnosis.ending import ending_blocks
 from fanwright.render.diagnosis.next_test import next_blocks, tidying_blocks
 from fanwright.render.diagnosis.outcomes import percent
-from fanwright.render.diagnosis.parts_counter import counter_blocks
-from fanwright.render.diagnosis.verdict import verdict_blocks
-from fanwright.render.setups import own_words, seen_table
+from fanwright.render.diagnosis.verdict import check_blocks, verdict_blocks
 from fanwright.system.wording import group_label
-from fanwright.text import listed
 
+_MOST = 8
 _ESTIMATES = "Chances rest on estimated failure rates, and allow for a report being mistaken."
 _SUSPECTS_TITLES = {"no-match": "The nearest misses, which are not to be trusted", "normal": "What else it could be"}
 
 
-def diagnosis_blocks(diagnosis: Diagnosis, most_suspects: int = 8) -> list[Block]:
-    circuit = circuit_blocks(diagnosis, in_full=diagnosis.next is None)
-    to_do = next_blocks(diagnosis) or tidying_blocks(diagnosis)
-    return [*verdict_blocks(diagnosis), *circuit, *suspect_blocks(diagnosis, most_suspects), *to_do]
+def diagnosis_blocks(diagnosis: Diagnosis) -> list[Block]:
+    action = [*tidying_blocks(diagnosis), *ending_blocks(diagnosis)]
+    checks = check_blocks(diagnosis) if diagnosis.is_proven else []
+    return [*verdict_blocks(diagnosis, action), *checks, *grounds_blocks(diagnosis), *next_blocks(diagnosis)]
 
 
-def report_blocks(diagnosis: Diagnosis) -> list[Block]:
-    case = diagnosis.case
-    tools = ", ".join(sorted(case.tools)).replace("-", " ") or "none"
-    about = [Paragraph(f"Tools: {tools}. Temperatures are from the {case.thermometer.replace('-', ' ')}.")]
-    if case.replaced:
-        names = (case.group_words(name) if name in case.new_parts else f"a {name}" for name in case.replaced)
-        about.append(Paragraph(f"Already replaced: {listed(names)}."))
-    return [
-        *verdict_blocks(diagnosis, counter_blocks(diagnosis)),
-        *section("What was seen", *own_words(case), *about, seen_table(case)),
-        *circuit_blocks(diagnosis, in_full=diagnosis.next is None),
-        *suspect_blocks(diagnosis, 15),
-        *next_blocks(diagnosis),
-    ]
+def grounds_blocks(diagnosis: Diagnosis) -> list[Block]:
+    return [*circuit_blocks(diagnosis, in_full=diagnosis.next is None), *suspect_blocks(diagnosis)]
 
 
-def suspect_blocks(diagnosis: Diagnosis, most: int) -> list[Block]:
+def suspect_blocks(diagnosis: Diagnosis) -> list[Block]:
     """By what to repair. While a repair is checked, or once it is confirmed, there are none."""
     check = diagnosis.repair_check
     if diagnosis.is_out_of_scope or not diagnosis.belief.reports or (check and (check.due or diagnosis.is_repaired)):
         return []
     suspects = [(group, chance) for group, chance in diagnosis.belief.ranking.items() if chance >= LISTED]
     rows = []
-    for group, chance in suspects[:most]:
+    for group, chance in suspects[:_MOST]:
         rows.append((percent(chance), _suspect_words(diagnosis, group), _evidence_words(diagnosis, group)))
     note = _ESTIMATES
-    if rest := suspects[most:]:
+    if rest := suspects[_MOST:]:
         note = f"{len(rest)} more {'share' if rest[1:] else 'has'} {percent(sum(chance for _, chance in rest))}. {note}"
     title = _SUSPECTS_TITLES.get(diagnosis.verdict, "Suspects")
     return section(title, Table(("Chance", "What to repair", "Evidence"), rows), Paragraph(note, "quiet"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import NamedTuple
 
 from fanwright import units
 from fanwright.case.entry import Entry
@@ -14,12 +15,13 @@ from fanwright.diagnosis.tables.circuit import Circuit
 from fanwright.diagnosis.tables.costs import reaches_into_the_heat, units_handled
 from fanwright.diagnosis.tables.sound_car import good_answers
 from fanwright.observations import OBSERVATIONS
+from fanwright.observations.cooling import UpperHose
 from fanwright.observations.dials import Dial, as_reading
 from fanwright.observations.observation import Observation
 from fanwright.observations.place_names import holder_word, marked, point_words, unit_words, usual_places
 from fanwright.observations.scales import Answer, Between
 from fanwright.observations.scan_tool import Codes
-from fanwright.observations.senses import Fuses
+from fanwright.observations.senses import Fans, Fuses
 from fanwright.parts.kind import GROUND
 from fanwright.parts.roles import Protector, Relay
 from fanwright.render.diagnosis.warm_up import warm_up
@@ -38,31 +40,44 @@ _IF_THE_FUSE_BLOWS = (
 )
 _ANY_ANSWER = "any answer, as cars and gauges vary"
 _PINS_FIRST = (
-    "While the key is off, fit each pin and probe where the last step says, with its lead clear of the blades. "
+    "While the key is off, fit the probes as the picture or the last step shows, with the leads clear of the blades. "
     "Never let a pin touch another, or any metal."
 )
 _COOL_FIRST = "If the engine has been running, let it cool until you can hold the upper radiator hose."
 
 
+class Instruction(NamedTuple):
+    words: str
+    about: Observation | tuple[str, str] | str = ""  # for its picture: an observation, a jumper's ends, or a part
+
+
 def instructions(case: Case, step: Entry) -> list[str]:
+    return [each.words for each in illustrated(case, step)]
+
+
+def illustrated(case: Case, step: Entry) -> list[Instruction]:
     """A hot engine is warmed up whole, before anything is pulled."""
-    system, setup = case.system, step.setup
-    pins = [_PINS_FIRST] if setup.key != "off" and Hazard.PINS in hazards(system, step) else []
+    system, setup, first = case.system, step.setup, step.observations[0] if step.observations else ""
+    pins = [Instruction(_PINS_FIRST, first)] if setup.key != "off" and Hazard.PINS in hazards(system, step) else []
     if isinstance(setup.coolant, float):
-        told = [*pins, *warm_up(case, step, setup.coolant), *_preparations(case, step), *_once_warm(step)]
+        warming = map(Instruction, warm_up(case, step, setup.coolant))
+        told = [*pins, *warming, *_preparations(case, step), *map(Instruction, _once_warm(step))]
     else:
-        told = [*_preparations(case, step), *pins, *_while_cold(system, step)]
-    told += (*_controls(system, step), *before_an_ohmmeter(system, step))
-    for key, together in groupby(step.observations, lambda observation: observation.key):
-        told += OBSERVATIONS[key].instructions(system, setup, together)
+        told = [*_preparations(case, step), *pins, *map(Instruction, _while_cold(system, step))]
+    told += map(Instruction, _controls(system, step))
+    told += (Instruction(words, first) for words in before_an_ohmmeter(system, step))
+    for key, group in groupby(step.observations, lambda observation: observation.key):
+        together = list(group)
+        told += map(Instruction, OBSERVATIONS[key].instructions(system, setup, together), together)
     return told
 
 
-def whereabouts(case: Case, step: Entry) -> list[str]:
+def whereabouts(case: Case, step: Entry) -> list[Instruction]:
     """What each part looks like and where it usually is, the first time that it comes up."""
     known = {unit for entry in case.seen if not entry.recalled for unit in _units_in(case.system, entry)}
     units = [unit for unit in _units_in(case.system, step) if unit not in known]
-    return [*usual_places(case.system, units), *telling_apart(case.system, step, known)]
+    places = [Instruction(words, unit) for unit, words in usual_places(case.system, units).items()]
+    return [*places, *(Instruction(*each) for each in telling_apart(case.system, step, known))]
 
 
 def _units_in(system: System, step: Entry) -> list[str]:
@@ -95,51 +110,61 @@ def _good_words(system: System, observation: Observation, answers: list[Answer])
     return " or ".join(map(scale.words, answers))
 
 
-def _preparations(case: Case, step: Entry) -> Iterator[str]:
+def _preparations(case: Case, step: Entry) -> Iterator[Instruction]:
     system, setup = case.system, step.setup
     if reaches_into_the_heat(system, step):
-        yield _COOL_FIRST
+        yield Instruction(_COOL_FIRST, UpperHose())
     if step.clear_codes:
-        yield "Write down any stored codes, then clear them with the scan tool."
+        yield Instruction("Write down any stored codes, then clear them with the scan tool.", Codes())
     for fuse in step.renew:
         renewal = system.parts_as(Protector)[fuse].renewal
-        yield f"With the key off, {renewal.format('the blown fuse' if system.family else unit_words(system, fuse))}."
-    yield from last_checks(system, step)
+        blown = "the blown fuse" if system.family else unit_words(system, fuse)
+        yield Instruction(f"With the key off, {renewal.format(blown)}.", Fuses())
+    yield from (Instruction(*each) for each in last_checks(system, step))
+    yield from _removals(case, step)
+    for a, b in setup.swap:
+        yield Instruction(f"With the key off, exchange {unit_words(system, a)} and {unit_words(system, b)}.", a)
+    yield from _jumpers(system, setup)
+
+
+def _removals(case: Case, step: Entry) -> Iterator[Instruction]:
+    """With how to tell the cavities apart, of each socket or plug that is probed for the first time."""
+    system, setup = case.system, step.setup
     known = [cavities for entry in case.seen if not entry.recalled for cavities in cavities_to_identify(system, entry)]
     unknown = [cavities for cavities in cavities_to_identify(system, step) if cavities not in known]
     by_eye = [cavities for cavities in unknown if cavities.read_alike and not setup.jumper]
     by_meter = [cavities for cavities in unknown if cavities not in by_eye]
     for cavities in by_meter:
-        yield _identification(system, cavities, bool(setup.jumper), is_alone=len(setup.remove) == 1)
+        told = _identification(system, cavities, bool(setup.jumper), is_alone=len(setup.remove) == 1)
+        yield from (Instruction(words, cavities.part.unit) for words in told)
     if setup.remove and not (by_meter and len(setup.remove) == 1):
         verbs = {unit: "pull out" if system.is_socketed(unit) else "unplug" for unit in setup.remove}
-        yield f"With the key off, {listed(f'{verb} {unit_words(system, unit)}' for unit, verb in verbs.items())}."
+        removals = listed(f"{verb} {unit_words(system, unit)}" for unit, verb in verbs.items())
+        yield Instruction(f"With the key off, {removals}.", setup.remove[-1])
     for cavities in by_eye:
         holder = f"{the(system.label(cavities.part.unit))}'s {holder_word(system, cavities.part.unit)}"
         to_tell = f"These cavities of {holder} read alike on a meter: {_by_eye(system, cavities)}."
-        yield " ".join([*_layout(system, cavities), to_tell])
-    for a, b in setup.swap:
-        yield f"With the key off, exchange {unit_words(system, a)} and {unit_words(system, b)}."
-    yield from _jumpers(system, setup)
+        yield Instruction(" ".join([*_layout(system, cavities), to_tell]), step.observations[0])
 
 
-def _jumpers(system: System, setup: Setup) -> Iterator[str]:
+def _jumpers(system: System, setup: Setup) -> Iterator[Instruction]:
     """The one to ground comes last, since the last connection sparks."""
-    feeds_a_fan = any(part_of(end) in system.fans for jumper in setup.jumper for end in jumper)
-    if feeds_a_fan:
-        yield _SPIN_FIRST
+    fed = [part_of(end) for jumper in setup.jumper for end in jumper if part_of(end) in system.fans]
+    if fed:
+        yield Instruction(_SPIN_FIRST, Fans((fed[0],)))
     for pair in sorted(setup.jumper, key=lambda pair: GROUND in pair):
         if GROUND in pair:
             start = point_words(system, setup, pair[pair[0] == GROUND])
             lead = "a second lead" if setup.jumper[1:] else "a fused jumper"
-            yield (
+            words = (
                 f"Connect {lead} to {start}. Last, touch its other end to bare metal on the engine or the body, "
                 "well away from the battery and the blades. Take that end off first."
             )
         else:
-            yield f"Connect a fused jumper {_between(system, setup, pair)}."
-    if feeds_a_fan or setup.bridges_the_car:
-        yield _IF_THE_FUSE_BLOWS
+            words = f"Connect a fused jumper {_between(system, setup, pair)}."
+        yield Instruction(words, pair)
+    if fed or setup.bridges_the_car:
+        yield Instruction(_IF_THE_FUSE_BLOWS, setup.jumper[0])
 
 
 def _between(system: System, setup: Setup, ends: tuple[str, str]) -> str:
@@ -150,19 +175,15 @@ def _between(system: System, setup: Setup, ends: tuple[str, str]) -> str:
     return f"from {start} to {end}"
 
 
-def _identification(system: System, cavities: Cavities, for_a_jumper: bool, is_alone: bool) -> str:
-    part = cavities.part
-    expected = [f"the {terminal_role(system, point)} {shows.value}" for point, shows in cavities.shows.items()]
-    sentences = [
-        f"{'Pull out' if system.is_socketed(part.unit) else 'Unplug'} {unit_words(system, part.unit)}"
-        f"{'' if is_alone else ' alone'}, and turn the key on.",
-        f"Find the cavities of its {holder_word(system, part.unit)} by measuring to ground, as numbers vary.",
-        *_layout(system, cavities),
-        f"In a sound car {'; '.join(expected)}.",
-        _SKIP_IF_UNSURE if for_a_jumper else f"If they read alike, {_by_eye(system, cavities)}.",
-        "Turn the key off" + ("." if is_alone else ", and refit it."),
-    ]
-    return " ".join(sentences)
+def _identification(system: System, cavities: Cavities, for_a_jumper: bool, is_alone: bool) -> Iterator[str]:
+    unit = cavities.part.unit
+    verb = "Pull out" if system.is_socketed(unit) else "Unplug"
+    yield f"{verb} {unit_words(system, unit)}{'' if is_alone else ' alone'}, and turn the key on."
+    finding = f"Find the cavities of its {holder_word(system, unit)} by measuring to ground, as numbers vary."
+    expected = "; ".join(f"the {terminal_role(system, point)} {shows.value}" for point, shows in cavities.shows.items())
+    yield " ".join([finding, *_layout(system, cavities), f"In a sound car {expected}."])
+    if_alike = _SKIP_IF_UNSURE if for_a_jumper else f"If they read alike, {_by_eye(system, cavities)}."
+    yield f"{if_alike} Turn the key off{'' if is_alone else ', and refit it'}."
 
 
 def _layout(system: System, cavities: Cavities) -> Iterator[str]:

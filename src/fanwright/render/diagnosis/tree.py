@@ -49,7 +49,7 @@ def tree_blocks(case: Case, root: Node) -> list[Block]:
         *blocks,
         Paragraph(_ON_TRUST, "quiet"),
         *section("First, look, and put right what you find", Items(instructions(case, walk))),
-        *section("Where the parts are", Items(list(usual_places(system, system.units)))),
+        *section("Where the parts are", Items(list(usual_places(system, system.units).values()))),
         *section("The tests", Table(("Step", "Do", "Then"), rows)),
     ]
 

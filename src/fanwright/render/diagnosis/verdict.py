@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from fanwright.diagnosis.decision import Do
 from fanwright.diagnosis.explain import grounds
 from fanwright.diagnosis.explain.cautions import cautions
 from fanwright.diagnosis.proof import SURE
@@ -19,7 +20,6 @@ from fanwright.render.diagnosis.outcomes import percent
 from fanwright.render.ranges import range_lines
 from fanwright.render.setups import setup_words
 from fanwright.system.model import System
-from fanwright.system.wording import SOMETHING_ELSE
 from fanwright.text import listed
 
 _WORTH_SAYING, WORTH_A_RANGE = 0.05, 0.35  # the chance of a healthy car
@@ -27,24 +27,43 @@ _MOST_LIKELY = 0.5
 
 
 def verdict_blocks(diagnosis: Diagnosis, before_the_details: Sequence[Block] = ()) -> list[Block]:
+    first, *details = _told(diagnosis)
+    return [first, *warning_blocks(diagnosis), *before_the_details, *details]
+
+
+def headline(diagnosis: Diagnosis) -> Block:
+    return _told(diagnosis)[0]
+
+
+def warning_blocks(diagnosis: Diagnosis) -> list[Paragraph]:
+    """What to know before any repair, and whether to drive."""
     drive, terms = diagnosis.driving
     advice = [Paragraph(terms, "plain" if drive is Drive.YES else "warning")] if terms else []
-    warnings = [Paragraph(sentence(caution), "warning") for caution in cautions(diagnosis)]
+    return [*(Paragraph(sentence(caution), "warning") for caution in cautions(diagnosis)), *advice]
+
+
+def is_news(diagnosis: Diagnosis) -> bool:
+    """Whoever comes with a car that may well be sound should hear that before they are given a test."""
+    case = diagnosis.case
+    may_be_sound = not diagnosis.belief.reports or diagnosis.chance_healthy >= WORTH_A_RANGE
+    return may_be_sound and not case.skipped and all(entry.recalled for entry in case.seen)
+
+
+def _told(diagnosis: Diagnosis) -> list[Block]:
     if diagnosis.is_out_of_scope:
-        return [*advice, *warnings, *out_of_scope_blocks(diagnosis.case)]
+        return out_of_scope_blocks(diagnosis.case)
     tellers = {"normal": _normal, "fault": _fault, "undecided": _undecided, "no-match": _no_match}
-    headline, *details = tellers[diagnosis.verdict](diagnosis)
-    return [headline, *warnings, *advice, *before_the_details, *details]
+    return tellers[diagnosis.verdict](diagnosis)
 
 
 def _normal(diagnosis: Diagnosis) -> list[Block]:
     if check := diagnosis.repair_check:
         return _confirmed(diagnosis, check)
-    normal = "Normal so far" if diagnosis.next else "Normal"
-    headline = f"{normal}: a healthy car would do this ({percent(diagnosis.chance_healthy)} that nothing is wrong)."
+    normal = "Normal so far" if diagnosis.action.do is Do.TEST else "Normal"
+    words = f"{normal}: a healthy car would do this ({percent(diagnosis.chance_healthy)} that nothing is wrong)."
     unchecked = [sentence(line) for line in grounds.unchecked(diagnosis)]
     return [
-        Paragraph(f"{headline} Buy nothing.", "good"),
+        Paragraph(f"{words} Buy nothing.", "good"),
         *_thresholds(diagnosis),
         *section("Not checked", Items(unchecked)),
     ]
@@ -78,26 +97,27 @@ def _confirmed(diagnosis: Diagnosis, check: RepairCheck) -> list[Block]:
 
 
 def _fault(diagnosis: Diagnosis) -> list[Block]:
-    system = diagnosis.system
     found = _named(diagnosis)
     if diagnosis.also_named:
         found += f" And another: {listed(diagnosis.case.group_words(group) for group in diagnosis.also_named)}."
-    rows = []
+    return [Paragraph(f"{_still_faulty(diagnosis)}Fault found, at least {SURE * 100:g} % sure: {found}", "error")]
+
+
+def check_blocks(diagnosis: Diagnosis) -> list[Block]:
+    """For someone who will not go on with the dialogue."""
+    system, rows = diagnosis.system, []
     for number, check in enumerate(checks_after(diagnosis.menu, diagnosis.repair.repaired, diagnosis.case), 1):
         looks = listed(observation.subject(system) for observation in check.observations)
         lines = (f"{setup_words(system, check)}: {looks}", sound_result(diagnosis, check))
         rows.append((str(number), "\n".join(filter(None, lines))))
     then = "One fault can hide another. When it is repaired, go on with this case and say so."
-    return [
-        Paragraph(f"{_still_faulty(diagnosis)}Fault found, at least {SURE * 100:g} % sure: {found}", "error"),
-        *section("The checks that will prove the repair", Table(("#", "Check"), rows), Paragraph(then, "quiet")),
-    ]
+    return section("The checks that will prove the repair", Table(("#", "Check"), rows), Paragraph(then, "quiet"))
 
 
 def _named(diagnosis: Diagnosis) -> str:
-    system, named = diagnosis.system, diagnosis.named
-    if plug := diagnosis.damaged_plug:
-        return f"{plug.subject(system)}, with the terminals in it."
+    named, fix = diagnosis.named, diagnosis.action.fix
+    if fix and fix.damage and fix.job.name == "wire":
+        return f"{fix.damage.subject(diagnosis.system)}, with the terminals in it."
     if len(named) > 1:
         return ", or ".join(diagnosis.case.group_words(group) for group in named) + "."
     how = grounds.how_it_fails(diagnosis, named[0])
@@ -112,7 +132,8 @@ def _still_faulty(diagnosis: Diagnosis) -> str:
 def _undecided(diagnosis: Diagnosis) -> list[Block]:
     if of_a_repair := _where_a_repair_stands(diagnosis):
         return [Paragraph(of_a_repair, "warning")]
-    sentences = [f"{_still_faulty(diagnosis)}Undecided: buy nothing yet."]
+    is_testing = diagnosis.action.do is Do.TEST
+    sentences = [_still_faulty(diagnosis) + ("Undecided: buy nothing yet." if is_testing else "No fault is proven.")]
     details: list[Block] = []
     if diagnosis.is_unsteady:
         sentences.append("The fault comes and goes, so a test that passes clears nothing.")
@@ -125,14 +146,6 @@ def _undecided(diagnosis: Diagnosis) -> list[Block]:
             sentences.append(f"We have yet to see {listed(need.words for need in diagnosis.clearing.unmet)}.")
     elif not diagnosis.belief.reports:
         details += _thresholds(diagnosis)
-    if not diagnosis.next:
-        sentences.append(_dead_end(diagnosis))
-        if "meter" not in diagnosis.case.tools:
-            sentences.append("A multimeter, even the cheapest, allows many more tests.")
-    if unexplained_overheat(diagnosis.case) and (
-        not diagnosis.next or diagnosis.belief.leader.endswith(SOMETHING_ELSE)
-    ):
-        details += _beyond_us()
     return [Paragraph(" ".join(sentences), "warning"), *details]
 
 
@@ -140,19 +153,8 @@ def _where_a_repair_stands(diagnosis: Diagnosis) -> str:
     check = diagnosis.repair_check
     if diagnosis.is_repaired:
         return "The repair has passed its checks, but the car is not cleared yet."
-    if diagnosis.damage_in_the_way:
-        return _mend_first(diagnosis)
     is_unproven = check and check.status is not Status.STILL_FAULTY and not unexplained_overheat(diagnosis.case)
     return _not_proven(diagnosis, check) if check and is_unproven else ""
-
-
-def _mend_first(diagnosis: Diagnosis) -> str:
-    latest = diagnosis.belief.latest
-    found = "; ".join(each.result_words(diagnosis.system, latest[each]) for each in diagnosis.damage_in_the_way)
-    return (
-        f"Undecided. Put right what you found ({found}), and say so. It may not be the only fault, but no other test "
-        "can go further until then."
-    )
 
 
 def _a_healthy_car_may(diagnosis: Diagnosis) -> bool:
@@ -160,14 +162,6 @@ def _a_healthy_car_may(diagnosis: Diagnosis) -> bool:
     is_plausible = belief.fits_a_healthy_car and belief.healthy >= _WORTH_SAYING
     is_in_danger = any(each.danger(answer) for each, answer in belief.latest.items())
     return bool(belief.reports) and is_plausible and not (is_in_danger or unexplained_overheat(diagnosis.case))
-
-
-def _dead_end(diagnosis: Diagnosis) -> str:
-    leader = diagnosis.belief.leader
-    if (chance := diagnosis.belief.presence[leader]) < _MOST_LIKELY or leader == SOMETHING_ELSE:
-        return "No safe test with these tools would settle it."
-    likeliest = f"{diagnosis.case.group_words(leader)} ({percent(chance)})"
-    return f"Most likely it is {likeliest}, but no safe test with these tools would prove that. A workshop can."
 
 
 def _not_proven(diagnosis: Diagnosis, check: RepairCheck) -> str:
@@ -184,9 +178,8 @@ def _not_proven(diagnosis: Diagnosis, check: RepairCheck) -> str:
 
 
 def _no_match(diagnosis: Diagnosis) -> list[Block]:
-    headline = "No match: neither a healthy car nor one or two of the faults that we know would do all this."
-    return [Paragraph(f"{_still_faulty(diagnosis)}{headline} Buy nothing yet.", "error"), *_beyond_us()]
-
-
-def _beyond_us() -> list[Block]:
-    return section("What we cannot test", Items(grounds.BEYOND_US))
+    words = "No match: neither a healthy car nor one or two of the faults that we know would do all this."
+    return [
+        Paragraph(f"{_still_faulty(diagnosis)}{words}", "error"),
+        *section("What we cannot test", Items(grounds.BEYOND_US)),
+    ]

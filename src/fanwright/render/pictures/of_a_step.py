@@ -43,15 +43,14 @@ _IN_THE_BAY: dict[type[Observation], str] = {
 }
 
 
-def pictures(system: System, step: Entry) -> list[Picture]:
-    """Any jumpers, and then the place of each observation."""
-    found = [*hookups.jumpers(system, step.setup), *(_where_its_plug_is(system, each) for each in step.observations)]
-    found += (_of(system, step, each) for each in step.observations)
-    return [each for each in dict.fromkeys(found) if each]
-
-
-def _where_its_plug_is(system: System, look: Observation) -> Picture | None:
-    return _part_in_the_bay(system, look.name) if isinstance(look, inspection.Plug) else None
+def picture_for(system: System, step: Entry, about: Observation | tuple[str, str] | str) -> Picture | None:
+    """Of an observation, of a jumper by its ends, or of a part."""
+    if isinstance(about, Observation):
+        return _of(system, step, about) or next(iter(hookups.jumpers(system, step.setup)), None)
+    if isinstance(about, str):
+        return _close_up("bottle") if about == CauseKind.COOLANT else _part_in_the_bay(system, about)
+    drawn = hookups.jumpers(system, step.setup)
+    return drawn[-1] if GROUND in about else drawn[0]
 
 
 def _of(system: System, step: Entry, observation: Observation) -> Picture | None:
@@ -62,7 +61,7 @@ def _of(system: System, step: Entry, observation: Observation) -> Picture | None
     if type(observation) in _CLOSE_UPS:
         return _close_up(_CLOSE_UPS[type(observation)])
     if isinstance(observation, Sight):
-        return of_a_sight(observation.name, len(system.fans))
+        return _of_a_sight(observation.name, len(system.fans))
     return _in_the_bay(system, step, observation)
 
 
@@ -80,7 +79,7 @@ def _hookup(system: System, setup: Setup, observation: Observation) -> Picture |
     return None
 
 
-def of_a_sight(sight: str, fans: int = 1) -> Picture | None:
+def _of_a_sight(sight: str, fans: int) -> Picture | None:
     if sight in _SIGHTS_CLOSE_UP:
         return _close_up(_SIGHTS_CLOSE_UP[sight])
     if sight == "fans":
@@ -101,12 +100,8 @@ def _in_the_bay(system: System, step: Entry, observation: Observation) -> Pictur
 
 
 def _of_the_fans(system: System, step: Entry) -> Picture | None:
-    """The harder thing to find is what must be jumpered, pulled or unplugged first."""
     if step.setup.jumper:
         return None
-    for unit in step.setup.remove:
-        if found := _part_in_the_bay(system, unit):
-            return found
     watched = [place for place, fan in enumerate(system.fans) if fan in step.parts_named]
     return bay.bay("Where to look", CauseKind.MOTOR, len(system.fans), watched)
 

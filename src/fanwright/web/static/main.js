@@ -14,6 +14,7 @@ import { design } from "./pages/design.js";
 import { explore } from "./pages/explore.js";
 import { more } from "./pages/more.js";
 import { openingQuestion } from "./pages/opening.js";
+import { overheating } from "./pages/overheating.js";
 import { practice } from "./pages/practice.js";
 import { sheet } from "./pages/sheet.js";
 import { simulate } from "./pages/simulate.js";
@@ -36,6 +37,7 @@ import { keepForOffline } from "./updates.js";
 /** @type {Record<string, Page>} */
 const PAGES = {
   diagnose: start,
+  overheating,
   tools,
   question: openingQuestion,
   case: casePage,

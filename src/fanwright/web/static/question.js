@@ -1,24 +1,44 @@
 /** One question on a screen: how to find its answer, and big buttons to give it. */
 
-import { button, el, folded, form, markup, quiet } from "./dom.js";
+import { button, el, form, markup } from "./dom.js";
 import { asSentence } from "./notices.js";
 
 /**
- * @typedef {{warnings: string[], pictures: {svg: string, caption: string}[], places: string[], how: string}} Guide
+ * @typedef {{html?: string, warnings?: string[], picture?: {svg: string, caption: string} | null, onRead?: () => void}} Panel
  * @typedef {{prompt: string, choices: [string, string][], typed: string}} Question
  */
 
-/** The gravest warning stands out, and any others are one tap away. @param {Guide} guide */
-export function guidance({ warnings, pictures, places, how }) {
-  const [gravest, ...others] = warnings;
-  const figures = pictures.map(({ svg, caption }) => el("figure", {}, markup(svg), el("figcaption", {}, caption)));
-  const words = el("div", {}, ...places.map(quiet), markup(how));
+const MOST_WARNED = 420; // letters
+
+/** The warnings that have been read, by case. After a reload, perhaps days later, they are due again. */
+const read = new Map();
+
+/** @param {string} id @param {string[]} warnings */
+export const stillToWarnOf = (id, warnings) => warnings.filter((warning) => !read.get(id)?.includes(warning));
+
+/** @param {string} id @param {string[]} warnings */
+export const haveWarned = (id, warnings) => read.set(id, [...(read.get(id) ?? []), ...warnings]);
+
+/** As many to a panel as will fit. @param {string} id @param {string[]} warnings @returns {Panel[]} */
+export function takeCare(id, warnings) {
+  /** @type {string[][]} */
+  const groups = [];
+  for (const warning of warnings) {
+    const last = groups.at(-1);
+    if (last && [...last, warning].join("").length < MOST_WARNED) last.push(warning);
+    else groups.push([warning]);
+  }
+  return groups.map((group) => ({ warnings: group, onRead: () => haveWarned(id, group) }));
+}
+
+/** One instruction. Its picture takes whatever room is left. @param {Panel} shown */
+export function panel({ html, warnings = [], picture }) {
   return el(
     "div",
-    { className: "guide" },
-    gravest ? el("p", { className: "warning" }, gravest) : "",
-    others.length ? folded("Also take care", ...others.map((warning) => el("p", {}, warning))) : "",
-    el("div", { className: "shown-and-told" }, figures.length ? el("div", {}, ...figures) : "", words),
+    { className: "instruction", tabIndex: -1 },
+    ...warnings.map((warning) => el("p", { className: "warning" }, warning)),
+    html ? markup(html) : "",
+    picture ? el("figure", {}, markup(picture.svg), el("figcaption", {}, picture.caption)) : "",
   );
 }
 
@@ -33,7 +53,11 @@ export function answering({ prompt, choices, typed }, answer) {
   const asked = el("h3", { id: "prompt", tabIndex: -1 }, prompt);
   const section = el("section", { id: "answer" }, asked);
   if (typed && choices.length < 2) section.append(typing(`Type it (${typed})`, typed, answer), ...buttons);
-  else section.append(...buttons, typed ? typing(`Or type ${typed}`, typed, answer) : "");
+  else
+    section.append(
+      el("div", { className: "answers" }, ...buttons),
+      typed ? typing(`Or type ${typed}`, typed, answer) : "",
+    );
   return section;
 }
 

@@ -1,33 +1,27 @@
 """A case as the page shows it: where it stands, its next test, its schematic and its report."""
 
-from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 
 from fanwright.case import file
-from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.circuit.network import part_of
-from fanwright.diagnosis.dialogue import Screen, question_of
-from fanwright.diagnosis.explain.cautions import cautions
+from fanwright.diagnosis.decision import Do
+from fanwright.diagnosis.dialogue import Screen
 from fanwright.diagnosis.result import Diagnosis
-from fanwright.diagnosis.safety.driving import drain_warning
 from fanwright.render import pages
-from fanwright.render.blocks import Paragraph, section, sentence
+from fanwright.render.blocks import Block, section
 from fanwright.render.diagnosis import next_test, status
-from fanwright.render.diagnosis.circuit import circuit_blocks
-from fanwright.render.diagnosis.parts_counter import counter_blocks
-from fanwright.render.diagnosis.report import report_blocks, suspect_blocks
-from fanwright.render.diagnosis.verdict import WORTH_A_RANGE, verdict_blocks
+from fanwright.render.diagnosis.ending import ending_blocks
+from fanwright.render.diagnosis.report import grounds_blocks
+from fanwright.render.diagnosis.verdict import headline, is_news, verdict_blocks, warning_blocks
+from fanwright.render.diagnosis.workshop_page import report_blocks
 from fanwright.render.html import fragment
-from fanwright.render.pictures.of_a_step import pictures
 from fanwright.render.setups import own_words, seen_table
 from fanwright.system.model import System
-from fanwright.text import capitalized
 from fanwright.web.library import Library, file_name
 from fanwright.web.requests import OfACase, Reply, watcher
 from fanwright.web.views.answers import case_in
-from fanwright.web.views.questions import guidance, question
+from fanwright.web.views.panels import task
 
 
 def diagnosis_of(library: Library, ask: OfACase) -> Diagnosis:
@@ -42,35 +36,30 @@ def _screen_of(case: Case, fahrenheit: bool) -> Screen:
 
 def screen(library: Library, ask: OfACase) -> Reply:
     shown = _screen_of(case_in(library, ask), ask.fahrenheit)
-    found, step = shown.diagnosis, shown.step
-    suspects = [*suspect_blocks(found, 8), *circuit_blocks(found, in_full=not step)]
+    found, tool = shown.diagnosis, shown.diagnosis.tool
+    seen = section("What was seen", *own_words(found.case), seen_table(found.case))
+    action = [*next_test.tidying_blocks(found), *ending_blocks(found)]
+    is_an_ending = found.action.do in (Do.NOTHING, Do.WORKSHOP)
     return {
         "title": found.case.title,
         "system": file_name(found.system.reference),
         "standing": _standing(found),
-        "cautions": fragment(Paragraph(sentence(caution), "warning") for caution in _while_testing(found)),
-        "verdict": fragment(verdict_blocks(found, [*next_test.tidying_blocks(found), *counter_blocks(found)])),
-        "verdict_comes_first": _is_news(found, ask.text),
-        "suspects": fragment([*suspects, *section("What was seen", *own_words(found.case), seen_table(found.case))]),
-        "test": _test(found, step, shown.is_one_test) if step else None,
-        "repair": found.repair.words() if found.repair.repaired else None,
+        "news": fragment([headline(found), *warning_blocks(found)]) if is_news(found) and not found.action.fix else "",
+        "warnings": [each.text for each in warning_blocks(found) if each.tone == "warning"],
+        "task": task(shown),
+        "ending": fragment([headline(found), *warning_blocks(found), *action]) if is_an_ending else "",
+        "why": fragment([*_reasons(found), *verdict_blocks(found), *grounds_blocks(found), *seen]),
+        "is_a_referral": found.action.do is Do.WORKSHOP,
+        "tool": tool and {"name": tool.name, "words": tool.words},
         "tools": sorted(found.case.tools),
         "can_undo": file.has_an_answer(ask.text),
-        "can_unskip": bool(found.case.skipped) and not step and found.verdict != "fault",
+        "can_unskip": bool(found.case.skipped) and not shown.step,
     }
 
 
-def _while_testing(found: Diagnosis) -> Iterator[str]:
-    """A battery can go flat long before there is a verdict."""
-    yield from cautions(found)
-    if found.belief.reports and (drains := drain_warning(found.case, found.belief)):
-        yield drains
-
-
-def _is_news(found: Diagnosis, text: str) -> bool:
-    """Whoever comes with a car that may well be sound should hear that before they are given a test."""
-    may_be_sound = not found.belief.reports or found.chance_healthy >= WORTH_A_RANGE
-    return found.verdict == "no-match" or (may_be_sound and not file.has_an_answer(text))
+def _reasons(found: Diagnosis) -> list[Block]:
+    """With the whole of a test or a card, of which the screen shows one instruction."""
+    return ending_blocks(found) if found.action.fix else next_test.next_blocks(found)
 
 
 def _standing(found: Diagnosis) -> Reply:
@@ -80,28 +69,6 @@ def _standing(found: Diagnosis) -> Reply:
         "drive": status.DRIVING[found.driving.drive]._asdict(),
         "headway": status.headway(found)._asdict(),
     }
-
-
-def _test(found: Diagnosis, step: Entry, is_one_test: bool) -> Reply:
-    outcomes = next_test.outcomes_of(found, step)
-    pieces = [step] if is_one_test else [replace(step, observations=(each,)) for each in step.observations]
-    return {
-        "step": step.words(),
-        "heading": next_test.heading(found, step),
-        "why": next_test.why(found, step, outcomes),
-        "meanings": fragment(next_test.outcome_blocks(found.case, step, outcomes)),
-        "skip": "I don't know" if step.is_a_question else "I can't do this one",
-        "is_one_test": is_one_test,
-        "questions": [each for place, piece in enumerate(pieces) for each in _questions(found, piece, place == 0)],
-    }
-
-
-def _questions(found: Diagnosis, piece: Entry, comes_first: bool) -> Iterator[Reply]:
-    guide = guidance(next_test.guide_to(found, piece, comes_first), pictures(found.system, piece))
-    for observation in piece.observations:
-        due = question_of(found.system, observation)
-        asked = question(due.prompt, due.choices, due.typed)
-        yield asked | {"guide": guide, "subject": capitalized(observation.subject(found.system))}
 
 
 def drawing(library: Library, ask: OfACase) -> Reply:
@@ -123,5 +90,4 @@ def _how_true(system: System) -> str:
 
 def report(library: Library, ask: OfACase) -> Reply:
     found = diagnosis_of(library, ask)
-    blocks, svg = report_blocks(found), pages.case_drawing(found)
-    return {"page": pages.report_page(found.case, blocks, svg), "html": fragment(blocks), "svg": svg}
+    return {"page": pages.case_report(found), "html": fragment(report_blocks(found))}

@@ -2,6 +2,7 @@
 
 from fanwright import units
 from fanwright.case import file
+from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.diagnosis.intake.facts import MAY_BE_SEVERAL
 from fanwright.diagnosis.intake.topics import TOPICS, USUALLY_TRIED
@@ -12,12 +13,13 @@ from fanwright.generic.car import Car, car_named
 from fanwright.question import UNKNOWN
 from fanwright.render.diagnosis import opening as words
 from fanwright.render.html import fragment
-from fanwright.render.pictures.of_a_step import of_a_sight
 from fanwright.system.model import System
 from fanwright.text import MOST_SAID
+from fanwright.vehicle.setup import Setup
 from fanwright.web.library import Library
 from fanwright.web.requests import OfAnyCar, OpeningAnswers, Reply
-from fanwright.web.views.questions import guidance, question
+from fanwright.web.views.panels import panels
+from fanwright.web.views.questions import question
 
 
 def subject(library: Library, ask: OfAnyCar) -> System | Car:
@@ -54,11 +56,11 @@ def _asked(opening: Opening) -> Reply:
     typed = TOPICS["car"].typed if due.key == "car" else due.typed
     title = str(opening.case.car) if opening.case.car else opening.case.title
     asked: Reply = {"title": title, "key": due.key, "question": question(due.prompt, choices, typed)}
-    return (
-        asked | {"guide": guidance(words.fan_counting(opening.case), [of_a_sight(FANS.name)])}
-        if due.key == "fans"
-        else asked
-    )
+    if due.key != "fans":
+        return asked
+    guide = words.fan_counting(opening.case)
+    (panel,) = panels(opening.case.system, Entry(Setup(), (FANS,)), guide.to_do)
+    return asked | {"panel": panel, "warnings": [hazard.value for hazard in guide.hazards]}
 
 
 def _understood(opening: Opening) -> Reply:

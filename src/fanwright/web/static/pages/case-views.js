@@ -6,15 +6,27 @@ import { trouble } from "../notices.js";
 import { flawIn, stepFields } from "../steps.js";
 import { chosen } from "../systems.js";
 import { toolTicks } from "../tools.js";
-import { fileStem } from "./case-list.js";
+import { fileStem, saveCase } from "./case-list.js";
 
 /** @typedef {import("./case.js").CaseContext} CaseContext */
 
 const NOT_DRAWN = "We do not know which circuit this car has, and no drawing is better than a wrong one.";
 
 /** @param {CaseContext} context */
-export function suspects({ screen }) {
-  return [heading(screen.title), screen.test ? markup(screen.verdict) : "", markup(screen.suspects)];
+export function why({ screen }) {
+  return [heading(screen.title), markup(screen.why)];
+}
+
+/** @param {CaseContext} context */
+export function more({ screen, kept, go }) {
+  const open = (/** @type {string} */ view) => () => go("case", { id: kept.id, view });
+  return [
+    heading(screen.title),
+    button("Add a reading", open("own"), "big"),
+    button("My tools", open("tools"), "big"),
+    button("Save as a file", () => saveCase(kept), "big"),
+    button("New case", () => go("diagnose"), "big"),
+  ];
 }
 
 /** @param {CaseContext} context */
@@ -38,11 +50,9 @@ export function report({ askOfIt, screen, kept }) {
       button("Print", () => print(), "primary"),
       button("Save the report", () => download(`${fileStem(kept)}-report.html`, reply.page)),
     );
-    const drawn = reply.svg ? [el("h2", {}, "Schematic"), markup(reply.svg, "whole")] : [];
-    holder.append(actions, markup(reply.html), el("div", { className: "on-paper" }, ...drawn));
+    holder.append(actions, markup(reply.html));
   });
-  const dated = quiet(`By Fanwright, from what the owner saw up to ${new Date(kept.changed).toLocaleDateString()}.`);
-  return [heading(`Fan diagnosis: ${screen.title}`), dated, holder];
+  return [heading(`Fan diagnosis: ${screen.title}`), holder];
 }
 
 /** @param {CaseContext} context */

@@ -1,12 +1,12 @@
 /** One case: where it stands, always in sight, over its next test or one of its other views. */
 
 import { caseWith, changeCase } from "../cases.js";
-import { button, el, heading, linkTo, markup, row } from "../dom.js";
+import { button, el, heading, linkTo, row } from "../dom.js";
 import { recall, remember } from "../storage.js";
 import { chosen } from "../systems.js";
 import { saveCase } from "./case-list.js";
-import { ownReading, ownTools, report, schematic, suspects } from "./case-views.js";
-import { testScreen } from "./test.js";
+import { more, ownReading, ownTools, report, schematic, why } from "./case-views.js";
+import { ending, taskScreen } from "./task.js";
 
 /**
  * @typedef {import("../main.js").Reply} Reply
@@ -22,8 +22,8 @@ import { testScreen } from "./test.js";
  */
 
 /** @type {Record<string, (context: CaseContext) => (Node | string)[]>} */
-const VIEWS = { suspects, schematic, report, own: ownReading, tools: ownTools };
-const TABS = { "": "Next step", suspects: "Suspects", schematic: "Schematic", report: "Report" };
+const VIEWS = { why, schematic, report, more, own: ownReading, tools: ownTools };
+const TABS = { "": "To do", why: "Why", schematic: "Schematic", report: "Report", more: "Options" };
 
 let caughtUpOn = "";
 
@@ -33,7 +33,7 @@ export function casePage(context) {
   const kept = caseWith(link.get("id") ?? "");
   if (!kept) return [heading("This case is not in this browser"), linkTo("cases", {}, "See your cases")];
   const { id, text, turn } = kept;
-  const name = link.get("view") ?? "";
+  const name = Object.hasOwn(VIEWS, link.get("view") ?? "") ? String(link.get("view")) : "";
   const system = kept.system ? chosen(kept.system) : null;
   // A step is weighed only once it has asked all its questions, unless the person looks at the case meanwhile.
   const ofIt = { text: turn?.isOpen && !name ? turn.before : text, system };
@@ -48,7 +48,7 @@ export function casePage(context) {
     if (!reply) return;
     changeCase(id, { text: reply.text, turn: turnOf(reply), changed: Date.now() });
     askToPersist();
-    if (location.hash.includes(id)) go("case", { id }, Boolean(name));
+    if (location.hash.includes(id)) go("case", { id }, link.has("view"));
   }
 
   /** One answer at a time from the last step, and whole steps before that. */
@@ -63,21 +63,17 @@ export function casePage(context) {
   /** @param {Reply} screen */
   function present(screen) {
     // A newer version may ask other things of the same case.
-    if (!name && turn?.isOpen && JSON.stringify(turn.step) !== JSON.stringify(screen.test?.step)) {
+    if (!name && turn?.isOpen && JSON.stringify(turn.step) !== JSON.stringify(screen.task?.step)) {
       changeCase(id, { turn: null });
       return context.again();
     }
     const askOfIt = (/** @type {string} */ route, /** @type {Options} */ options = {}) => ask(route, ofIt, options);
     const shown = { ...context, kept: /** @type {Case} */ (kept), screen, askOfIt, record, undo };
-    const view = Object.hasOwn(VIEWS, name) ? VIEWS[name] : screen.test ? testScreen : outcome;
-    page.replaceChildren(standing(id, screen), tabs(id, name, screen), ...view(shown));
-    if (!name) page.append(lesserActions(shown));
-    const isMidTest = !name && turn?.isOpen && screen.test?.is_one_test;
+    const hasEnded = screen.ending && link.get("view") !== "test" && !turn?.isOpen;
+    const view = name ? VIEWS[name] : hasEnded || !screen.task ? ending : taskScreen;
+    page.replaceChildren(standing(id, screen), tabs(id, name), ...view(shown));
     scrollTo(0, 0);
-    if (isMidTest) page.querySelector("#answer")?.scrollIntoView({ block: "center" });
-    /** @type {HTMLElement | null} */ (page.querySelector(isMidTest ? "#prompt" : ".title"))?.focus({
-      preventScroll: true,
-    });
+    /** @type {HTMLElement | null} */ (page.querySelector(".title"))?.focus({ preventScroll: true });
   }
 
   const key = JSON.stringify({ version: context.library.version, fahrenheit: context.fahrenheit, ...ofIt });
@@ -120,43 +116,20 @@ function waiting(kept, undo) {
 function standing(id, screen) {
   const { verdict, drive, headway } = screen.standing;
   const label = (/** @type {Reply} */ { words, tone }) =>
-    Object.assign(linkTo("case", screen.test ? { id, view: "suspects" } : { id }, words), {
+    Object.assign(linkTo("case", { id, view: "why" }, words), {
       className: `label ${tone}`,
     });
-  const bar = el("progress", { value: headway.share, ariaLabel: "How far along" });
-  return el("div", { id: "standing" }, label(verdict), label(drive), el("small", {}, headway.words), bar);
+  const bar = el("progress", { value: headway.share, ariaLabel: headway.words, title: headway.words });
+  return el("div", { id: "standing" }, label(verdict), label(drive), bar);
 }
 
-/** @param {string} id @param {string} current @param {Reply} screen */
-function tabs(id, current, screen) {
-  const links = Object.entries({ ...TABS, "": screen.test ? TABS[""] : "Verdict" }).map(([view, title]) =>
+/** @param {string} id @param {string} current */
+function tabs(id, current) {
+  const links = Object.entries(TABS).map(([view, title]) =>
     Object.assign(linkTo("case", view ? { id, view } : { id }, title), {
       className: "",
       ariaCurrent: view === current ? "page" : null,
     }),
   );
   return el("nav", { className: "tabs", ariaLabel: "This case" }, ...links);
-}
-
-/** Where there is no test left to do. @param {CaseContext} context */
-function outcome({ screen, kept, record, go }) {
-  const show = () => go("case", { id: kept.id, view: "report" });
-  return [
-    heading(screen.title),
-    Object.assign(markup(screen.verdict), { id: "verdict" }),
-    button("Show this to a mechanic or a parts counter", show, "big primary"),
-    screen.repair ? button("I have repaired it: check the repair", () => record({ step: screen.repair }), "big") : "",
-    screen.can_unskip ? button("Offer me again what I skipped", () => record({ unskip: true }), "big") : "",
-  ];
-}
-
-/** @param {CaseContext} context */
-function lesserActions({ screen, kept, undo, go }) {
-  return row(
-    Object.assign(button("Undo", undo), { disabled: !screen.can_undo && !kept.turn }),
-    button("Add a reading", () => go("case", { id: kept.id, view: "own" })),
-    button("My tools", () => go("case", { id: kept.id, view: "tools" })),
-    button("Save as a file", () => saveCase(kept)),
-    button("New case", () => go("diagnose")),
-  );
 }

@@ -2,11 +2,14 @@
 
 import { addCase, caseWith, deleteCase } from "../cases.js";
 import { button, el, heading, linkTo, row } from "../dom.js";
-import { answering, guidance, tried } from "../question.js";
+import { answering, haveWarned, panel, tried } from "../question.js";
 import { aboutCar } from "../systems.js";
 import { caseLink } from "./case-list.js";
 import { changeOpening, opening } from "./start.js";
 import { review } from "./understood.js";
+
+/** What the opening has warned of, which its case need not repeat. @type {string[]} */
+let warned = [];
 
 /** @type {import("../main.js").Page} */
 export function openingQuestion({ library, ask, go, link }) {
@@ -37,6 +40,7 @@ export function openingQuestion({ library, ask, go, link }) {
   function madeCase(reply) {
     if (made && caseWith(made.id)?.text === made.text && made.text !== reply.text) deleteCase(made.id);
     const id = addCase({ ...reply, complaint: library.complaints[complaint] ?? complaint });
+    haveWarned(id, warned);
     changeOpening({ made: { id, text: reply.text } });
     return id;
   }
@@ -54,7 +58,11 @@ export function openingQuestion({ library, ask, go, link }) {
       const give = (/** @type {string} */ value) => answer(reply.key, value);
       const asked = reply.understood ? review(reply.understood, give) : answering(reply.question, give);
       const title = heading(reply.title || "Your car");
-      screen.append(title, reply.guide ? guidance(reply.guide) : "", asked);
+      const show = () => screen.replaceChildren(title, reply.panel ? panel(reply.panel) : "", asked);
+      screen.className = reply.understood ? "" : "task";
+      warned = reply.warnings ?? warned;
+      if (reply.warnings) screen.append(title, panel({ warnings: warned }), button("Next", show, "big primary next"));
+      else show();
       title.focus();
     }
   }

@@ -1,7 +1,7 @@
 /** The two screens that need no Python, which loads meanwhile: what is wrong, and which tools there are. */
 
 import { allCases } from "../cases.js";
-import { button, el, field, folded, form, heading, quiet } from "../dom.js";
+import { button, el, field, folded, form, heading, linkTo, quiet } from "../dom.js";
 import { recall, remember } from "../storage.js";
 import { carChooser, lastCar } from "../systems.js";
 import { toolTicks } from "../tools.js";
@@ -62,6 +62,7 @@ export function start({ library, link, go }) {
   inOwnWords.className = "own-words";
   const latest = allCases().find((each) => !link.has("system") || each.system === link.get("system"));
   return [
+    Object.assign(linkTo("overheating", {}, library.overheating.title), { id: "overheating" }),
     el("p", { className: "lead" }, PURPOSE),
     heading("What is wrong, and what have you tried?"),
     inOwnWords,
