@@ -1,7 +1,6 @@
 """What a sensible owner would do without us. They pay our prices, and are never sent to a part that their car lacks."""
 
 from copy import copy
-from itertools import pairwise
 
 from finding_by_looks import on_the_lid
 from mending import Bill
@@ -59,7 +58,7 @@ class Routine:
         steps = (self.plugs, self.ac_on, self.fuses, self.relays, self.resistor, self.motors, self.switch, self.volts)
         steps = (self.relays, self.false_call) if self.complaint in RUNS_TOO_MUCH else steps
         self.bill.workshop = not any(step() for step in steps)
-        self.bill.minutes += sum(costs.minutes(self.system, b, a) for a, b in pairwise([None, *self.done]))
+        self.bill.minutes += costs.minutes_in_turn(self.system, self.done)
         return self.bill
 
     def see(self, setup, *observations):

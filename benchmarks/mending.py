@@ -8,6 +8,7 @@ from fanwright.diagnosis.prices import WORKSHOP_USD, job_usd, risk_usd, time_usd
 from fanwright.diagnosis.tables import costs
 from fanwright.observations.trying import CURED, IN_VAIN
 from fanwright.observations.visible_parts import Sight
+from fanwright.system.repairs import jobs
 
 MOST_SCREENS = 40  # then the owner gives up, and goes to a workshop
 
@@ -37,6 +38,7 @@ class Mending:
     story: list = field(default_factory=list)  # each action, with its diagnosis
     screens: int = 0
     _last: object = None
+    _done: list = field(default_factory=list)
 
     def follow(self):
         """Return the last diagnosis: the one whose action mended the car, or ended the matter."""
@@ -73,14 +75,15 @@ class Mending:
     def _test(self, screen):
         step, system = screen.step, screen.diagnosis.system
         answers = self.owner.answers(step, system)
-        self.bill.minutes += costs.minutes(system, step, self._last)
+        self.bill.minutes += costs.minutes(system, step, self._last, self._done)
         self._last = step if answers else None
+        self._done += [step] * bool(answers)
         self.case = screen.answered(self.sights(answers) if step.observes(Sight) else answers)
         return False
 
     def _repair(self, screen, fix):
         diagnosis, self._last = screen.diagnosis, None
-        has_helped = self.owner.does(fix, diagnosis.case)
+        has_helped = self._is_mended_before_buying(fix, diagnosis.case) or self.owner.does(fix, diagnosis.case)
         is_proven = diagnosis.verdict == "fault" and diagnosis.action.do is Do.REPAIR
         is_gone = has_helped if is_proven else self._seems_cured(diagnosis, has_helped)
         in_vain = len(fix.groups) - has_helped if fix.job.borrowed else not (has_helped or fix.damage)
@@ -94,6 +97,14 @@ class Mending:
             self.bill.minutes += max(diagnosis.fixes.check_minutes, self.owner.minutes_to_see_the_trouble)
             self.case = screen.answered({fix.step.observations[0]: CURED if is_gone else IN_VAIN})
         return False
+
+    def _is_mended_before_buying(self, fix, case):
+        """A sealed box's card has its wiring seen to first."""
+        if fix.job.name != "module" or not fix.job.first:
+            return False
+        is_mended = self.owner.does(replace(fix, job=jobs()["wire"]), case)
+        self.bill.parts_usd += 0 if is_mended else job_usd(jobs()["wire"])
+        return is_mended
 
     def _seems_cured(self, diagnosis, has_helped):
         """By the look that the card asks for, which may mislead. With none, by the trouble itself."""

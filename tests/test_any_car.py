@@ -17,7 +17,8 @@ from fanwright.diagnosis.owner.hidden_car import HiddenCar
 from fanwright.diagnosis.result import Diagnosis
 from fanwright.observations.instruments import Ohms
 from fanwright.observations.visible_parts import Sight
-from fanwright.render.diagnosis.report import diagnosis_blocks, report_blocks
+from fanwright.render.diagnosis.report import diagnosis_blocks
+from fanwright.render.diagnosis.workshop_page import report_blocks
 from fanwright.render.diagnosis.step import instructions
 from fanwright.system.faults import faults_named
 

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from at_the_page import Hands, answer_until_the_end, begin, kept_case, owner_of, repair, screen
+from at_the_page import Hands, answer_until_the_end, begin, kept_case, owner_of, screen
 from browsing import follow, open_file, says, tap, visiting
 from conftest import DEAD_FAN, ROOT
 from playwright.sync_api import expect

@@ -11,7 +11,8 @@ from fanwright.diagnosis.opening import Opening, with_units
 from fanwright.diagnosis.result import Diagnosis
 from fanwright.errors import FanwrightError
 from fanwright.observations.instruments import Ohms
-from fanwright.render.diagnosis.report import diagnosis_blocks, report_blocks
+from fanwright.render.diagnosis.report import diagnosis_blocks
+from fanwright.render.diagnosis.workshop_page import report_blocks
 from fanwright.render.diagnosis.step import instructions
 
 CHEROKEE = fanwright.load("cherokee")

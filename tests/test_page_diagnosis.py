@@ -5,7 +5,7 @@ import re
 import tomllib
 
 import pytest
-from at_the_page import Hands, answer_until_the_end, begin, kept_case, owner_of, repair, screen
+from at_the_page import Hands, answer_until_the_end, begin, kept_case, owner_of, screen
 from axe_playwright_python.sync_playwright import Axe
 from browsing import OWN_WORDS, always_in_both, follow, open_file, says, tap
 from conftest import DEAD_FAN, ROOT, one_relay

@@ -65,11 +65,11 @@ def _for_what_is_proven(found: Findings) -> Action:
 
 def _is_better_tested(found: Findings, fix: Fix, due: Due) -> bool:
     """A try is a test too. It goes first if it risks less than the tests would cost that tell as much."""
-    if not (due.reason.may_wait and (fix.job.is_cheap or fix.damage) and fix.chance >= FAIR_ODDS):
+    if not (due.reason.may_wait and fix.job.is_cheap and fix.chance >= FAIR_ODDS):
         return True
     if due.reason is Reason.CIRCUIT and due.step in found.sights.needed_to_find(fix.groups):
         return True
-    bits = float(entropy(np.array([fix.chance, 1 - fix.chance])))
+    bits = float(entropy(np.array([*[fix.chance / len(fix.groups)] * len(fix.groups), 1 - fix.chance])))
     minutes = found.planner.minutes_to_learn(bits)
     return _TRY_BIAS * time_usd(minutes) < (1 - fix.chance) * found.fixes.waste_usd(fix)
 

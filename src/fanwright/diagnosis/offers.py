@@ -8,6 +8,7 @@ from fanwright.case.file import Case
 from fanwright.diagnosis.belief import Belief
 from fanwright.diagnosis.likelihood import Report
 from fanwright.diagnosis.safety.steps import Safety
+from fanwright.diagnosis.tables import costs
 from fanwright.diagnosis.tables.costs import Effort
 from fanwright.diagnosis.tables.menu import Menu
 from fanwright.observations.complaint import OF_THE_AC
@@ -34,6 +35,13 @@ class Offers:
         """The step just done, if we asked for it and so know how the car stands. Any other may have been days ago."""
         is_ours = self.done and self.done[-1] in self.menu.place and not self.belief.entries[-1].repaired
         return self.done[-1] if is_ours else None
+
+    @property
+    def practised(self) -> list[Entry]:
+        return [step for step in self.done if step in self.menu.place]
+
+    def minutes(self, step: Entry) -> float:
+        return costs.minutes(self.menu.system, step, self.last, self.practised)
 
     def may_do(self, step: Entry) -> bool:
         return self.includes(step) and self.safety.allows(step)

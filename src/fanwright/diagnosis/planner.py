@@ -130,7 +130,7 @@ class Planner:
         added: Floats = (
             OVERHEAD + _EACH_ANSWER * answers + _UNFANNED * unfanned * is_a_warm_up + _OBSTACLE * is_hindered
         )
-        return self.menu.minutes(self.offers.last) + added
+        return self.menu.minutes(self.offers.last, self.offers.practised) + added
 
     @cached_property
     def _worth(self) -> Floats:

@@ -96,7 +96,7 @@ def checks_after(menu: Menu, repaired: Collection[str], before: Case) -> list[En
             Tap
         ):
             checks.append(step)
-    return sorted(dict.fromkeys(checks), key=lambda check: check.setup.temperature(menu.system))
+    return sorted(dict.fromkeys(checks), key=lambda check: (check.setup.temperature(menu.system), check.setup.remove))
 
 
 def _failed_in_the_car(menu: Menu, repaired: Collection[str], case: Case) -> Iterator[Entry]:

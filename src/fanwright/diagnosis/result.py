@@ -13,7 +13,6 @@ from fanwright.diagnosis.findings import Findings
 from fanwright.diagnosis.next_step import Due, step_due
 from fanwright.diagnosis.prices import WORKSHOP_MINUTES, WORKSHOP_RANGE_USD, Tool
 from fanwright.diagnosis.referral import leading_suspects, tests_to_ask_for
-from fanwright.diagnosis.tables import costs
 from fanwright.diagnosis.tables.costs import AT_REST
 from fanwright.generic.vehicle_list import BELT
 from fanwright.parts.kind import CauseKind
@@ -146,7 +145,7 @@ class Diagnosis(Findings):
             return "; ".join(tests_to_ask_for(self)), chance, WORKSHOP_MINUTES, WORKSHOP_RANGE_USD, "workshop"
         assert self.next
         what = listed(each.subject(self.case.system_for(self.next)) for each in self.next.observations)
-        minutes = costs.minutes(self.system, self.next, self.offers.last)
+        minutes = self.offers.minutes(self.next)
         return what, max(self.belief.ranking.values()), minutes, (0, 0), "moderate" if self.next.tools else "easy"
 
     def _circuits_json(self) -> list[dict[str, Any]]:

@@ -102,7 +102,7 @@ class AcWorks(Observation):
         return "Does the car have an A/C that works?"
 
     def instruction(self, system: System, setup: Setup) -> str:
-        return "It works if it blows cold air, at least on the move. If you are not sure, we will do without it."
+        return "An A/C works if it blows cold air, at least on the move. If you are not sure, we will do without it."
 
 
 class Heater(Observation):

@@ -76,5 +76,5 @@ def sorts_of_part(system: System, group: str) -> Iterator[str]:
     wire = system.wires.get(group.removeprefix("wire:"))
     if wire and may_have_a_main_relay(system, wire):
         yield "behind-a-main-relay"
-    if any(each.inside == group for each in system.parts.values()):
+    if any(each.unit == group != each.name for each in system.parts.values()):
         yield "sealed"

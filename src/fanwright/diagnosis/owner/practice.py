@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 from zlib import crc32
 
@@ -87,5 +86,4 @@ class Exercise:
 
 
 def minutes_spent(case: Case) -> float:
-    steps = [entry for entry in case.seen if entry.observations]
-    return sum(costs.minutes(case.system, step, last) for last, step in pairwise([costs.AT_REST, *steps]))
+    return costs.minutes_in_turn(case.system, [entry for entry in case.seen if entry.observations])

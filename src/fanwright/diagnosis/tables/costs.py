@@ -1,6 +1,6 @@
 """How many minutes a test takes a beginner, by our estimate, given how the car stands now."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from functools import cached_property
 
 from fanwright.case.entry import Entry
@@ -13,14 +13,25 @@ _READING = 1.0  # of the step itself
 _CONTROL, _PULL, _SWAP = 1.0, 2.0, 3.0
 _JUMPER, _CAVITIES, _BACK_PROBE = 2.0, 3.0, 4.0
 _PLUG, _BURIED_PLUG, _COMPUTER_PLUG = 3.0, 8.0, 25.0  # to find it, and work out its latch
+_AGAIN = 1.0
 _NEW_LINK = 30.0
 WARM_UP, _WARMER, _COOL_DOWN = 20.0, 5.0, 20.0
 _A_LITTLE_C = 30
 AT_REST = Entry(Setup(key="off"))
 
 
-def minutes(system: System, step: Entry, after: Entry | None) -> float:
-    return Effort(system, step).minutes_after(Effort(system, after or AT_REST))
+def minutes(system: System, step: Entry, after: Entry | None, earlier: Iterable[Entry] = ()) -> float:
+    """`after` is the step that has just been done, and `earlier` are all that have ever been."""
+    return Effort(system, step).minutes_after(Effort(system, after or AT_REST), practised(system, earlier))
+
+
+def minutes_in_turn(system: System, steps: Sequence[Entry]) -> float:
+    return sum(minutes(system, step, steps[done - 1] if done else None, steps[:done]) for done, step in enumerate(steps))
+
+
+def practised(system: System, steps: Iterable[Entry]) -> set[Hashable]:
+    """Return the jobs of these steps. Each is quick the next time, as its part has been found."""
+    return {job for step in steps for job in Effort(system, step).jobs}
 
 
 class Effort:
@@ -41,16 +52,16 @@ class Effort:
         cavities = {
             ("cavities", unit): _CAVITIES for unit in probed if unit in setup.remove and _has_many_pins(system, unit)
         }
-        self._jobs = {**pulls, **reaches, **cavities, **dict.fromkeys(setup.jumper, _JUMPER)}
+        self.jobs: dict[Hashable, float] = {**pulls, **reaches, **cavities, **dict.fromkeys(setup.jumper, _JUMPER)}
 
-    def minutes_after(self, before: "Effort") -> float:
+    def minutes_after(self, before: "Effort", practised: Set[Hashable] = frozenset()) -> float:
         total = self._always + self._warming(before) + _SWAP * len(self._swaps ^ before._swaps)
         for wanted, was in zip(self._controls, before._controls, strict=True):
             if wanted != was:
                 total += _CONTROL
-        for job, minutes in self._jobs.items():
-            if job not in before._jobs:
-                total += minutes
+        for job, minutes in self.jobs.items():
+            if job not in before.jobs:
+                total += min(minutes, _AGAIN) if job in practised else minutes
         return total
 
     def _warming(self, before: "Effort") -> float:

@@ -1,7 +1,7 @@
 """The steps that can be offered on a circuit with some tools: what each costs, and how its answers scatter."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple, TypeAlias
 
@@ -65,10 +65,10 @@ class Menu:
     def efforts(self) -> list[costs.Effort]:
         return [costs.Effort(self.system, step) for step in self.steps]
 
-    def minutes(self, after: Entry | None) -> Floats:
+    def minutes(self, after: Entry | None, earlier: Iterable[Entry] = ()) -> Floats:
         """Of each step, when it follows that one."""
-        before = costs.Effort(self.system, after or costs.AT_REST)
-        return np.array([effort.minutes_after(before) for effort in self.efforts])
+        before, practised = costs.Effort(self.system, after or costs.AT_REST), costs.practised(self.system, earlier)
+        return np.array([effort.minutes_after(before, practised) for effort in self.efforts])
 
     @cached_property
     def is_routine(self) -> Bools:

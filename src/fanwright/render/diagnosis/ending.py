@@ -17,7 +17,7 @@ def ending_blocks(diagnosis: Diagnosis) -> list[Block]:
         case Do.TEST:
             return []
         case Do.NOTHING:
-            return [Heading("Do nothing"), Paragraph(f"{_why_nothing(diagnosis)}{_COME_BACK}")]
+            return [Heading("Do nothing more" if diagnosis.repair_check else "Do nothing"), Paragraph(f"{_why_nothing(diagnosis)}{_COME_BACK}")]
         case Do.WORKSHOP:
             return _workshop(diagnosis)
     return [

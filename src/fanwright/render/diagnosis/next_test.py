@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import takewhile
 from math import ceil
 
 from fanwright.case.entry import Entry
@@ -14,7 +15,7 @@ from fanwright.diagnosis.planner import PROVES, Again
 from fanwright.diagnosis.result import Diagnosis
 from fanwright.diagnosis.safety.steps import UNDER_THE_HOOD, Hazard, gravest_first, hazards
 from fanwright.diagnosis.safety.unweighed import open_questions
-from fanwright.diagnosis.tables.costs import minutes
+from fanwright.observations.trying import Tried
 from fanwright.observations.visible_parts import Sight
 from fanwright.render.blocks import Block, Heading, Items, Paragraph, Table
 from fanwright.render.diagnosis.outcomes import outcome_words, percent, repair_words
@@ -77,8 +78,8 @@ def tidying_blocks(diagnosis: Diagnosis) -> list[Paragraph]:
 
 
 def _since_the_last_reminder(case: Case) -> Iterator[Entry]:
-    """The last test that we gave, and all that the person has done since."""
-    for entry in reversed(case.seen):
+    """The last test that we gave, and all that the person has done since. A repair comes with its own reminder."""
+    for entry in takewhile(lambda entry: not (entry.repaired or entry.observes(Tried)), reversed(case.seen)):
         if not (entry.recalled or entry.is_a_question):
             yield entry
             if not entry.own:
@@ -112,7 +113,7 @@ def outcome_blocks(case: Case, step: Entry, outcomes: list[WhatIf]) -> list[Bloc
 def heading(diagnosis: Diagnosis, step: Entry) -> str:
     if step.is_a_question:
         return ABOUT_THE_CAR
-    return f"{_title(diagnosis, step)} (about {ceil(minutes(diagnosis.system, step, diagnosis.offers.last))} min)"
+    return f"{_title(diagnosis, step)} (about {ceil(diagnosis.offers.minutes(step))} min)"
 
 
 def outcomes_of(diagnosis: Diagnosis, step: Entry) -> list[WhatIf]:

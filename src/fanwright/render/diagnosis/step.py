@@ -15,6 +15,7 @@ from fanwright.diagnosis.tables.circuit import Circuit
 from fanwright.diagnosis.tables.costs import reaches_into_the_heat, units_handled
 from fanwright.diagnosis.tables.sound_car import good_answers
 from fanwright.observations import OBSERVATIONS
+from fanwright.observations.command_wire import Signal
 from fanwright.observations.cooling import UpperHose
 from fanwright.observations.dials import Dial, as_reading
 from fanwright.observations.observation import Observation
@@ -39,10 +40,8 @@ _IF_THE_FUSE_BLOWS = (
     "If the jumper's fuse blows, skip this test. That proves nothing, as a sound fan draws far more while it starts."
 )
 _ANY_ANSWER = "any answer, as cars and gauges vary"
-_PINS_FIRST = (
-    "While the key is off, fit the probes as the picture or the last step shows, with the leads clear of the blades. "
-    "Never let a pin touch another, or any metal."
-)
+_PINS_FIRST = "Fit the pins and probes now, while the key is off, with their leads clear of the blades."
+_AT_A_GLANCE = 175  # letters
 _COOL_FIRST = "If the engine has been running, let it cool until you can hold the upper radiator hose."
 
 
@@ -56,20 +55,29 @@ def instructions(case: Case, step: Entry) -> list[str]:
 
 
 def illustrated(case: Case, step: Entry) -> list[Instruction]:
-    """A hot engine is warmed up whole, before anything is pulled."""
-    system, setup, first = case.system, step.setup, step.observations[0] if step.observations else ""
-    pins = [Instruction(_PINS_FIRST, first)] if setup.key != "off" and Hazard.PINS in hazards(system, step) else []
+    """Each may be done before the next is read, so a limit comes before what it limits, and probes before the key."""
+    system, setup, observing = case.system, step.setup, list(_observing(case.system, step))
+    pins: list[Instruction] = []
+    if setup.key != "off" and Hazard.PINS in hazards(system, step):
+        pins = [Instruction(_PINS_FIRST, observing[0].about)]
+        if not step.observes(Signal):  # whose own instruction goes on to what the engine does
+            pins, observing = [*pins, *observing], [Instruction("Read the meter.", observing[0].about)]
     if isinstance(setup.coolant, float):
-        warming = map(Instruction, warm_up(case, step, setup.coolant))
-        told = [*pins, *warming, *_preparations(case, step), *map(Instruction, _once_warm(step))]
+        told = [*pins, *map(Instruction, warm_up(case, step, setup.coolant)), *_preparations(case, step)]
+        starting = " ".join((*_once_warm(step), *_controls(system, step)))
     else:
-        told = [*_preparations(case, step), *pins, *map(Instruction, _while_cold(system, step))]
-    told += map(Instruction, _controls(system, step))
-    told += (Instruction(words, first) for words in before_an_ohmmeter(system, step))
+        told = [*_preparations(case, step), *pins]
+        starting = " ".join((*_while_cold(system, step), *_controls(system, step)))
+    if starting and observing and len(starting + observing[0].words) <= _AT_A_GLANCE:
+        return [*told, observing[0]._replace(words=f"{starting} {observing[0].words}"), *observing[1:]]
+    return [*told, *([Instruction(starting)] if starting else []), *observing]
+
+
+def _observing(system: System, step: Entry) -> Iterator[Instruction]:
+    yield from (Instruction(words, step.observations[0]) for words in before_an_ohmmeter(system, step))
     for key, group in groupby(step.observations, lambda observation: observation.key):
         together = list(group)
-        told += map(Instruction, OBSERVATIONS[key].instructions(system, setup, together), together)
-    return told
+        yield from map(Instruction, OBSERVATIONS[key].instructions(system, step.setup, together), together)
 
 
 def whereabouts(case: Case, step: Entry) -> list[Instruction]:
@@ -152,6 +160,8 @@ def _jumpers(system: System, setup: Setup) -> Iterator[Instruction]:
     fed = [part_of(end) for jumper in setup.jumper for end in jumper if part_of(end) in system.fans]
     if fed:
         yield Instruction(_SPIN_FIRST, Fans((fed[0],)))
+    if fed or setup.bridges_the_car:
+        yield Instruction(_IF_THE_FUSE_BLOWS, setup.jumper[0])
     for pair in sorted(setup.jumper, key=lambda pair: GROUND in pair):
         if GROUND in pair:
             start = point_words(system, setup, pair[pair[0] == GROUND])
@@ -163,8 +173,6 @@ def _jumpers(system: System, setup: Setup) -> Iterator[Instruction]:
         else:
             words = f"Connect a fused jumper {_between(system, setup, pair)}."
         yield Instruction(words, pair)
-    if fed or setup.bridges_the_car:
-        yield Instruction(_IF_THE_FUSE_BLOWS, setup.jumper[0])
 
 
 def _between(system: System, setup: Setup, ends: tuple[str, str]) -> str:

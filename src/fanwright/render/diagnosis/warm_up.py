@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fanwright import units
 from fanwright.case.entry import Entry
 from fanwright.case.file import Case
+from fanwright.observations.first_run import FirstRun
 from fanwright.observations.senses import Fans
 from fanwright.vehicle.heat import minutes_to_warm
 
@@ -16,19 +17,21 @@ _COLD_C = 25.0
 def warm_up(case: Case, step: Entry, celsius: float) -> Iterator[str]:
     thermometer = case.thermometer.replace("-", " ")
     target, limit = units.TEMPERATURE.show(celsius, 0), units.TEMPERATURE.show(case.limit, 0)
-    watches_the_fans = all(isinstance(observation, Fans) for observation in step.observations)
+    told = [*_by_the_dash(case, celsius, step.observes(Fans))] if case.thermometer == "gauge" else []
+    if case.system.family and not step.observes(Fans):
+        told.append("If a fan starts sooner, that is hot enough.")
+    elif step.setup.key == "running" and all(type(observation) is Fans for observation in step.observations):
+        told += [] if case.system.family else ["If every fan runs at full speed sooner, there is no need to go on."]
+    if step.observes(FirstRun):
+        told.append("Watch the fans throughout. As soon as one starts, go no further.")
+    if told:
+        yield f"You will warm the engine, so first learn when to stop. {told[0]}"
+        yield from filter(None, [" ".join(told[1:])])
     yield (
         f"With everything connected and the A/C off, idle until the {thermometer} shows {target}. "
         f"Stay with it, and switch off at once at any steam or warning lamp, or rather than pass {limit}."
+        + " Then stop the engine." * (step.setup.key != "running")
     )
-    if case.thermometer == "gauge":
-        yield from _by_the_dash(case, celsius, step.observes(Fans))
-    if case.system.family and not step.observes(Fans):
-        yield "If a fan starts sooner, that is hot enough."
-    if step.setup.key != "running":
-        yield "Stop the engine."
-    elif watches_the_fans and not case.system.family:
-        yield "If every fan runs at full speed sooner, there is no need to go on."
 
 
 def _by_the_dash(case: Case, celsius: float, is_of_the_fans: bool) -> Iterator[str]:
