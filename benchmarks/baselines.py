@@ -6,11 +6,12 @@ from finding_by_looks import on_the_lid
 from mending import Bill
 
 from fanwright.case.entry import Entry
+from fanwright.circuit.network import BENCH
 from fanwright.diagnosis.prices import CHEAP_TOOLS, job_usd, time_usd
 from fanwright.diagnosis.tables import costs
-from fanwright.diagnosis.tables.fan_calls import OFF, Calls
+from fanwright.diagnosis.tables.fan_calls import OFF, Calls, without
 from fanwright.observations.inspection import LOOSE, Plug
-from fanwright.observations.instruments import Volts
+from fanwright.observations.instruments import Ohms, Volts
 from fanwright.observations.senses import Fans, Fuses, fed_directly, looks
 from fanwright.parts.kind import GROUND, CauseKind
 from fanwright.parts.roles import Fan
@@ -18,7 +19,7 @@ from fanwright.system.faults import distinct_faults
 from fanwright.system.repairs import job_for, jobs, sorts_of_part
 from fanwright.vehicle.modes import AC_ON
 
-GOOD_VOLTS = 11.0
+GOOD_VOLTS, MOST_OHMS = 11.0, 2.0
 RUNS_TOO_MUCH = {"always-runs", "runs-key-off", "roars"}
 NOT_BY_HEAT = {"never-runs", "only-with-ac", "hot-in-traffic", "overheats", "no-high-speed", "no-low-speed"}
 SWAPPED = (
@@ -104,8 +105,13 @@ class Routine:
         return is_mended
 
     def resistor(self):
-        resistors = parts_for(self.system, "resistor") if self.complaint in ("no-low-speed", "not-with-ac") else ()
-        return any(self.replace("resistor", resistor) for resistor in resistors)
+        """With a meter it is measured first."""
+        for name in parts_for(self.system, "resistor") if self.complaint in ("no-low-speed", "not-with-ac") else ():
+            ohms = Ohms(tuple(BENCH + point for point in self.system.parts[name].points))
+            unplugged = without(OFF, self.system.parts[name].unit)
+            if ("meter" not in self.tools or self.see(unplugged, ohms)[0] > MOST_OHMS) and self.replace("resistor", name):
+                return True
+        return False
 
     def motors(self):
         for fan in (fan for fan in self.system.fans if fan not in self.seen_to_run):
@@ -116,14 +122,15 @@ class Routine:
         return False
 
     def switch(self):
-        """A fan that runs with the switch bridged, or the sensor unplugged, puts the blame on that."""
+        """Fans that run as they should with the switch bridged, or the sensor unplugged, put the blame on that."""
         calls = (
             Calls(self.system, frozenset({"jumper"}), self.system.stop_at).all if self.complaint in NOT_BY_HEAT else ()
         )
         for job, part in self._senses_of_heat()[:1]:
             for setup in [setup for setup in calls if part in setup.remove and not setup.ac][:1]:
                 self.leads() if setup.jumper else None
-                return set(self.see(setup, *looks(self.system))) != {"off"} and self.replace(job, part)
+                speeds = set(self.see(setup, *looks(self.system)))
+                return (speeds == {"fast"} or (job == "thermoswitch" and speeds != {"off"})) and self.replace(job, part)
         return False
 
     def false_call(self):

@@ -1,10 +1,13 @@
 """A hidden car, followed through a dialogue until it is mended or goes to a workshop, with the bill."""
 
+from copy import copy
 from dataclasses import dataclass, field, replace
+
+from interviews import PLAIN_SETUPS, changes_a_speed
 
 from fanwright.diagnosis.decision import Do
 from fanwright.diagnosis.dialogue import Screen
-from fanwright.diagnosis.prices import WORKSHOP_USD, job_usd, risk_usd, time_usd
+from fanwright.diagnosis.prices import WORKSHOP_USD, job_usd, time_usd
 from fanwright.diagnosis.tables import costs
 from fanwright.observations.trying import CURED, IN_VAIN
 from fanwright.observations.visible_parts import Sight
@@ -18,7 +21,7 @@ class Bill:
     """All that was avoidable. The repair that mends the car is not on it, nor is the check that follows that."""
 
     minutes: float = 0.0
-    parts_usd: float = 0.0  # needless ones with their fitting, tools, and the risk to an engine that was left
+    parts_usd: float = 0.0  # needless ones with their fitting, and tools
     workshop: bool = False
 
     def usd(self, fee=WORKSHOP_USD):
@@ -58,19 +61,13 @@ class Mending:
     def _ends_with(self, screen):
         action = screen.diagnosis.action
         if action.do is Do.NOTHING:
-            self._leave_it()
+            self.bill.workshop = bool(self.owner.car.faults)  # as the trouble goes on
         elif action.do is Do.WORKSHOP or self.screens == MOST_SCREENS:
             self.bill.workshop = True
         else:
             self.screens += 1
             return self._test(screen) if action.do is Do.TEST else self._repair(screen, action.fix)
         return True
-
-    def _leave_it(self):
-        car = self.owner.car
-        if car.faults:
-            self.bill.workshop = True
-            self.bill.parts_usd += risk_usd(car.wear.symptoms.no_cooling.item(), car.wear.symptoms.weak_cooling.item())
 
     def _test(self, screen):
         step, system = screen.step, screen.diagnosis.system
@@ -83,9 +80,10 @@ class Mending:
 
     def _repair(self, screen, fix):
         diagnosis, self._last = screen.diagnosis, None
+        before = copy(self.owner.car)
         has_helped = self._is_mended_before_buying(fix, diagnosis.case) or self.owner.does(fix, diagnosis.case)
         is_proven = diagnosis.verdict == "fault" and diagnosis.action.do is Do.REPAIR
-        is_gone = has_helped if is_proven else self._seems_cured(diagnosis, has_helped)
+        is_gone = has_helped if is_proven else self._seems_cured(diagnosis, has_helped and self._differs_from(before))
         in_vain = len(fix.groups) - has_helped if fix.job.borrowed else not (has_helped or fix.damage)
         self.bill.parts_usd += in_vain * job_usd(fix.job)
         if is_gone and has_helped and not self.owner.car.faults:
@@ -105,6 +103,11 @@ class Mending:
         is_mended = self.owner.does(replace(fix, job=jobs()["wire"]), case)
         self.bill.parts_usd += 0 if is_mended else job_usd(jobs()["wire"])
         return is_mended
+
+    def _differs_from(self, before):
+        """A second fault in the circuit may leave the trouble just as it was."""
+        car = self.owner.car
+        return not any(fault.is_in_the_circuit for fault in car.faults) or changes_a_speed(before, car, PLAIN_SETUPS, 0.1)
 
     def _seems_cured(self, diagnosis, has_helped):
         """By the look that the card asks for, which may mislead. With none, by the trouble itself."""

@@ -1,8 +1,8 @@
 """The repairs that may mend a car: the chance of each, whether it can be tried, and what it wastes if it is wrong."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from fanwright.case.entry import Entry
@@ -76,7 +76,7 @@ class Fixes:
     def of_damage(self) -> list[Fix]:
         """For each thing that was seen to be melted, broken, loose or low, the likeliest job that puts it right."""
         found = (next(self._putting_right(seen), None) for seen in self._belief.latest)
-        return [fix for fix in found if fix]
+        return _together([fix for fix in found if fix], lambda fix: fix.job.name == "push-plug")
 
     def _putting_right(self, seen: Observation) -> Iterator[Fix]:
         answer = self._belief.latest[seen]
@@ -111,15 +111,9 @@ class Fixes:
 
     def with_relays_together(self, fixes: list[Fix]) -> list[Fix]:
         """Those that are about as likely are tried at once, since to change one is quicker than to see if that helped."""
-        relays = [fix for fix in fixes if fix.job.borrowed and fix.groups[0] in relays_in_sight(self._case.system)]
-        alike = [fix for fix in relays if fix.chance >= _ABOUT_AS_LIKELY * relays[0].chance]
-        if not alike[1:]:
-            return fixes
-        groups, chance = sorted(fix.groups[0] for fix in alike), min(sum(fix.chance for fix in alike), 1)
-        return [
-            Fix(jobs()[alike[0].job.name], tuple(groups), chance, alike[0].fault),
-            *(f for f in fixes if f not in alike),
-        ]
+        in_sight = relays_in_sight(self._case.system)
+        relays = [fix for fix in fixes if fix.job.borrowed and fix.groups[0] in in_sight]
+        return _together(fixes, lambda fix: fix in relays and fix.chance >= _ABOUT_AS_LIKELY * relays[0].chance)
 
     def waste_usd(self, fix: Fix) -> float:
         """Return what is lost if it is done in vain."""
@@ -148,3 +142,13 @@ class Fixes:
     def shows_only_when_warm(self) -> bool:
         said = {report.answer for report in self._belief.reports if isinstance(report.observation, Complaint)}
         return _SEEN_WHILE_COLD.isdisjoint(said)
+
+
+def _together(fixes: list[Fix], is_one_of_them: Callable[[Fix], bool]) -> list[Fix]:
+    """Join those that pass, which are all of one job, into one."""
+    alike = list(filter(is_one_of_them, fixes))
+    if not alike[1:]:
+        return fixes
+    groups, chance = sorted({fix.groups[0] for fix in alike}), min(sum(fix.chance for fix in alike), 1)
+    joined = replace(alike[0], job=jobs()[alike[0].job.name], groups=tuple(groups), chance=chance)
+    return [joined, *(fix for fix in fixes if fix not in alike)]

@@ -14,7 +14,7 @@ from fanwright.diagnosis.proof import SURE
 from fanwright.diagnosis.repair_check import NORMAL
 from fanwright.diagnosis.safety.alarm_words import RUNS_HOT
 from fanwright.diagnosis.safety.unweighed import open_questions
-from fanwright.diagnosis.tables.hand_tests import CODES, LEVEL, which_fuse
+from fanwright.diagnosis.tables.hand_tests import CODES, LEVEL, fan_plugs, which_fuse
 from fanwright.observations.instruments import Ohms
 from fanwright.observations.senses import Clicks, Fans, Fuses, Turns
 from fanwright.observations.visible_parts import Sight
@@ -24,7 +24,7 @@ from fanwright.system.outside_faults import cooling_group
 
 _FITS_A_CIRCUIT = 0.4  # the chance. With less, the circuit is no guide to a test
 _WORTH_A_LOOK = 0.02  # the chance that the fault is in a fan which the belt turns
-_SIGHT = 1.0
+_NO_FAN_RUNS = 0.7  # the chance
 
 
 class Reason(Enum):
@@ -96,7 +96,7 @@ def _is_worth_asking_first(found: Findings, test: Entry | None) -> bool:
     sight, bits = found.sights.most_telling
     if not test:
         return bool(sight) and found.belief.chance_of(lambda fault: fault.is_in_the_circuit) >= _WORTH_A_LOOK
-    return _SIGHT * bits / (OVERHEAD + Sight.minutes) > found.planner.rate(test)
+    return bits / (OVERHEAD + Sight.minutes) > found.planner.rate(test)
 
 
 def _first_looks(found: Findings) -> Iterator[Entry]:
@@ -104,6 +104,8 @@ def _first_looks(found: Findings) -> Iterator[Entry]:
     case = found.case
     if has_run_hot(case) or any(report.answer in RUNS_HOT for report in found.belief.reports):
         yield LEVEL
+    if found.belief.chance(found.belief.symptoms.no_cooling) >= _NO_FAN_RUNS:  # real plugs melt more than ours do
+        yield fan_plugs(found.system)
     if any(result == (Fuses(), "blown") for entry in case.seen for result in entry.results):
         yield which_fuse(found.system)
     if "scan-tool" in case.tools:

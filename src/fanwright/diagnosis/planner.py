@@ -21,12 +21,11 @@ from fanwright.diagnosis.tables.circuit import CANNOT_BE_DONE
 from fanwright.diagnosis.view import View, forecast_of, view_of
 from fanwright.progress import Progress, unwatched
 
-OVERHEAD = 3.0  # minutes added to every step, so that many weak tests lose to one good one
+OVERHEAD = 4.0  # minutes added to every step, so that many weak tests lose to one good one
 _UNFANNED = 15.0  # minutes added to a warm-up, if the engine is sure to get no cooling
 _OBSTACLE = 60.0  # minutes added to a step that asks for what the person seems unable to do
-_EACH_ANSWER = 2.0  # and for each thing that it asks after the first
+_EACH_ANSWER = 3.0  # and for each thing that it asks after the first
 _ROUTINE = 1.3  # times its worth, for a test that the trade starts with
-_PATIENCE = 1.0
 _PAYS = 0.5
 _LEAST_LEFT = 0.1  # bits to learn
 _REPEAT_IS_WORTH = 0.25  # of the first look
@@ -143,7 +142,7 @@ class Planner:
         """To learn all that is left would save the cost of giving up."""
         return (
             self._endings.giving_up_usd
-            * _PATIENCE ** len(self.offers.done)
+           
             / max(float(entropy(self.view.shares)), _LEAST_LEFT)
         )
 

@@ -30,12 +30,14 @@ class Sights:
             yield Entry(Setup(), (Sight((sight,)),))
 
     def needed_for(self, step: Entry) -> Iterator[Entry]:
-        wired = [
-            *(end for ends in step.setup.jumper for end in ends),
-            *(p for each in step.observations for p in each.points),
-        ]
-        if "plug_wires" in self.in_doubt and not set(self._case.system.fans).isdisjoint(map(part_of, wired)):
+        """Power goes to a fan only once its plug has been seen, however sure the tests have made us."""
+        fans, jumpered = set(self._case.system.fans), (end for ends in step.setup.jumper for end in ends)
+        is_fed = not fans.isdisjoint(map(part_of, jumpered))
+        is_probed = any(part_of(point) in fans for each in step.observations for point in each.points)
+        if is_fed or (is_probed and "plug_wires" in self.in_doubt):
             yield from self.question("plug_wires")
+        if is_fed and self._case.car_as_seen.seen.get("plug_wires", 0) > 2:
+            yield from self.question("thin_wire")
         yield from self.needed_to_find(step.parts_named)
 
     def needed_to_find(self, parts: Collection[str]) -> Iterator[Entry]:

@@ -42,6 +42,10 @@ def _fuse_holders(system: System) -> list[Observation]:
     return [Plug((str(CauseKind.FUSE),))] if has_some else []
 
 
+def fan_plugs(system: System) -> Entry:
+    return Entry(OFF, tuple(Plug((fan,)) for fan in system.fans))
+
+
 def which_fuse(system: System) -> Entry:
     """For someone who has seen that one of several is blown, and has yet to say which."""
     looks = (BlownFuse(),) if system.family else tuple(Blown((fuse,)) for fuse in system.lasting_fuses)

@@ -11,7 +11,7 @@ from fanwright.case.entry import Entry
 from fanwright.case.file import THERMOMETERS, TOOLS, USUAL_TOOLS
 from fanwright.diagnosis.tables.circuit import circuits_of
 from fanwright.diagnosis.tables.costs import AT_REST
-from fanwright.diagnosis.tables.hand_tests import CODES, recollections, which_fuse
+from fanwright.diagnosis.tables.hand_tests import CODES, fan_plugs, recollections, which_fuse
 from fanwright.diagnosis.tables.menu import Menu, steps_for
 from fanwright.diagnosis.tables.repair_tests import repair_checks
 from fanwright.diagnosis.tables.table import table_of
@@ -44,7 +44,7 @@ def _steps_of_any_car() -> list[Entry]:
 
 def _steps_of(system: System) -> Iterator[Entry]:
     yield from (as_done_in(system, step) for step in recollections(system))
-    yield from (AT_REST, which_fuse(system), CODES)
+    yield from (AT_REST, which_fuse(system), fan_plugs(system), CODES)
     yield from (Entry(AT_REST.setup, (Blown((fuse,)),)) for fuse in system.lasting_fuses)
     for lacking in ((), ("scan-tool",), ("jumper",), ("jumper", "scan-tool")):
         yield from steps_for(system, frozenset(TOOLS).difference(lacking), system.stop_at)

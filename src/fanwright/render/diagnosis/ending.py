@@ -9,7 +9,7 @@ from fanwright.render.diagnosis.outcomes import percent
 from fanwright.render.diagnosis.repair_card import card_blocks, cards, price_words
 from fanwright.text import listed
 
-_COME_BACK = "If the trouble goes on or gets worse, or the needle rises above its usual place, go on with this case."
+_COME_BACK = "If the trouble goes on or gets worse, or the needle rises above its usual place, take the report to a workshop."
 
 
 def ending_blocks(diagnosis: Diagnosis) -> list[Block]:

@@ -46,8 +46,8 @@ def report_blocks(diagnosis: Diagnosis) -> list[Block]:
 def _asked_for(diagnosis: Diagnosis) -> Iterator[Block]:
     do, fix = diagnosis.action.do, diagnosis.action.fix
     if do is Do.NOTHING:
-        yield Paragraph("Nothing, unless the trouble goes on.")
-    elif fix:
+        yield Paragraph("Nothing, unless the trouble goes on. If it does:")
+    if fix:
         odds = "" if diagnosis.is_proven else f" This is not proven: its chance is {percent(min(fix.chance, 0.99))}."
         yield Paragraph(f"{job_title(diagnosis, fix)}.{odds} {figures(fix.job)}")
         yield from [Paragraph(f"At the parts counter: {fix.job.ask_for}.")] * bool(fix.job.ask_for)
