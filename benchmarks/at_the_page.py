@@ -16,9 +16,9 @@ from fanwright.system.outside_faults import outside_faults
 
 MOST_STEPS = 45
 TOOLS = ("Multimeter", "Test light", "Fused jumper wire")
-_CASE = "JSON.parse(localStorage['fanwright.case.' + new URLSearchParams(location.hash.split('?')[1]).get('id')])"
+CASE = "JSON.parse(localStorage['fanwright.case.' + new URLSearchParams(location.hash.split('?')[1]).get('id')])"
 _TEXT_SHOWN = "JSON.parse(JSON.parse(localStorage['fanwright.screen']).key).text"
-_TEXT_ASKED_ABOUT = f"(({{ text, turn }}) => turn?.isOpen ? turn.before : text)({_CASE})"
+_TEXT_ASKED_ABOUT = f"(({{ text, turn }}) => turn?.isOpen ? turn.before : text)({CASE})"
 _IS_IDLE = "document.querySelector('#standing') && !document.querySelector('[inert], .waiting')"
 _IS_SETTLED = f"{_IS_IDLE} && {_TEXT_SHOWN} === {_TEXT_ASKED_ABOUT}"
 
@@ -79,7 +79,7 @@ def begin(hands, car, complaint, fans=1, tools=TOOLS, at_each=lambda: None):
 
 
 def kept_case(hands):
-    return hands.value(_CASE)
+    return hands.value(CASE)
 
 
 def text_shown(hands):
@@ -140,5 +140,5 @@ def _give(hands, question, written):
 
 def _until_the_next_screen(hands, text_before):
     start = time.perf_counter()
-    hands.wait_until(f"{_IS_SETTLED} && {_CASE}.text !== {json.dumps(text_before)}")
+    hands.wait_until(f"{_IS_SETTLED} && {CASE}.text !== {json.dumps(text_before)}")
     return time.perf_counter() - start

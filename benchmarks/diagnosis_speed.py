@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from any_car import interview, started
+from any_car import Sights, interview, started
 from interviews import interview as described_interview
 from measuring import process_cost
 
@@ -41,7 +41,7 @@ def dialogue(name, way, seed, folder):
     if way == "described":
         described_interview(owner.car, Case(owner.system, case.tools, seen=owner.complaint), screen_of=timed)
     else:
-        interview(owner, case, knows=way == "any", screen_of=timed)
+        interview(owner, case, Sights(owner, knows=way == "any"), screen_of=timed)
     Path(folder, f"{name} {way}.json").write_text(json.dumps(texts))
     Path(folder, f"{name} {way}.toml").write_text(texts[-1], "utf-8")
     return seconds

@@ -8,6 +8,7 @@ import re
 from contextlib import contextmanager
 
 import pytest
+from at_the_page import Hands, read_on, screen
 from playwright.sync_api import expect
 from serving import StaticHost, build_app, chromium, served_app
 
@@ -83,6 +84,18 @@ def open_file(page, name, content, kind="text/plain"):
 
 def tap(page, words):
     page.get_by_role("button", name=re.compile(f"^{re.escape(words)}")).click()
+
+
+def read_and_tap(page, words):
+    """Go through a step's instructions, and give this answer."""
+    screen(Hands(page))
+    read_on(Hands(page))
+    tap(page, words)
+
+
+def option(page, words):
+    follow(page, "Options")
+    tap(page, words)
 
 
 def follow(page, words):

@@ -18,6 +18,7 @@ from fanwright.render.diagnosis.verdict import verdict_blocks
 ROOT = Path(__file__).parent.parent
 ONE_RELAY = ROOT / "examples" / "one-relay.toml"
 DEAD_FAN = 'system = "cherokee"\n[[seen]]\ncoolant = "hot"\nfans = { main_fan = "off" }\n'
+DEAD_FANS = 'system = "deville"\n[[seen]]\ncoolant = "hot"\nfans = "off"\n'  # whose two plugs are asked about in turn
 
 
 pytest_plugins = ["browsing"]

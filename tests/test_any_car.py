@@ -18,8 +18,8 @@ from fanwright.diagnosis.result import Diagnosis
 from fanwright.observations.instruments import Ohms
 from fanwright.observations.visible_parts import Sight
 from fanwright.render.diagnosis.report import diagnosis_blocks
-from fanwright.render.diagnosis.workshop_page import report_blocks
 from fanwright.render.diagnosis.step import instructions
+from fanwright.render.diagnosis.workshop_page import report_blocks
 from fanwright.system.faults import faults_named
 
 INTERNAL = re.compile(r"\w_\w|\b[a-z]+\.(\d|[+-]|[a-z]{2})|[a-z]:[a-z]|\[\[| = |`|\b(fan|relay)\d|generic-")

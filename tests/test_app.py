@@ -2,14 +2,15 @@
 
 import json
 import re
+import re
 import shutil
 import subprocess
 import sys
 
 import pytest
 from at_the_page import Hands, answer_until_the_end, begin, kept_case, owner_of, screen
-from browsing import follow, open_file, says, tap, visiting
-from conftest import DEAD_FAN, ROOT
+from browsing import follow, open_file, read_and_tap, says, tap, visiting
+from conftest import DEAD_FAN, DEAD_FANS, ROOT
 from playwright.sync_api import expect
 from serving import PHONE, StaticHost
 
@@ -40,6 +41,9 @@ def test_the_first_screens_need_no_python_and_a_broken_download_is_tried_again(b
     (copy / "python/libraries.tar.zst").rename(tmp_path / "held back")
     with StaticHost(copy) as host, visiting(browser, host.address) as visit:
         page = visit(may_lose_its_connection=True, **PHONE)
+        follow(page, "It is overheating now")
+        says(page, re.compile("switch the engine off.*heater.*Never open.*30 minutes.*towed"))
+        follow(page, "It is safe now")
         page.get_by_label("What is the car?").fill("2006 Mini Cooper")
         tap(page, "The fan never comes on")
         page.get_by_label("Multimeter").check()
@@ -49,6 +53,7 @@ def test_the_first_screens_need_no_python_and_a_broken_download_is_tried_again(b
         tap(page, "Try again")
         tap(page, "That is right")
         says(page, "2006 Mini Cooper")
+        tap(page, "Next")
         says(page, "How many electric fans")
 
 
@@ -70,9 +75,6 @@ def test_after_one_visit_it_does_a_whole_diagnosis_with_the_server_stopped(brows
         else:
             open_file(page, "case.toml", ONE_CIRCUIT)
         answer_until_the_end(hands, owner)
-        says(page, "Fault found, at least 99 % sure: the fan.")
-        repair(hands, owner)
-        answer_until_the_end(hands, owner)
         says(page, "Repair confirmed", "#standing")
         follow(page, "More")
         follow(page, "Simulate")
@@ -86,8 +88,8 @@ def test_an_update_waits_until_it_is_whole_and_wanted_and_keeps_the_cases(browse
     with StaticHost(copy) as host, visiting(browser, host.address) as visit:
         page = visit(may_lose_its_connection=True, **KEPT)
         says(page, "Ready to work with no signal")
-        open_file(page, "case.toml", DEAD_FAN)
-        tap(page, "Between its marks")
+        open_file(page, "case.toml", DEAD_FANS)
+        read_and_tap(page, "On, and clean")
         says(page, "2 of ")
         before = kept_case(Hands(page))
         more.write_text(newer, "utf-8")
@@ -110,7 +112,7 @@ def test_an_update_waits_until_it_is_whole_and_wanted_and_keeps_the_cases(browse
         page.go_back()
         says(page, "2 of ")
         assert kept_case(Hands(page)) == before
-        assert screen(Hands(page))["title"] == "1998 Jeep Cherokee"
+        assert screen(Hands(page))["title"] == fanwright.load("deville").name
 
 
 def test_its_verdicts_are_the_commands(browser, hosted, cli, write):
@@ -132,10 +134,10 @@ def hold_to_the_command(browser, hosted, cli, paths):
         for path in paths:
             text = path.read_text("utf-8")
             shown, printed = page.evaluate(ASK, ["screen", {"text": text}]), cli("diagnose", path, "--json").json
-            step = shown["test"] and shown["test"]["step"]
-            assert (shown["standing"]["kind"], step) == (printed["verdict"], printed["next"]), path.name
+            assert shown["standing"]["kind"] == printed["verdict"], path.name
+            assert printed["action"]["job"] or (shown["task"] or {}).get("step") == printed["next"], path.name
             native = json.loads(json.dumps(case.screen(Library([]), OfACase(text=text))))
-            for part in ("standing", "verdict", "suspects"):
+            for part in ("standing", "task", "ending", "why"):
                 assert shown[part] == native[part], path.name
 
 

@@ -12,8 +12,8 @@ from fanwright.diagnosis.result import Diagnosis
 from fanwright.errors import FanwrightError
 from fanwright.observations.instruments import Ohms
 from fanwright.render.diagnosis.report import diagnosis_blocks
-from fanwright.render.diagnosis.workshop_page import report_blocks
 from fanwright.render.diagnosis.step import instructions
+from fanwright.render.diagnosis.workshop_page import report_blocks
 
 CHEROKEE = fanwright.load("cherokee")
 

@@ -3,18 +3,21 @@
 import json
 import re
 import tomllib
+from datetime import date
 
 import pytest
-from at_the_page import Hands, answer_until_the_end, begin, kept_case, owner_of, screen
+from at_the_page import CASE, Hands, answer_until_the_end, begin, kept_case, owner_of, read_on, screen
 from axe_playwright_python.sync_playwright import Axe
-from browsing import OWN_WORDS, always_in_both, follow, open_file, says, tap
-from conftest import DEAD_FAN, ROOT, one_relay
+from browsing import OWN_WORDS, always_in_both, follow, open_file, option, read_and_tap, says, tap
+from conftest import DEAD_FAN, DEAD_FANS, ROOT, one_relay
 from playwright.sync_api import expect
 from serving import PHONE
 
 import fanwright
+from fanwright.diagnosis.safety.steps import Hazard
 from fanwright.observations import OBSERVATIONS
 
+SMALL_PHONE = PHONE | {"viewport": {"width": 390, "height": 664}}  # what a browser's own bars leave
 RELEASED = ROOT / "tests/released/format-1"
 NOT_FOR_OWNERS = r"(?<!\w)--[a-z]+|\b[a-z]+_[a-z\d_]+\b|\bfanwright [a-z]+|\b(?:undefined|null|NaN)\b"
 IS_A_TABLE_CUT = "[...document.querySelectorAll('.table')].some((table) => table.scrollWidth > table.clientWidth)"
@@ -34,30 +37,52 @@ CARS = [
 
 @pytest.mark.parametrize(("car", "circuit", "fault", "complaint", "part"), CARS)
 def test_from_a_complaint_to_a_confirmed_repair(visit, car, circuit, fault, complaint, part):
-    page, owner = visit(**PHONE), owner_of(circuit, fault)
+    page, owner, told = visit(**SMALL_PHONE), owner_of(circuit, fault), []
     hands = Hands(page)
 
-    def is_fit_for_a_phone():
-        expect(page.locator("#standing")).to_be_in_viewport()
-        assert page.locator(".guide p.warning").count() <= 1
-        assert min(each.bounding_box()["height"] for each in page.locator("#answer button").all()) >= 48
-        assert page.evaluate("document.documentElement.scrollWidth") == 390
+    def fits_without_scrolling():
+        assert page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == [390, 664]
+        assert min(each.bounding_box()["height"] for each in page.locator(".task .big").all()) >= 48
+        told.extend(page.locator(".instruction p").all_inner_texts())
 
-    begin(hands, car, complaint, fans=len(owner.system.fans))
-    answer_until_the_end(hands, owner, is_fit_for_a_phone)
-    page.reload()
-    expect(page.locator("#verdict .error")).to_be_in_viewport()
-    says(page, re.compile(f"Fault found, at least 99 % sure: (the \\w+)?{part}"), "#verdict")
-    with page.expect_download() as saved:
-        tap(page, "Save as a file")
-    assert fanwright.diagnose(saved.value.path()).verdict == "fault"
-    tap(page, "Show this to a mechanic")
-    says(page, "At the parts counter", "#report")
-    page.go_back()
-    repair(hands, owner)
-    answer_until_the_end(hands, owner)
+    begin(hands, car, complaint, fans=len(owner.system.fans), at_each=fits_without_scrolling)
+    answer_until_the_end(hands, owner, fits_without_scrolling)
     says(page, "Repair confirmed", "#standing")
     assert owner.car.faults == []
+    assert [line for line in told if re.match(f"(Replace|Fit) .*{part}", line)]
+    assert (told.count(Hazard.BLADES.value), max(told.count(each.value) for each in Hazard)) == (1, 1)
+    with page.expect_download() as saved:
+        option(page, "Save as a file")
+    assert fanwright.diagnose(saved.value.path()).to_json()["repair"]["status"] == "confirmed"
+
+
+def test_a_try_can_be_declined_and_a_tool_bought_at_the_end(visit):
+    page = visit(**PHONE)
+    open_file(page, "case.toml", 'system = "cherokee"\n[[seen]]\ncomplaint = "runs-key-off"\n[[seen]]\nkey = "off"\nfans = "fast"')
+    says(page, "This is a try, and not a proven fault")
+    tap(page, "I would rather test")
+    says(page, "Next test")
+    open_file(page, "case.toml", f"tools = []\n{DEAD_FAN}")
+    while not screen(Hands(page))["ending"]:
+        before = kept_case(Hands(page))["text"]
+        page.click(".skip")
+        Hands(page).wait_until(f"!document.querySelector('[inert]') && {CASE}.text !== {json.dumps(before)}")
+    says(page, "Get one cheap tool, or take it to a workshop", "#verdict")
+    tap(page, "I have a")
+    says(page, "Next test")
+
+
+def test_the_report_prints_on_one_page_however_long_the_case(visit):
+    page = visit()
+    probe = 'volts = { red = "fan_relay.30", black = "ground", reads = "12.5 V" }'
+    tests = f'[[seen]]\nkey = "on"\nremove = ["fan_relay", "coolant_sensor"]\n{probe}\n' * 60
+    skips = '[[skipped]]\nac = true\nremove = ["coolant_sensor"]\nfans = { main_fan = "?" }\n' * 30
+    open_file(page, "case.toml", f'said = "{"It gets hot. " * 1000}"\n{DEAD_FAN}{tests}{skips}')
+    follow(page, "Report")
+    for words in (str(date.today().year), "What is asked for", "It gets hot.", "What was tested", "What was skipped"):
+        says(page, words, "#report")
+    for paper in ("Letter", "A4"):
+        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
 
 
 def test_each_fact_can_be_kept_changed_struck_or_added_before_it_counts(visit):
@@ -93,25 +118,24 @@ def test_each_fact_can_be_kept_changed_struck_or_added_before_it_counts(visit):
 
 
 def test_undo_takes_back_whole_answers_and_never_half_of_the_complaint(visit):
-    page = visit("diagnose?system=cherokee", **PHONE)
+    page = visit("diagnose?system=deville", **PHONE)
     hands = Hands(page)
-    for words in ("The fan never comes", "Go on", "That is right", "Higher than usual"):
+    for words in ("The fan never comes", "Go on", "That is right", "Both", "Higher than usual"):
         tap(page, words)
-    count, opened = len(screen(hands)["test"]["questions"]), kept_case(hands)["text"]
-    tap(page, "Between its marks")
+    count, opened = len(screen(hands)["task"]["questions"]), kept_case(hands)["text"]
+    read_and_tap(page, "On, and clean")
     says(page, f"2 of {count}.")
-    assert tomllib.loads(kept_case(hands)["text"])["seen"][-1] == {"key": "off", "level": "full"}
+    assert tomllib.loads(kept_case(hands)["text"])["seen"][-1] == {"key": "off", "plug": {"left_fan": "sound"}}
     follow(page, "Report")
-    says(page, "the coolant's level: between its marks", "#report")
+    says(page, "plug of the left fan: on, and clean", "#report")
     page.go_back()
     page.reload()
-    for place in range(2, count + 1):
-        says(page, f"{place} of {count}.")
-        tap(page, "I can't do this one")
-    says(page, "Step 2")
+    read_and_tap(page, "I can't do this one")
+    hands.wait_until(f"!{CASE}.turn.isOpen")
     for place in range(count, 0, -1):
+        screen(hands)
         tap(page, "Undo")
-        says(page, f"{place} of {count}.")
+        hands.wait_until(f"({CASE}.turn?.answers.length ?? 0) === {place - 1}")
     assert kept_case(hands)["text"] == opened
     expect(page.get_by_role("button", name="Undo")).to_be_disabled()
     page.go_back()
@@ -123,14 +147,15 @@ def test_undo_takes_back_whole_answers_and_never_half_of_the_complaint(visit):
 
 def test_a_grave_answer_counts_at_once_and_another_tab_never_overwrites_it(visit):
     page = visit(**PHONE)
-    open_file(page, "case.toml", 'system = "cherokee"\n[[seen]]\nrecalled = true\ncomplaint = "noisy"')
+    open_file(page, "case.toml", DEAD_FANS)
     screen(Hands(page))
+    read_on(Hands(page))
     other = page.context.new_page()
     other.goto(page.url)
-    tap(other, "Low")
-    says(other, "The coolant is low. Fill it")
-    tap(page, "Between its marks")
-    says(page, "The coolant is low. Fill it")
+    read_and_tap(other, "Melted")
+    says(other, "Renew the plug of the left fan")
+    tap(page, "On, and clean")
+    says(page, "Renew the plug of the left fan")
     says(page, "Do not drive", "#standing")
 
 
@@ -144,11 +169,10 @@ def test_cases_are_kept_side_by_side_with_those_of_the_released_page(visit):
     stored = json.dumps({key: json.dumps(value) for key, value in released.items()})
     page = visit("cases", f"Object.assign(localStorage, {stored})", **PHONE)
     follow(page, "one-fan.toml")
-    follow(page, "Suspects")
+    follow(page, "Why")
     says(page, "coolant 225 °F")
     assert kept_case(Hands(page))["text"] == released["case one-fan.toml"]
-    follow(page, "Next step")
-    tap(page, "New case")
+    option(page, "New case")
     begin(Hands(page), "2007 chevy hhr", "The fan is noisy")
     follow(page, "Cases")
     expect(page.locator(".cases li")).to_have_count(3)
@@ -165,7 +189,7 @@ def test_a_case_that_a_released_page_kept_in_mid_dialogue_goes_on(visit):
     (kept,) = (json.loads(value) for key, value in json.loads(stored).items() if ".case." in key)
     page = visit("cases", f"Object.assign(localStorage, {stored})", **PHONE)
     follow(page, "1999 Daewoo Lanos")
-    expect(page.locator("#answer")).to_be_visible()
+    expect(page.locator(".task")).to_be_visible()
     assert kept_case(Hands(page))["text"] == kept["text"]
 
 
@@ -200,19 +224,21 @@ def test_one_open_takes_each_kind_of_file_to_its_page_or_says_why_not(visit):
 def test_a_tool_that_is_bought_later_is_added_to_the_case(visit):
     page = visit(**PHONE)
     open_file(page, "case.toml", f"tools = [\n]  # none yet\n{DEAD_FAN}")
-    tap(page, "My tools")
+    option(page, "My tools")
     page.get_by_label("Scan tool").check()
     tap(page, "Go on")
-    page.wait_for_selector("#answer")
+    page.wait_for_selector(".task")
     assert kept_case(Hands(page))["text"] == f'tools = ["scan-tool"]  # none yet\n{DEAD_FAN}'
 
 
 def test_a_full_browser_is_told_of_and_the_case_goes_on(visit):
     full = "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError'); }"
     page = visit("", full, **PHONE)
-    open_file(page, "case.toml", DEAD_FAN)
+    open_file(page, "case.toml", DEAD_FANS)
     says(page, "This browser is full", "#unsaved")
-    tap(page, "Between its marks")
+    page.wait_for_selector(".task")
+    read_on(Hands(page))
+    tap(page, "On, and clean")
     says(page, "2 of ")
 
 
@@ -221,10 +247,10 @@ def test_every_kind_of_observation_can_be_added_as_a_reading_of_ones_own(visit):
     page = visit()
     open_file(page, "case.toml", 'system = "cherokee"')
     answers = {"codes": "none", "scan_coolant": "20", "switches": "103 C", "scan_pressure": "600", "peak": "usual"}
-    kinds = [kind for kind in OBSERVATIONS.values() if kind.key != "signal"]  # this car has no command wire
+    kinds = [kind for kind in OBSERVATIONS.values() if kind.key not in ("signal", "tried")]  # which it cannot have
     for number, kind in enumerate(kinds, 1):
         screen(Hands(page))
-        tap(page, "Add a reading")
+        option(page, "Add a reading")
         page.get_by_label("Test", exact=True).select_option(label=kind.title)
         result, said = page.get_by_label("Result"), answers.get(kind.key) or next(iter(kind.scale.choices), "12")
         result.fill(said) if kind.scale.hint else result.select_option(said)
@@ -277,10 +303,12 @@ def test_every_screen_fits_a_phone_passes_axe_and_speaks_for_itself(visit, schem
     tap(page, "Go on")
     inspect("understood", ".review")
     tap(page, "That is right")
+    inspect("warnings", ".next")
+    tap(page, "Next")
     inspect("question", ".picture")
     open_file(page, "case.toml", (ROOT / "examples/dead-fan.toml").read_bytes())
     inspect("test", "#standing")
-    for view, selector in {"Suspects": "table", "Schematic": "svg.schematic", "Report": "#report table"}.items():
+    for view, selector in {"Why": "table", "Schematic": "svg.schematic", "Report": "#report li", "Options": ".big"}.items():
         follow(page, view)
         inspect(view, selector)
     open_file(page, "unread.csv", "Time,ECT,RPM,Fan\n0,90,800,0\n5,91,800,0\n")
@@ -291,6 +319,7 @@ def test_every_screen_fits_a_phone_passes_axe_and_speaks_for_itself(visit, schem
         "design": "#prompt",
         "sheet": ".harness svg",
         "cases": ".cases",
+        "overheating": "ol",
         "more": ".card",
         "explore": "svg.schematic",
         "simulate": ".page-simulate .main-svg",

@@ -2,8 +2,8 @@
 
 import tomllib
 
-from at_the_page import Hands, kept_case, screen
-from browsing import OWN_WORDS, follow, open_file, says, tap
+from at_the_page import CASE, Hands, kept_case, screen
+from browsing import OWN_WORDS, follow, open_file, option, read_and_tap, says, tap
 from conftest import DEAD_FAN
 from playwright.sync_api import expect
 from test_page_garage import answer, saved
@@ -29,6 +29,7 @@ def open_in_own_words(page):
 def test_the_owners_sentence_is_in_the_report_and_outlasts_reopening(visit):
     page = visit("diagnose?system=cherokee")
     open_in_own_words(page)
+    follow(page, "Options")
     text = saved(page, "Save as a file").read_text("utf-8")
     page.evaluate("location.hash = '#cases'")  # or the link may be followed before the file has opened
     open_file(page, "mine.toml", text)
@@ -47,23 +48,24 @@ def test_the_owners_sentence_is_in_the_report_and_outlasts_reopening(visit):
 def test_back_does_not_fork_a_case_that_is_begun(visit):
     page = visit("diagnose?system=cherokee")
     open_in_own_words(page)
-    tap(page, "Between its marks")
-    says(page, "2 of")
+    read_and_tap(page, "On, and clean")
+    Hands(page).wait_until(f"{CASE}.turn")
     page.go_back()
     says(page, "You have begun this case")
     follow(page, "Go on with")
-    says(page, "2 of")
+    assert 'plug = { main_fan = "sound" }' in kept_case(Hands(page))["text"]
     assert page.evaluate(CASES) == 1
 
 
 def test_the_reminder_to_put_things_back_outlasts_a_reading(visit):
     page = visit()
     open_file(page, "mine.toml", f'tools = []\n{DEAD_FAN}[[seen]]\nremove = ["coolant_sensor"]\nfans = "off"\n')
-    tap(page, "Add a reading")
+    option(page, "Add a reading")
     page.get_by_label("Test", exact=True).select_option("fans")
     page.get_by_label("Result").select_option("off")
     page.get_by_role("button", name="Add", exact=True).click()
-    says(page, "Step 4")
+    Hands(page).wait_until(f"{CASE}.turn")
+    follow(page, "Why")
     says(page, "put back what the last test moved")
 
 

@@ -177,7 +177,8 @@ def test_an_opened_design_says_that_it_is_a_copy_and_labels_stay_text(visit):
         says(page, "<img src=x onerror=alert(1)>", f".page-{name}")
         assert page.locator("main img, main script").count() == 0
     open_file(page, "case.toml", 'system = "mine.toml"\n[[seen]]\nlevel = "full"\nfuses = "sound"\nplug.fuse = "sound"')
-    says(page, "<img src=x onerror=alert(1)>", ".guide")
+    follow(page, "Why")
+    says(page, "<img src=x onerror=alert(1)>", ".page-case")
     assert page.locator("main img, main script").count() == 0
 
 

@@ -8,17 +8,23 @@ from conftest import sampled
 
 import fanwright
 from fanwright.case.entry import read_entry
-from fanwright.case.file import TOOLS
+from fanwright.case.file import TOOLS, Case
 from fanwright.diagnosis.safety.steps import Hazard, gravest_first
 from fanwright.diagnosis.tables.menu import steps_for
 from fanwright.loading.loader import generic
-from fanwright.render.pictures.of_a_step import pictures
+from fanwright.render.diagnosis.step import illustrated
+from fanwright.render.pictures.of_a_step import picture_for
 
 CHEROKEE = fanwright.load("cherokee")
 
 
 def step(**words):
     return read_entry(CHEROKEE, words, answered=False)
+
+
+def pictures(system, step):
+    drawn = (picture_for(system, step, each.about) for each in illustrated(Case(system), step))
+    return list(filter(None, drawn))
 
 
 @pytest.mark.parametrize("name", sampled([*fanwright.catalog(), *generic()], 4))
@@ -46,7 +52,7 @@ def where_things_are(browser, picture):
 @pytest.mark.parametrize("where", ["", "bench:"])
 def test_each_probe_is_at_the_terminal_that_the_step_names(browser, where, red, black):
     leads = {"red": f"{where}fan_relay.{red}", "black": f"{where}fan_relay.{black}", "reads": None}
-    (picture,) = pictures(CHEROKEE, step(key="off", remove=["fan_relay"], ohms=leads))
+    *_, picture = pictures(CHEROKEE, step(key="off", remove=["fan_relay"], ohms=leads))
     at = where_things_are(browser, picture)
     nearest = [min(("30", "85", "86", "87"), key=lambda pin: abs(at[pin] - at[probe])) for probe in ("red", "black")]
     assert nearest == [red, black]
@@ -55,7 +61,7 @@ def test_each_probe_is_at_the_terminal_that_the_step_names(browser, where, red, 
     assert "may lie in another order" in picture.caption
 
 
-def test_the_one_warning_is_of_the_gravest_danger_in_that_step():
+def test_the_first_warning_is_of_the_gravest_danger_in_that_step():
     fed = step(remove=["main_fan"], jumper=[["battery.+", "bench:main_fan.+"]], fans={"main_fan": None})
     behind = {"black": "ground", "reads": None}
     steps = {

@@ -83,15 +83,21 @@ class Endings:
         return float(now - sum(after))
 
     def _by_count_of_tries(self, fixes: list[Fix], chances: Floats, totals: Floats, faulty: Floats) -> Floats:
-        """Return the cost of giving up after no try, after one, and so on, for each row of chances."""
         waste = np.array(list(map(self._fixes.waste_usd, fixes)))
-        order = np.argsort(-chances / waste, kind="stable")
-        mended = np.pad(np.take_along_axis(chances, order, axis=1).cumsum(axis=1), ((0, 0), (1, 0)))
-        left = np.maximum(totals[:, None] - mended, 0)
-        wasted = np.pad((left[:, 1:] * waste[order]).cumsum(axis=1), ((0, 0), (1, 0)))
-        neglect = np.maximum(faulty[:, None] - mended, 0) * self._neglect_usd if self._may_be_left else inf
-        costs: Floats = wasted + np.minimum(left * WORKSHOP_USD, neglect)
-        return costs
+        return cost_by_count_of_tries(chances, waste, totals, faulty, self._neglect_usd if self._may_be_left else inf)
+
+
+def cost_by_count_of_tries(chances: Floats, waste: Floats, totals: Floats, faulty: Floats, neglect: float) -> Floats:
+    """Return the cost of giving up after no try, after the best one, and so on.
+
+    Each row of `chances` is for one outcome, whose own chance is in `totals`, and with a fault in `faulty`.
+    """
+    order = np.argsort(-chances / waste, kind="stable")
+    mended = np.pad(np.take_along_axis(chances, order, axis=1).cumsum(axis=1), ((0, 0), (1, 0)))
+    left = np.maximum(totals[:, None] - mended, 0)
+    wasted = np.pad((left[:, 1:] * waste[order]).cumsum(axis=1), ((0, 0), (1, 0)))
+    costs: Floats = wasted + np.minimum(left * WORKSHOP_USD, np.maximum(faulty[:, None] - mended, 1e-9) * neglect)
+    return costs
 
 
 def _least_chance(fix: Fix) -> float:

@@ -96,7 +96,7 @@ def _is_worth_asking_first(found: Findings, test: Entry | None) -> bool:
     sight, bits = found.sights.most_telling
     if not test:
         return bool(sight) and found.belief.chance_of(lambda fault: fault.is_in_the_circuit) >= _WORTH_A_LOOK
-    return bits / (OVERHEAD + Sight.minutes) > found.planner.rate(test)
+    return bool(sight) and bits / (OVERHEAD + Sight.minutes) > found.planner.rate(test)
 
 
 def _first_looks(found: Findings) -> Iterator[Entry]:

@@ -67,14 +67,14 @@ class Planner:
         fresh = (step for step in ranked if self.why_again(step) is not Again.LAST)
         possible = filter(self._may_be_possible, chain(fresh, ranked, self._unblocking(ranked)))
         return next(
-            (step for step in possible if step.setup.coolant == "cold" or self._may_change_the_action(step)), None
+            (step for step in possible if step.setup.coolant == "cold" or self.may_change_the_action(step)), None
         )
 
     def _may_be_possible(self, step: Entry) -> bool:
         """Whether it is safe is judged once the owner has had the look at the car which it needs."""
         return self.offers.includes(step) and (any(self._sights.needed_for(step)) or self.offers.safety.allows(step))
 
-    def _may_change_the_action(self, step: Entry) -> bool:
+    def may_change_the_action(self, step: Entry) -> bool:
         """A warm-up is slow, and not without risk, so it must pay for itself at once."""
         place = self.menu.place[step]
         saving = self._endings.saving(self.view, self.view.joint(self.menu, place))

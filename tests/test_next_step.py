@@ -8,8 +8,8 @@ import pytest
 from conftest import any_car, case_of
 
 from fanwright.case.file import entry_in
-from fanwright.diagnosis.decision import Reason, decide
 from fanwright.diagnosis.findings import Findings
+from fanwright.diagnosis.next_step import Reason, step_due
 
 STILL = {"coolant": "hot", "fans": "off"}
 FAIL_SAFE = {"remove": ["coolant_sensor"]}
@@ -28,7 +28,7 @@ IMPOSSIBLE = {"key": "off", "volts": {"red": "fan_fuse.1", "black": "ground", "r
 
 
 def due(case):
-    action = decide(Findings(case))
+    action = step_due(Findings(case))
     return action and (action.reason, action.step.words())
 
 
@@ -77,7 +77,7 @@ def test_the_walk_round_takes_in_only_what_the_car_is_likely_to_have():
 
 def test_a_repair_is_checked_in_place_of_a_walk_round_until_it_is_confirmed():
     case = case_of("cherokee", STILL, HAS_AC, {"repaired": "fan_relay"}, tools=frozenset())
-    while action := decide(Findings(case)):
+    while action := step_due(Findings(case)):
         assert action.reason is Reason.REPAIR_CHECK
         is_called = action.step.setup.coolant != "cold" or action.step.setup.remove or action.step.setup.ac
         case = case.with_entry(action.step.answered("fast" if is_called else "off"))
@@ -94,9 +94,9 @@ def test_a_check_that_would_power_damage_is_left_out():
 
 def test_a_check_that_was_partly_answered_is_not_asked_again():
     case = case_of("caravan", STILL, {"repaired": "fan_relay"})
-    check = decide(Findings(case)).step
+    check = step_due(Findings(case)).step
     found = Findings(case.with_entries(check.partly_answered({check.observations[0]: "off"})))
-    assert (check in found.repair_check.left_out, decide(found).step != check) == (True, True)
+    assert (check in found.repair_check.left_out, step_due(found).step != check) == (True, True)
 
 
 def test_a_car_that_is_surely_healthy_is_left_alone():
@@ -111,7 +111,7 @@ def test_a_car_that_is_surely_healthy_is_left_alone():
     case = case_of("cherokee", {"repaired": "fan_relay"}, *runs, *cools, MEASURED)
     checks = Findings(case).repair_check.due
     found = Findings(replace(case, skipped=tuple(checks)))
-    assert (found.belief.healthy > 0.97, found.is_repaired, decide(found)) == (True, False, None)
+    assert (found.belief.healthy > 0.97, found.is_repaired, step_due(found)) == (True, False, None)
 
 
 def test_the_circuit_is_asked_about_only_while_the_fault_is_likely_to_be_in_it():
@@ -151,7 +151,7 @@ def test_which_side_a_module_switches_is_tested_before_a_ground_wire_is_blamed()
     reason, words = due(case)
     assert (reason, words["ohms"]) == (Reason.WIRING, {"red": "fan1.-", "black": "module.output", "reads": None})
     apart, joined = (
-        Findings(case.with_entry(decide(Findings(case)).step.answered(ohms))) for ohms in (float("inf"), 0.1)
+        Findings(case.with_entry(step_due(Findings(case)).step.answered(ohms))) for ohms in (float("inf"), 0.1)
     )
     assert (apart.named, joined.named) == (("wire:fan1_ground",), ())
     assert due(case_of("generic-solid-state", STILL, MEASURED))[0] is Reason.INFORMATION
@@ -168,7 +168,7 @@ LOST = [
 
 def test_where_no_circuit_fits_each_part_gets_its_fullest_test_by_itself_and_once():
     case, asked = any_car(ONE_RELAY, *LOST), []
-    while action := decide(Findings(case)):
+    while action := step_due(Findings(case)):
         assert action.reason is Reason.PART_ALONE
         assert all(each.stands_alone(action.step.setup) for each in action.step.observations)
         asked.append(action.step.words())
@@ -183,7 +183,7 @@ def test_where_no_circuit_fits_each_part_gets_its_fullest_test_by_itself_and_onc
 def test_each_part_is_tested_by_itself_in_the_order_of_its_chance_and_never_by_a_look_alone():
     found = Findings(any_car(ONE_RELAY, *LOST))
     likeliest = next(group for group in found.belief.presence if group in ("fan1", "relay1", "coolant_sensor"))
-    assert decide(found).step.setup.remove == (likeliest,)
+    assert step_due(found).step.setup.remove == (likeliest,)
 
 
 @pytest.mark.parametrize(("turns", "reason"), [(True, Reason.PART_ALONE), (False, Reason.INFORMATION)])
@@ -196,7 +196,7 @@ def test_a_diagnosis_is_freed_as_soon_as_it_is_dropped():
     gc.disable()
     try:
         found = Findings(case_of("cherokee", STILL, MEASURED))
-        assert decide(found)
+        assert step_due(found)
         belief = weakref.ref(found.belief)
         del found
         assert belief() is None
