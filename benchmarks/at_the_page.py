@@ -75,7 +75,9 @@ def begin(hands, car, complaint, fans=1, tools=TOOLS, at_each=lambda: None):
             continue
         read_on(hands, at_each)
         counts_fans = "How many" in hands.value("document.querySelector('#prompt').textContent")
-        hands.tap(f'//button[@value="{fans}"]' if counts_fans else '(//*[@id="answer"]//button[@type="button"])[last()]')
+        hands.tap(
+            f'//button[@value="{fans}"]' if counts_fans else '(//*[@id="answer"]//button[@type="button"])[last()]'
+        )
 
 
 def kept_case(hands):

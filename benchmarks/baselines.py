@@ -109,7 +109,9 @@ class Routine:
         for name in parts_for(self.system, "resistor") if self.complaint in ("no-low-speed", "not-with-ac") else ():
             ohms = Ohms(tuple(BENCH + point for point in self.system.parts[name].points))
             unplugged = without(OFF, self.system.parts[name].unit)
-            if ("meter" not in self.tools or self.see(unplugged, ohms)[0] > MOST_OHMS) and self.replace("resistor", name):
+            if ("meter" not in self.tools or self.see(unplugged, ohms)[0] > MOST_OHMS) and self.replace(
+                "resistor", name
+            ):
                 return True
         return False
 

@@ -66,11 +66,11 @@ def wrong(entry, random):
 
 
 def interview(car, case, lie_at=None, repairs=0, sealed=(), screen_of=Screen):
-    """The owner skips any step that would take out a `sealed` part."""
+    """The owner tests until a fault is proven, and tries nothing. They skip any step that takes out a `sealed` part."""
     run, last = Run({fault.group for fault in car.faults}), None
     while True:
         screen = screen_of(case)
-        step, diagnosis, belief = screen.step, screen.diagnosis, screen.diagnosis.belief
+        step, diagnosis, belief = screen.diagnosis.next, screen.diagnosis, screen.diagnosis.belief
         run.verdict, run.case, run.first = diagnosis.verdict, case, next(iter(belief.ranking))
         run.repair = str(diagnosis.repair_check.status) if diagnosis.repair_check else ""
         run.calls.append((belief.presence[belief.leader], belief.leader in run.truth))
@@ -84,11 +84,11 @@ def interview(car, case, lie_at=None, repairs=0, sealed=(), screen_of=Screen):
         if step is None or run.screens == MOST_SCREENS * (1 + repairs):
             return run
         if set(sealed) & set(costs.units_handled(case.system, step)):
-            case = screen.answered({})
+            case = case.with_entries([step])
         else:
             entry = car.answer(step)
-            case = screen.answered(dict((wrong(entry, car.random) if run.screens == lie_at else entry).results))
-            run.minutes += costs.minutes(case.system, step, last)
+            case = case.with_entry(wrong(entry, car.random) if run.screens == lie_at else entry)
+            run.minutes += costs.minutes(case.system, step, last, diagnosis.offers.practised)
             last = step
         run.screens += 1
 

@@ -107,7 +107,9 @@ class Mending:
     def _differs_from(self, before):
         """A second fault in the circuit may leave the trouble just as it was."""
         car = self.owner.car
-        return not any(fault.is_in_the_circuit for fault in car.faults) or changes_a_speed(before, car, PLAIN_SETUPS, 0.1)
+        return not any(fault.is_in_the_circuit for fault in car.faults) or changes_a_speed(
+            before, car, PLAIN_SETUPS, 0.1
+        )
 
     def _seems_cured(self, diagnosis, has_helped):
         """By the look that the card asks for, which may mislead. With none, by the trouble itself."""

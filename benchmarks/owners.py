@@ -179,3 +179,16 @@ class Owner:
         parts = (self.system.part_at.get(point) for wire in wires for point in wire.points)
         fuses = [part for part in parts if part and part.name in self.system.fuses]
         return [self.system.wire_at[point] for fuse in fuses for point in fuse.points]
+
+
+class KnowingOwner(Owner):
+    """Of a car that has its description, so that each step names its parts as they are."""
+
+    def as_they_do_it(self, step, generic):
+        return step
+
+    def would_repair(self, group, generic):
+        return {group}
+
+    def _is_a_wrong_guess(self, step):
+        return False

@@ -49,7 +49,9 @@ def played(report, seed):
     else:
         suspected = {fix.job.cause for fix in leading_suspects(last)} if last.action.do is Do.WORKSHOP else set()
         outcome = "referred" if suspected & {fault.cause for fault in owner.car.faults} else "missed"
-    answers = sum(len(entry.observations) or 1 for entry in (*mending.case.seen[len(case.seen) :], *mending.case.skipped))
+    answers = sum(
+        len(entry.observations) or 1 for entry in (*mending.case.seen[len(case.seen) :], *mending.case.skipped)
+    )
     tried = [each.action.fix.job.name for each in mending.story if each.action.fix and not each.tool]
     return Played(outcome, tried, answers, mending.bill.usd())
 

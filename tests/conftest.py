@@ -13,6 +13,7 @@ from fanwright.case.file import Case, case_about, entry_in
 from fanwright.cli import main
 from fanwright.diagnosis.result import Diagnosis
 from fanwright.generic.car import Car
+from fanwright.render.diagnosis.ending import ending_blocks
 from fanwright.render.diagnosis.verdict import verdict_blocks
 
 ROOT = Path(__file__).parent.parent
@@ -146,5 +147,6 @@ def words_in(blocks):
 
 
 def told(case):
-    """Its verdict, in words."""
-    return words_in(verdict_blocks(Diagnosis(case)))
+    """Its verdict and what to do, in words."""
+    diagnosis = Diagnosis(case)
+    return words_in(verdict_blocks(diagnosis, ending_blocks(diagnosis)))

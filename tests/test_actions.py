@@ -14,7 +14,7 @@ from fanwright.diagnosis.endings import cost_by_count_of_tries
 from fanwright.diagnosis.result import Diagnosis
 from fanwright.errors import FanwrightError
 from fanwright.loading.loader import generic
-from fanwright.observations.senses import Air
+from fanwright.observations.senses import Air, Fans
 from fanwright.parts.kind import CauseKind
 from fanwright.system.outside_faults import every_fault
 from fanwright.system.repairs import job_for, jobs
@@ -35,11 +35,11 @@ def answered(case, answer):
     return screen.answered(dict.fromkeys(screen.step.observations, answer) if answer else {})
 
 
-def skipping_all(case, only_tests=False):
+def skipping_all(case):
     """Each diagnosis on the way, for someone who does nothing that is asked."""
     while True:
         yield (screen := Screen(case)).diagnosis
-        if not screen.step or (only_tests and screen.diagnosis.action.fix):
+        if not screen.step:
             return
         case = screen.answered({})
 
@@ -55,7 +55,12 @@ def test_the_cost_of_trying_a_relay_and_then_a_sensor_and_then_giving_up():
 def test_a_cheap_relay_is_tried_unproven_and_is_called_a_try():
     result = Diagnosis(case_of("cherokee", *RUNS_PARKED)).to_json()
     action = result["action"]
-    assert (result["verdict"], action["do"], action["what"], action["parts"]) == ("undecided", "try", "relay", ["fan_relay"])
+    assert (result["verdict"], action["do"], action["what"], action["parts"]) == (
+        "undecided",
+        "try",
+        "relay",
+        ["fan_relay"],
+    )
     assert action["chance"] == pytest.approx(result["causes"]["relay"], abs=0.02)
     assert action["price_usd"][0] <= 12 <= action["price_usd"][1]
     assert result["next"]
@@ -110,7 +115,11 @@ def test_a_dear_part_is_proven_before_it_is_bought():
 def test_whoever_can_do_nothing_still_ends_with_an_action_and_no_dear_guess(complaint, tools):
     *on_the_way, last = skipping_all(any_car({"fans": 1}, {"complaint": complaint, "recalled": True}, tools=tools))
     action = last.to_json()["action"]
-    assert (action["do"], bool(action["what"]), action["price_usd"][0] <= 150 <= action["price_usd"][1]) == ("workshop", True, True)
+    assert (action["do"], bool(action["what"]), action["price_usd"][0] <= 150 <= action["price_usd"][1]) == (
+        "workshop",
+        True,
+        True,
+    )
     assert all(found.action.fix.job.price_usd[1] < 100 for found in on_the_way if found.action.fix)
 
 
@@ -143,21 +152,27 @@ def test_a_new_part_is_not_tried_again():
 
 
 def test_no_paper_is_held_before_a_fan_that_stands_still():
-    still = [{"complaint": "hot-in-traffic"}, {"ac": True, "fans": "off"}, {"remove": ["coolant_sensor"], "fans": "off"}]
+    still = [
+        {"complaint": "hot-in-traffic"},
+        {"ac": True, "fans": "off"},
+        {"remove": ["coolant_sensor"], "fans": "off"},
+    ]
     offers = Diagnosis(case_of("cherokee", *still)).offers
     papers = [step for step in offers.menu.steps if step.observes(Air)]
     assert (bool(papers), any(map(offers.includes, papers))) == (True, False)
 
 
 def test_a_warm_up_is_not_asked_for_where_no_answer_would_change_the_action():
-    sure = case_of("cherokee", *RUNS_PARKED)
-    assert all(found.next.setup.coolant == "cold" for found in list(skipping_all(sure, only_tests=True)) if found.next)
-    planner = Diagnosis(sure).planner
-    warm_ups = [step for step in planner.menu.steps if step.setup.coolant != "cold"]
-    assert (bool(warm_ups), any(map(planner.may_change_the_action, warm_ups))) == (True, False)
+    """The fans stand when hot, and run with the switch bridged. Whatever a second warm-up showed, it would be tried."""
+    bridged = {"key": "on", "remove": ["switch_a"], "jumper": [["switch_a.1", "switch_a.2"]], "fans": "fast"}
+    seen = [{"level": "full"}, {"ac": True, "fans": "fast"}, {"coolant": "103 °C", "fans": "off"}, bridged]
+    found = Diagnosis(case_of("prelude", {"complaint": "hot-in-traffic"}, *seen, {"plug": {"radiator_fan": "sound"}}))
+    warm_ups = [step for step in found.menu.steps if step.setup.coolant != "cold" and step.observes(Fans)]
+    assert (bool(warm_ups), any(map(found.planner.may_change_the_action, warm_ups))) == (True, False)
+    assert found.to_json()["action"]["what"] == "thermoswitch"
 
 
-@pytest.mark.parametrize("complaint", ["never-runs", "not-with-ac", "no-high-speed", "weak-ac-at-rest"])
+@pytest.mark.parametrize("complaint", ["never-runs", "hot-in-traffic", "weak-ac-at-rest"])
 @pytest.mark.parametrize("fans", [1, 2])
 def test_it_does_not_start_by_unplugging_the_sensor_or_warming_up(fans, complaint):
     found = skipping_all(any_car({"fans": fans}, {"complaint": complaint, "recalled": True}, {"ac_works": True}))

@@ -282,8 +282,7 @@ def test_a_repair_is_checked_in_the_circuit_that_the_tests_showed():
 def test_a_dead_motor_is_found_and_its_repair_confirmed():
     owner = owner_of("tracer", "main_fan:open")
     found = interview(owner, any_car({"fans": 1}, {"complaint": "never-runs"}, year=1995))
-    assert found.right
-    owner.car.repair(found.truth)
+    assert (found.right, found.verdict) == (True, "fault")
     checked = interview(owner, found.case.with_entry(Diagnosis(found.case).repair))
     assert Diagnosis(checked.case).to_json()["repair"]["status"] == "confirmed"
 
@@ -296,9 +295,9 @@ class Watcher:
         diagnosis = (screen := Screen(case)).diagnosis
         if self.asked and case.seen[-1].step == self.asked[0]:
             self.step_did_no_harm(self.owner.as_they_do_it(*self.asked))
-        text = re.sub(r"https?://\S+", "", words_in(report_blocks(diagnosis)))
+        text = re.sub(r"https?://\S+", "", words_in([*diagnosis_blocks(diagnosis), *report_blocks(diagnosis)]))
         assert not INTERNAL.search(text), INTERNAL.search(text)
-        self.asked = diagnosis.next, diagnosis.system
+        self.asked = screen.step, diagnosis.system
         return screen
 
     def step_did_no_harm(self, step):
@@ -313,16 +312,16 @@ class Watcher:
 def test_whole_dialogues_with_the_make_withheld_are_safe_and_in_an_owners_words(name):
     owner, case = started(fanwright.load(name), "common", (7, fanwright.catalog().index(name)))
     run = interview(owner, case, screen_of=Watcher(owner))
-    assert run.screens > 2
+    assert run.about["ending"] != "test"
     assert not run.about["unsafe"]
     assert not run.condemned
 
 
-def test_a_dead_main_relay_comes_first_though_no_step_can_send_the_owner_to_it():
+def test_a_dead_main_relay_is_mended_though_no_step_can_send_the_owner_to_it():
     """It feeds both fans' fuses, and the lid does not list it."""
     owner = owner_of("prizm", "main_relay:coil-open")
     run = interview(owner, any_car({"fans": 2}, {"complaint": "never-runs"}, year=1999))
-    assert (run.first, run.condemned) == ("main_relay", False)
+    assert (run.is_mended, run.condemned) == (True, False)
     assert not any("main_relay" in step.parts_named for step in Diagnosis(run.case).menu.steps)
     assert "main relay, or its own wiring" in told(Diagnosis(run.case))
 

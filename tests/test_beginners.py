@@ -42,7 +42,7 @@ def test_a_figure_that_may_be_in_the_other_unit_or_may_mean_no_connection_is_que
 def test_pins_go_in_before_the_engine_is_started():
     step = read_entry(CHEROKEE, {"volts": {"red": "main_fan.+", "black": "ground", "reads": None}}, answered=False)
     steps = " ".join(instructions(case_of(CHEROKEE), step))
-    assert steps.index("While the key is off, fit each pin") < steps.index("Start the engine")
+    assert steps.index("slide a pin in") < steps.index("Start the engine")
 
 
 def test_a_verdict_says_to_refit_what_was_moved_and_its_report_what_to_buy():
@@ -53,7 +53,7 @@ def test_a_verdict_says_to_refit_what_was_moved_and_its_report_what_to_buy():
     found = Diagnosis(case_of(CHEROKEE, {"coolant": "hot", "fans": "off"}, loose, silent))
     assert found.named == ("fan_relay",)
     assert "put back what the last test moved" in words_in(diagnosis_blocks(found))
-    assert "At the parts counter Fan relay: a cooling fan relay with the same pins" in words_in(report_blocks(found))
+    assert "At the parts counter: a cooling fan relay with the same pins" in words_in(report_blocks(found))
     assert "parts counter" not in words_in(report_blocks(Diagnosis(case_of(CHEROKEE, {"complaint": "never-runs"}))))
 
 

@@ -57,8 +57,7 @@ def test_any_name_of_a_system_survives_being_written():
 
 def test_ctrl_c_in_the_dialogue_loses_no_answer_and_it_resumes(cli, typing, tmp_path):
     complaint = ("my fan won't come on", "yes", "225 F", "meter")
-    walk = ["skip"] * 6
-    typing(*complaint, *walk, "own", "blown", "key=off", "fan_fuse", "no", "I can't do that one")
+    typing(*complaint, "skip", "own", "blown", "key=off", "fan_fuse", "no", "I can't do that one")
     assert cli("diagnose", "cherokee").status == 0
     path = tmp_path / "cherokee-case.toml"
     case = load_case(path)

@@ -2,8 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from any_car import interview as mend
 from conftest import DEAD_FAN, case_of, told
 from interviews import KITS, complaining, interview
+from owners import KnowingOwner
 
 import fanwright
 from fanwright.case.entry import read_entry
@@ -67,12 +69,12 @@ def test_good_volts_and_no_click_is_in_the_control_line(cli, shared):
         ("rx7", "fan_fuse:open"),  # only a renewed fuse that holds can show that nothing blew it
     ],
 )
-def test_a_hidden_fault_is_found(name, fault):
+def test_a_hidden_fault_is_mended(name, fault):
     system = fanwright.load(name)
     car = HiddenCar(system, faults_named(system, [fault]), np.random.default_rng(5))
     said = filter(None, [car.complaint(), read_entry(system, {"ac_works": True})])
-    run = interview(car, Case(system, KITS["scan"], seen=tuple(said)))
-    assert (run.verdict, run.right) == ("fault", True)
+    run = mend(KnowingOwner(car, None), Case(system, KITS["scan"], seen=tuple(said)))
+    assert (run.is_mended, run.condemned) == (True, False)
     assert run.screens <= 15  # no wandering; the mean is the benchmark's business
 
 
@@ -120,7 +122,7 @@ def test_with_no_test_of_its_own_a_dead_motor_leads_but_is_not_condemned():
     taps = [step for step in Diagnosis(case).menu.steps if step.words().get("tap", {}).keys() == {"main_fan"}]
     run = interview(car, replace(case, skipped=tuple(taps)))
     assert (run.verdict, run.first) == ("undecided", "main_fan")
-    assert "no safe test with these tools would" in told(run.case).lower()
+    assert "you could likely settle it yourself" in told(run.case)
 
 
 def test_reports_that_nothing_explains_point_beyond_the_circuit(cli, write):

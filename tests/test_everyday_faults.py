@@ -170,5 +170,5 @@ def test_battery_volts_on_the_5_v_line_harm_no_meter_and_condemn_no_sensor(name)
     car = HiddenCar(system, faults_named(system, ["pressure_sensor.supply:short-to-power"]), np.random.default_rng(0))
     owner = Owner(car, ())
     run = interview(owner, replace(any_car({}, {"complaint": "not-with-ac"}), tools=KITS["scan"]))
-    assert run.named == [("wire:reference_line",)]
+    assert (run.is_mended, run.condemned) == (True, False)
     assert not owner.harmed

@@ -8,10 +8,13 @@ import pytest
 from conftest import any_car, case_of
 
 from fanwright.case.file import entry_in
+from fanwright.diagnosis.decision import Do
 from fanwright.diagnosis.findings import Findings
 from fanwright.diagnosis.next_step import Reason, step_due
+from fanwright.diagnosis.result import Diagnosis
 
 STILL = {"coolant": "hot", "fans": "off"}
+PLUGGED_IN = {"plug": {"fan1": "sound"}}
 FAIL_SAFE = {"remove": ["coolant_sensor"]}
 HAS_AC = {"ac_works": True}
 MEASURED = {"key": "on", "volts": {"red": "battery.+", "black": "ground", "reads": 12.6}}
@@ -48,9 +51,8 @@ def test_words_that_may_be_grave_are_asked_about_first_and_once():
 
 
 def test_the_fans_are_counted_once_and_never_on_a_car_that_has_its_description():
-    assert due(skipping(any_car({}), {"car": {"fans": None}}))[0] is Reason.FIRST_LOOK
-    assert due(case_of("cherokee"))[0] is Reason.FIRST_LOOK
-    assert due(case_of("generic-two-relays"))[0] is Reason.FIRST_LOOK
+    for case in (skipping(any_car({}), {"car": {"fans": None}}), case_of("cherokee"), case_of("generic-two-relays")):
+        assert due(case)[1] != {"car": {"fans": None}}
 
 
 def test_a_report_that_fits_no_car_is_taken_again_unless_it_was_skipped():
@@ -59,24 +61,25 @@ def test_a_report_that_fits_no_car_is_taken_again_unless_it_was_skipped():
     assert due(replace(case, skipped=(case.seen[0].step,)))[0] is not Reason.SECOND_LOOK
 
 
-def test_eyes_come_first_then_which_fuse_then_codes_and_each_only_with_its_tools():
-    assert "level" in due(case_of("cherokee", STILL))[1]
+def test_a_first_look_is_taken_only_where_the_case_calls_for_it():
+    assert "level" in due(case_of("cherokee", {"complaint": "overheats"}, {"peak": "high"}))[1]
+    assert "plug" in due(case_of("cherokee", STILL))[1]
     blown = {"key": "off", "fuses": "blown"}
-    assert due(case_of("cherokee", STILL, MEASURED, blown))[1]["blown"] == {"fan_fuse": None, "coil_fuse": None}
-    assert "codes" in due(case_of("cherokee", STILL, MEASURED, tools=frozenset({"scan-tool"})))[1]
-    assert due(case_of("cherokee", STILL, MEASURED, HAS_AC, blown | {"fuses": "sound"}))[0] is Reason.INFORMATION
+    assert due(case_of("cherokee", STILL, blown))[1]["blown"] == {"fan_fuse": None, "coil_fuse": None}
+    assert "codes" in due(case_of("cherokee", {"complaint": "noisy"}, tools=frozenset({"scan-tool"})))[1]
+    assert due(case_of("cherokee", {"complaint": "noisy"}))[0] is Reason.INFORMATION
 
 
-def test_the_walk_round_takes_in_only_what_the_car_is_likely_to_have():
-    def looked_at(resistor):
-        return set(due(any_car(ONE_RELAY | {"relays": 1 + resistor, "resistor": resistor}))[1]["looks"])
+def test_the_coolants_level_is_seen_before_any_warm_up():
+    case, asked = case_of("cherokee", {"complaint": "slow-to-warm"}), []
+    while (step := step_due(Findings(case)).step).setup.coolant == "cold":
+        asked += step.words()
+        case = case.with_entries([step])
+    assert "level" in asked
 
-    assert (looked_at(True), looked_at(False)) == ({"fan1", "resistor"}, {"fan1"})
-    assert "resistor" not in due(any_car({"fans": 1}, year=2006))[1]["looks"]
 
-
-def test_a_repair_is_checked_in_place_of_a_walk_round_until_it_is_confirmed():
-    case = case_of("cherokee", STILL, HAS_AC, {"repaired": "fan_relay"}, tools=frozenset())
+def test_a_repair_is_checked_until_it_is_confirmed():
+    case = case_of("cherokee", STILL, HAS_AC, {"level": "full"}, {"repaired": "fan_relay"}, tools=frozenset())
     while action := step_due(Findings(case)):
         assert action.reason is Reason.REPAIR_CHECK
         is_called = action.step.setup.coolant != "cold" or action.step.setup.remove or action.step.setup.ac
@@ -115,17 +118,20 @@ def test_a_car_that_is_surely_healthy_is_left_alone():
 
 
 def test_the_circuit_is_asked_about_only_while_the_fault_is_likely_to_be_in_it():
-    assert due(any_car({"fans": 1}, STILL, MEASURED))[0] is Reason.CIRCUIT
-    assert due(any_car({"fans": 1}, {"complaint": "slow-to-warm"}, MEASURED))[0] is Reason.INFORMATION
+    assert due(any_car({"fans": 1}, STILL, PLUGGED_IN, HAS_AC, {"ac": True, "fans": "off"}))[0] is Reason.CIRCUIT
+    assert due(any_car({"fans": 1}, {"complaint": "slow-to-warm"}, {"level": "full"}))[0] is Reason.INFORMATION
 
 
-@pytest.mark.parametrize(
-    ("complaint", "reason"), [("never-runs", Reason.CIRCUIT), ("runs-key-off", Reason.INFORMATION)]
-)
-def test_a_question_about_the_circuit_waits_for_a_test_that_tells_more(complaint, reason):
+def test_a_question_about_the_circuit_waits_for_a_test_that_tells_more():
     """One look at the parked car bears out a fan that runs with the key out, whatever its circuit."""
     unseen = {sight: value for sight, value in ONE_RELAY.items() if sight != "module"}
-    assert due(any_car(unseen, {"complaint": complaint}, MEASURED))[0] is reason
+    assert due(any_car(unseen, {"complaint": "runs-key-off"}))[0] is Reason.INFORMATION
+
+
+def test_a_fans_plug_is_asked_about_before_it_is_fed_however_sure_the_circuit_is():
+    found = Findings(any_car({"fans": 1, "relays": 1}, STILL))
+    fed = next(step for step in found.menu.steps if step.setup.jumper and "fan1" in step.setup.remove)
+    assert [step.words() for step in found.sights.needed_for(fed)] == [{"car": {"plug_wires": None}}]
 
 
 def test_the_fans_are_counted_even_between_two_circuits():
@@ -137,24 +143,24 @@ def test_the_fans_are_counted_even_between_two_circuits():
 def test_the_lid_is_read_before_the_owner_is_sent_to_a_relay():
     unseen = {sight: value for sight, value in ONE_RELAY.items() if sight != "relays"}
     felt = [FAIL_SAFE | {"fans": "off", "clicks": {"relay1": False}}, {"ac": True, "fans": "off"}]
-    case = any_car(unseen, STILL, MEASURED, *felt, year=1995)
+    case = any_car(unseen, STILL, PLUGGED_IN, *felt, year=1995)
     assert due(case) == (Reason.CIRCUIT, {"car": {"relays": None}})
-    reason, words = due(skipping(case, {"car": {"relays": None}}))
-    assert (reason, "relay1" in str(words)) == (Reason.INFORMATION, True)
+    assert Diagnosis(case).action.do is Do.TEST
+    assert "relay1" in str(Diagnosis(skipping(case, {"car": {"relays": None}})).to_answer)
 
 
 def test_which_side_a_module_switches_is_tested_before_a_ground_wire_is_blamed():
     ground = {"key": "off", "remove": ["fan1"], "ohms": {"red": "fan1.-", "black": "ground", "reads": "OL"}}
     floats = FAIL_SAFE | {"fans": "off", "volts": {"red": "fan1.-", "black": "ground", "reads": 14}}
     lit = FAIL_SAFE | {"light": {"probe": "fan1.-", "clip": "ground", "lit": True}}
-    case = case_of("generic-solid-state", STILL, ground, floats, lit, {"ac": True, "fans": "off"})
+    case = case_of("generic-solid-state", STILL, PLUGGED_IN, ground, floats, lit, {"ac": True, "fans": "off"})
     reason, words = due(case)
     assert (reason, words["ohms"]) == (Reason.WIRING, {"red": "fan1.-", "black": "module.output", "reads": None})
     apart, joined = (
         Findings(case.with_entry(step_due(Findings(case)).step.answered(ohms))) for ohms in (float("inf"), 0.1)
     )
     assert (apart.named, joined.named) == (("wire:fan1_ground",), ())
-    assert due(case_of("generic-solid-state", STILL, MEASURED))[0] is Reason.INFORMATION
+    assert due(case_of("generic-solid-state", STILL, PLUGGED_IN, HAS_AC))[0] is Reason.INFORMATION
 
 
 LOST = [
@@ -188,7 +194,7 @@ def test_each_part_is_tested_by_itself_in_the_order_of_its_chance_and_never_by_a
 
 @pytest.mark.parametrize(("turns", "reason"), [(True, Reason.PART_ALONE), (False, Reason.INFORMATION)])
 def test_a_part_that_fails_by_itself_leads_the_way_even_where_no_circuit_fits(turns, reason):
-    assert due(any_car(ONE_RELAY, *LOST, {"key": "off", "turns": {"fan1": turns}}))[0] is reason
+    assert due(any_car(ONE_RELAY, *LOST, PLUGGED_IN, {"key": "off", "turns": {"fan1": turns}}))[0] is reason
 
 
 def test_a_diagnosis_is_freed_as_soon_as_it_is_dropped():

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import DEAD_FAN, sampled
+from conftest import DEAD_FAN, DEAD_FANS, sampled
 from interviews import KITS, complaining
 
 import fanwright
@@ -58,7 +58,7 @@ def test_a_dialogue_in_fahrenheit_is_the_one_in_celsius(name):
 def test_the_reminder_to_put_things_back_outlasts_a_reading_and_a_resume(cli, typing, write):
     case = write(DEAD_FAN + "[[seen]]\nac_works = true\n" + RELAY_OUT)
     typing("own", "The coolant's level", "full", "own", "Look at a fan", "running", "cold", "Nothing", "1", "off")
-    screens = cli("diagnose", case, "--resume", "--tools", "none").text.split("Next test")[1:]
+    screens = cli("diagnose", case, "--resume", "--tools", "none").text.split("What did you observe")
     assert len(file.load_case(case).seen) == 5
     assert ["put back what the last test moved" in screen for screen in screens] == [True] * 3
 
@@ -86,14 +86,18 @@ def test_a_second_dialogue_that_takes_the_same_file_is_not_overwritten(cli, monk
 
 
 def test_two_dialogues_on_one_case_keep_each_others_answers(cli, monkeypatch, write):
-    path = write(DEAD_FAN)
+    path = write(DEAD_FANS)
 
     def the_other_answers():
         path.write_text(path.read_text("utf-8") + '[[seen]]\nkey = "off"\nlevel = "full"\nfuses = "blown"\n', "utf-8")
 
-    answering(monkeypatch, "full", the_other_answers, "sound", "quit")
+    answering(monkeypatch, "corroded", the_other_answers, "sound", "quit")
     cli("diagnose", path, "--resume")
-    assert [entry.answers for entry in file.load_case(path).seen] == [("off",), ("full", "blown"), ("full", "sound")]
+    assert [entry.answers for entry in file.load_case(path).seen] == [
+        ("off", "off"),
+        ("full", "blown"),
+        ("corroded", "sound"),
+    ]
     answering(monkeypatch, the_other_answers, "undo")
     assert "nothing was taken back" in cli("diagnose", path, "--resume").text
     assert len(file.load_case(path).seen) == 4
@@ -101,7 +105,7 @@ def test_two_dialogues_on_one_case_keep_each_others_answers(cli, monkeypatch, wr
 
 @pytest.mark.parametrize(
     ("typed", "kept"),
-    [(OPENING[:1], {"complaint": "never-runs"}), ((*OPENING, "low", "sound"), {"level": "low", "fuses": "sound"})],
+    [(OPENING[:1], {"complaint": "never-runs"}), ((*OPENING, "corroded"), {"plug": {"main_fan": "corroded"}})],
 )
 def test_a_kill_loses_no_answer(tmp_path, typed, kept):
     command = [sys.executable, "-u", "-m", "fanwright", "diagnose", "tracer", "--tools", "meter", "--case", "case.toml"]

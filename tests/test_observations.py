@@ -16,7 +16,8 @@ from fanwright.observations.scales import BINS
 from fanwright.render.diagnosis.step import instructions
 from fanwright.render.setups import seen_table
 
-every_kind = pytest.mark.parametrize("kind", OBSERVATIONS.values(), ids=OBSERVATIONS)
+KINDS = {key: kind for key, kind in OBSERVATIONS.items() if key != "tried"}  # which only we offer
+every_kind = pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
 
 
 def system_for(kind):
@@ -96,9 +97,9 @@ def test_a_system_is_offered_only_what_can_be_observed_on_it():
         return set(OBSERVATIONS) - {kind.key for kind in observable_in(fanwright.load(name))}
 
     assert [lacking(name) for name in ("cherokee", "caravan", "tracer")] == [
-        {"signal"},
-        {"clicks"},
-        {"signal"},  # its engine has a computer, though its fans have none
+        {"signal", "tried"},
+        {"clicks", "tried"},
+        {"signal", "tried"},  # its engine has a computer, though its fans have none
     ]
 
 

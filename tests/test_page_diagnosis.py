@@ -41,7 +41,10 @@ def test_from_a_complaint_to_a_confirmed_repair(visit, car, circuit, fault, comp
     hands = Hands(page)
 
     def fits_without_scrolling():
-        assert page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == [390, 664]
+        assert page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == [
+            390,
+            664,
+        ]
         assert min(each.bounding_box()["height"] for each in page.locator(".task .big").all()) >= 48
         told.extend(page.locator(".instruction p").all_inner_texts())
 
@@ -58,7 +61,11 @@ def test_from_a_complaint_to_a_confirmed_repair(visit, car, circuit, fault, comp
 
 def test_a_try_can_be_declined_and_a_tool_bought_at_the_end(visit):
     page = visit(**PHONE)
-    open_file(page, "case.toml", 'system = "cherokee"\n[[seen]]\ncomplaint = "runs-key-off"\n[[seen]]\nkey = "off"\nfans = "fast"')
+    open_file(
+        page,
+        "case.toml",
+        'system = "cherokee"\n[[seen]]\ncomplaint = "runs-key-off"\n[[seen]]\nkey = "off"\nfans = "fast"',
+    )
     says(page, "This is a try, and not a proven fault")
     tap(page, "I would rather test")
     says(page, "Next test")
@@ -308,7 +315,12 @@ def test_every_screen_fits_a_phone_passes_axe_and_speaks_for_itself(visit, schem
     inspect("question", ".picture")
     open_file(page, "case.toml", (ROOT / "examples/dead-fan.toml").read_bytes())
     inspect("test", "#standing")
-    for view, selector in {"Why": "table", "Schematic": "svg.schematic", "Report": "#report li", "Options": ".big"}.items():
+    for view, selector in {
+        "Why": "table",
+        "Schematic": "svg.schematic",
+        "Report": "#report li",
+        "Options": ".big",
+    }.items():
         follow(page, view)
         inspect(view, selector)
     open_file(page, "unread.csv", "Time,ECT,RPM,Fan\n0,90,800,0\n5,91,800,0\n")

@@ -106,13 +106,12 @@ def test_two_looks_at_one_fuse_condemn_nothing_and_a_look_at_both_loose_plugs_na
 
 
 @pytest.mark.parametrize("name", ["cherokee", "caravan"])
-def test_eyes_come_first_and_then_the_scan_tool(name):
-    case = case_of(name, {"complaint": "never-runs"}, tools=KITS["scan"])
-    walk = Diagnosis(case).next
-    assert walk.words().keys() == {"key", "level", "fuses", "plug", "looks", "recent_work"}
-    assert {Plug((fan,)) for fan in case.system.fans} <= set(walk.observations)
-    sound = walk.answered(*(look.scale.answers[0] for look in walk.observations))
-    assert {"codes", "scan_coolant"} <= Diagnosis(case.with_entry(sound)).next.words().keys()
+def test_the_plugs_of_dead_fans_are_looked_at_first_and_then_the_codes(name):
+    case = case_of(name, {"coolant": "hot", "fans": "off"}, tools=KITS["scan"])
+    plugs = Diagnosis(case).next
+    assert {Plug((fan,)) for fan in case.system.fans} == set(plugs.observations)
+    sound = plugs.answered(*["sound"] * len(plugs.observations))
+    assert "codes" in Diagnosis(case.with_entry(sound)).next.words()
 
 
 @pytest.mark.parametrize("name", ["cherokee", "golf"])
@@ -150,10 +149,11 @@ def test_passing_tests_never_clear_a_car_that_fails_sometimes():
     assert (diagnosis.verdict, diagnosis.driving.drive) in {("undecided", "with-care"), ("undecided", "no")}
 
 
-def test_a_motor_that_comes_and_goes_is_found_with_a_tap():
+def test_a_motor_that_comes_and_goes_is_found_and_with_no_tools_by_a_tap():
     run = run_of("cherokee", ["main_fan:open"], there=0.5)
     assert [tie[0] for tie in run.named] == ["main_fan"]  # a tap jolts its plug too
-    assert any(entry.observes(Tap) for entry in run.case.seen)
+    by_hand = interview(*complaining(fanwright.load("cherokee"), frozenset(), faults_named(fanwright.load("cherokee"), ["main_fan:open"]), 1, there=0.5))
+    assert (by_hand.first, any(entry.observes(Tap) for entry in by_hand.case.seen)) == ("main_fan", True)
 
 
 @pytest.mark.parametrize(
@@ -180,7 +180,9 @@ def test_an_overheat_that_no_test_explains_goes_to_a_workshop():
     run = run_of("cherokee", ["other:leaks"], "scan")
     case = run.case.with_entry(case_of("cherokee", {"peak": "red"}).seen[0])
     assert Diagnosis(case).verdict == "undecided"
-    assert all(words in told(case).lower() for words in ("head gasket", "workshop", "do not drive"))
+    while step := Diagnosis(case).to_answer:
+        case = case.with_entries([step])
+    assert all(words in told(case).lower() for words in ("combustion gas", "workshop", "do not drive"))
 
 
 @pytest.mark.parametrize(
@@ -210,10 +212,8 @@ def test_a_winter_morning_is_not_taken_for_a_sensor_that_reads_low():
 
 
 def test_whoever_has_seen_a_blown_fuse_is_asked_which_before_any_test():
-    case = case_of("rx7", {"complaint": "never-runs"})
-    walk = Diagnosis(case).next
-    answers = ("blown" if look.key == "fuses" else look.scale.answers[0] for look in walk.observations)
-    assert Diagnosis(case.with_entry(walk.answered(*answers))).next.words()["blown"].keys() == set(case.system.fuses)
+    case = case_of("rx7", {"complaint": "never-runs"}, {"key": "off", "fuses": "blown"})
+    assert Diagnosis(case).next.words()["blown"].keys() == set(case.system.fuses)
 
 
 def test_simulate_says_why_it_does_not_take_a_fault_that_changes_no_heat():

@@ -49,9 +49,15 @@ def test_a_card_is_worded_by_the_failure_and_marks_its_figures_as_estimates(faul
 def test_a_card_says_where_what_to_ask_for_how_what_killed_it_and_how_to_tell():
     found = Diagnosis(case_of("cherokee", {"complaint": "runs-key-off"}, {"key": "off", "fans": "fast"}))
     card = words_in(ending_blocks(found))
-    for words in ("Try this first", "not a proven fault", "Ask for a cooling fan relay", "plastic cube", "rock the old"):
+    for words in (
+        "Try this first",
+        "not a proven fault",
+        "Ask for a cooling fan relay",
+        "plastic cube",
+        "rock the old",
+    ):
         assert words in card
-    assert re.search("A dragging motor does this.*To see whether it has helped: Key off.*Before, it was fast", card)
+    assert re.search("A dragging motor does this.*see whether it has helped. Key off.*Before, it was fast", card)
 
 
 def test_at_the_terminal_a_try_is_answered_and_its_repair_is_then_checked(cli, write, typing):
@@ -66,7 +72,9 @@ def test_at_the_terminal_a_screen_is_short_warns_once_and_has_the_rest_a_word_aw
     path = write('system = "cherokee"\n[[seen]]\nrecalled = true\ncomplaint = "never-runs"\n')
     typing(*["skip"] * 6)
     ran = cli("diagnose", path, "--resume")
-    assert max(len(screen.strip().splitlines()) for screen in ran.out.split("\n> ")) <= 24
+    assert (
+        max(len(screen.strip().splitlines()) for screen in re.split("Next test|Try this|A question", ran.out)[1:]) <= 24
+    )
     assert [ran.text.count(each) for each in (Hazard.BLADES.value, "Do not drive", "Suspects")] == [1, 1, 0]
     before = path.read_text("utf-8")
     typing("suspects", "schematic", "now", "why")

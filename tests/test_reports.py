@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 from conftest import words_in
+from reports import played
 
 import fanwright
 from fanwright.diagnosis.result import Diagnosis
@@ -70,6 +71,14 @@ def test_no_step_names_a_relay_or_a_computer_that_the_car_has_not_got(shared):
 
 
 def test_no_step_puts_the_battery_on_a_fans_electronics(shared):
-    steps = [each.next for each in steps_from(report(shared, "x5-fan-with-electronics"), 12)]
+    found = report(shared, "x5-fan-with-electronics")
+    steps = [*(each.next for each in steps_from(found, 12)), *filter(found.offers.may_do, found.menu.steps)]
     assert len(steps) > 5
     assert [step for step in steps if step.setup.jumper or "test-light" in step.tools] == []
+
+
+@pytest.mark.sweep
+def test_played_through_nearly_all_end_in_their_repair_or_a_fair_referral(shared):
+    outcomes = {path.stem: played(path, seed=1).outcome for path in sorted(shared.glob("*reports/*.toml"))}
+    assert len(outcomes) == 25
+    assert list(outcomes.values()).count("missed") <= 2, outcomes

@@ -59,8 +59,8 @@ def test_no_engine_is_run_after_something_has_melted(screens, head, finding):
 
 def test_damage_that_bars_every_test_can_be_repaired_and_the_tests_go_on(screens):
     *_, last = screens(f'system = "tracer"\ntools = []\n{DEAD}[[seen]]\nlooks = {{ wiring = "melted" }}\n', 60)
-    assert "Put right what you found (the wiring: melted or burnt)" in told(last)
-    mended = Diagnosis(replace(last.case.with_entry(last.repair), skipped=()))
+    assert "Renew the wiring, which has melted" in told(last)
+    mended = Diagnosis(replace(last.case.with_entry(last.to_answer.answered("cured")), skipped=()))
     assert any(step.setup.key == "running" for step in mended.repair_check.due)
     assert mended.next
 

@@ -117,7 +117,7 @@ def test_steps_are_told_with_their_cautions():
     pulsed = read_entry(
         caravan.system, {"volts": {"red": "fan_relay.command", "black": "ground", "reads": None}}, False
     )
-    assert "Stay on DC" in instructions(caravan, pulsed)[-1]
+    assert "Stay on DC" in " ".join(instructions(caravan, pulsed))
     words = {"key": "on", "coolant": "100 °C", "remove": "fan3_relay", "jumper": [["fan3_relay.30", "fan3_relay.87"]]}
     words["fans"] = {"main_fan": None}
     told = " ".join(
@@ -126,7 +126,7 @@ def test_steps_are_told_with_their_cautions():
             *(h.value for h in hazards(prizm.system, step)),
         ]
     )
-    in_order = ("With everything connected", "Stop the engine", "by measuring", "Connect a fused jumper")
+    in_order = ("With everything connected", "stop the engine", "by measuring", "Connect a fused jumper")
     assert [told.index(words) for words in in_order] == sorted(told.index(words) for words in in_order)
     assert all(words in told for words in ("skip this test", "blades", "radiator cap", "113 °C"))
 
@@ -170,12 +170,13 @@ def test_each_hazard_is_warned_of_where_it_is_met(words, expected):
 
 
 def test_no_jumper_is_offered_without_a_way_to_identify_its_cavities():
-    def offers_one(*tools):
-        return any(step.setup.jumper for step in steps_for(fanwright.load("cherokee"), frozenset(tools), 113))
+    def jumpered(*tools):
+        steps = steps_for(fanwright.load("cherokee"), frozenset(tools), 113)
+        return {end for step in steps for ends in step.setup.jumper for end in ends}
 
-    assert offers_one("jumper", "test-light")
-    assert not offers_one("jumper", "scan-tool", "clamp")
-    assert not offers_one("meter")
+    assert "fan_relay.30" in jumpered("jumper", "test-light")
+    assert {end for end in jumpered("jumper", "scan-tool", "clamp") if "bench:" not in end} == {"battery.+", "ground"}
+    assert not jumpered("meter")
 
 
 def test_a_lowered_stop_at_bounds_every_warm_up():

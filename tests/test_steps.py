@@ -52,7 +52,7 @@ def test_a_cavity_is_found_by_what_it_measures(point, expected):
 
 def test_a_part_is_described_the_first_time_and_its_sensor_waits_for_a_cool_engine():
     case, step = step_of("cherokee", "volts", "coolant_sensor.signal", "ground", key="on", remove="coolant_sensor")
-    assert "usually thumb-sized" in whereabouts(case, step)[0]
+    assert "usually thumb-sized" in whereabouts(case, step)[0].words
     assert "let it cool" in instructions(case, step)[0]
     assert whereabouts(case.with_entry(step.answered(5.0)), step) == []
 
@@ -101,9 +101,7 @@ def test_no_two_terminals_of_a_part_go_by_the_same_words(name):
 @pytest.mark.parametrize("name", ["rx7", "generic-four-terminal-thermoswitch", "saab-900"])
 def test_a_new_fuse_is_tried_where_a_sound_cars_fan_would_run(name):
     system = fanwright.load(name)
-    renewing = [
-        step for step in menu_for(circuits_of(system)[0], KITS["meter"], system.stop_at, False).steps if step.renew
-    ]
+    renewing = [step for step in menu_for(circuits_of(system)[0], KITS["meter"], system.stop_at).steps if step.renew]
     looks = [step for step in renewing if step.observes(Fans)]
     assert looks
     assert all(max(proper_speeds(system, step.setup).values()) > 0.3 for step in looks)

@@ -29,12 +29,12 @@ def test_a_log_that_passes_where_we_say_to_stop_runs_hot_in_any_car(cli, write, 
     assert (116,) in [entry.answers for entry in load_case(tmp_path / "case.toml").seen]
 
 
-def test_to_quit_in_the_middle_of_a_walk_round_keeps_its_answers_and_resume_takes_tools(cli, write, typing):
-    path = write('system = "cherokee"\ntools = []\n[[seen]]\ncomplaint = "never-runs"\n')
-    typing("1", "1", "quit")
+def test_to_quit_in_the_middle_of_a_step_keeps_its_answers_and_resume_takes_tools(cli, write, typing):
+    path = write('system = "deville"\ntools = []\n[[seen]]\ncoolant = "hot"\nfans = "off"\n')
+    typing("1", "quit")
     assert cli("diagnose", path, "--resume", "--tools", "meter", "scan-tool").status == 0
     case = load_case(path)
-    assert (len(case.seen[-1].answers), case.skipped, case.tools) == (2, (), {"meter", "scan-tool"})
+    assert (case.seen[-1].answers, case.skipped, case.tools) == (("sound",), (), {"meter", "scan-tool"})
 
 
 def test_a_fan_that_stands_because_it_is_in_series_says_so():

@@ -108,9 +108,10 @@ def test_a_tool_beside_a_denial_is_asked_about_again():
 
 
 def test_a_look_that_is_skipped_loses_none_of_the_others(cli, typing):
-    typing(*DEAD, "yes", "1", *UNSURE_OF_THE_REST, "full", "skip", *["sound"] * 6, "none")
-    cli("diagnose", "2010 kia soul", "--case", "soul.toml")
+    Path("soul.toml").write_text('[car]\nfans = 2\n[[seen]]\ncoolant = "hot"\nfans = "off"\n', "utf-8")
+    typing("skip", "sound")
+    cli("diagnose", "soul.toml", "--resume")
     case = load_case(Path("soul.toml"))
-    assert (case.seen[-1].words()["level"], [*case.skipped[0].words()][-1]) == ("full", "fuses")
+    assert (case.seen[-1].words()["plug"], case.skipped[0].words()["plug"]) == ({"fan2": "sound"}, {"fan1": None})
     Path("soul.toml").write_text(without_skipped(Path("soul.toml").read_text("utf-8")), "utf-8")
     assert load_case(Path("soul.toml")) == replace(case, skipped=())

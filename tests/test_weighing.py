@@ -147,13 +147,18 @@ def test_nor_is_it_offered_at_another_temperature():
     [
         (None, {"key": "off", "blown": {"fan_fuse": None}}, 1),
         (None, {"key": "on", "fans": {"main_fan": None}}, 1 + 0.5),
-        (None, {"key": "off", "remove": "fan_relay", "volts": ["fan_relay.30"]}, 1 + 2),
-        ({"key": "off", "remove": "fan_relay"}, {"key": "off", "remove": "fan_relay", "volts": ["fan_relay.30"]}, 2),
-        (None, {"key": "off", "remove": "main_fan", "volts": ["main_fan.+"]}, 4),
-        (None, {"key": "off", "remove": "pcm", "volts": ["pcm.fan"]}, 15),
-        (None, {"key": "off", "volts": ["main_fan.+"]}, 4 + 1),
-        ({}, {"coolant": "100 °C", "fans": {"main_fan": None}}, 15 + 0.5),
-        ({"coolant": "100 °C"}, {"fans": {"main_fan": None}}, 15 + 0.5),
+        (None, {"key": "off", "remove": "fan_relay", "volts": ["fan_relay.30"]}, 2 + 3 + 2),
+        (
+            {"key": "off", "remove": "fan_relay"},
+            {"key": "off", "remove": "fan_relay", "volts": ["fan_relay.30"]},
+            3 + 2,
+        ),
+        (None, {"key": "off", "remove": "main_fan", "volts": ["main_fan.+"]}, 3 + 2),
+        (None, {"key": "off", "remove": "coolant_sensor", "volts": ["coolant_sensor.signal"]}, 8 + 2),
+        (None, {"key": "off", "remove": "pcm", "volts": ["pcm.fan"]}, 25 + 3 + 2),
+        (None, {"key": "off", "volts": ["main_fan.+"]}, 3 + 4 + 2),
+        ({}, {"coolant": "100 °C", "fans": {"main_fan": None}}, 20 + 0.5),
+        ({"coolant": "100 °C"}, {"fans": {"main_fan": None}}, 20 + 0.5),
     ],
 )
 def test_a_step_takes_the_minutes_that_the_manual_states(before, words, expected):
@@ -161,4 +166,10 @@ def test_a_step_takes_the_minutes_that_the_manual_states(before, words, expected
     if "volts" in words:
         words = words | {"volts": {"red": words["volts"][0], "black": "ground", "reads": None}}
     last = None if before is None else Entry(read_setup(system, before))
-    assert minutes(system, read_entry(system, words, answered=False), last) == expected
+    assert minutes(system, read_entry(system, words, answered=False), last) == 1 + expected  # to read it
+
+
+def test_a_part_that_has_been_found_once_is_quick_to_reach_again():
+    system = fanwright.load("cherokee")
+    step = read_entry(system, {"remove": "coolant_sensor", "fans": {"main_fan": None}}, answered=False)
+    assert minutes(system, step, None) - minutes(system, step, None, earlier=[step]) == 8 - 1

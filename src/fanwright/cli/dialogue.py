@@ -1,7 +1,7 @@
 """The dialogue, at the terminal. The case file is its only memory, and is saved after every answer."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -21,6 +21,7 @@ from fanwright.diagnosis.dialogue import Screen, entries_for, question_of
 from fanwright.diagnosis.intake.tools import WHICH_TOOLS, tools_in
 from fanwright.diagnosis.opening import Opening
 from fanwright.diagnosis.result import Diagnosis
+from fanwright.diagnosis.safety.steps import UNDER_THE_HOOD, Hazard
 from fanwright.diagnosis.tables.prebuilding import compiling_meanwhile
 from fanwright.errors import FanwrightError, one_of
 from fanwright.files import refuse_existing
@@ -54,16 +55,16 @@ def start(opening: Opening, path: Path | None) -> Case | None:
     new = NewCase(path)
     try:
         with compiling_meanwhile(opening.case.systems):
-            opened(opening, new.keep)
+            opening = opened(opening, new.keep)
     except (EOFError, KeyboardInterrupt, Aside):
         return _leave(new.path) if new.path else None
     assert new.path
-    return resume(new.path)
+    return resume(new.path, warned=UNDER_THE_HOOD if "fans" in opening.answers else ())
 
 
-def resume(path: Path, tools: list[str] | None = None) -> Case:
+def resume(path: Path, tools: list[str] | None = None, warned: Iterable[Hazard] = ()) -> Case:
     """With `tools`, those take the place of the case's own."""
-    kept, screens = CaseFile(path), Screens(path)
+    kept, screens = CaseFile(path), Screens(path, warned)
     case = kept.load()
     if tools:
         kept.edit(lambda text: file.with_tools(text, file.tools_named(tools)))

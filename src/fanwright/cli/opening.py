@@ -13,7 +13,7 @@ from fanwright.render.diagnosis.opening import fan_counting
 from fanwright.render.terminal import show
 
 
-def opened(opening: Opening, keep: Callable[[Case], None]) -> None:
+def opened(opening: Opening, keep: Callable[[Case], None]) -> Opening:
     """Ask until the case is ready. Once the car has a name to keep it under, every answer is handed to `keep`."""
     show([Paragraph(IF_OVERHEATING, "warning")])
     is_kept = False
@@ -25,6 +25,7 @@ def opened(opening: Opening, keep: Callable[[Case], None]) -> None:
         is_kept = is_kept or not opening.question or opening.question.key not in ("complaint", "car")
         if is_kept:
             keep(opening.case)
+    return opening
 
 
 def _answered(opening: Opening, question: Question) -> Opening:

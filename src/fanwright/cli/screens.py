@@ -1,16 +1,18 @@
 """What the terminal shows of a case: one test or one action at a time. All the rest is a word away."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from fanwright.diagnosis.decision import Do
 from fanwright.diagnosis.result import Diagnosis
+from fanwright.diagnosis.safety.steps import Hazard
 from fanwright.files import write_atomically
 from fanwright.render.blocks import Block, Heading, Items, Paragraph
 from fanwright.render.diagnosis import next_test, overheating_now
 from fanwright.render.diagnosis.ending import ending_blocks
 from fanwright.render.diagnosis.report import grounds_blocks
-from fanwright.render.diagnosis.verdict import is_news, verdict_blocks, warning_blocks
+from fanwright.render.diagnosis.verdict import headline, is_news, verdict_blocks, warning_blocks
 from fanwright.render.pages import case_drawing
 from fanwright.render.terminal import show
 
@@ -21,30 +23,22 @@ _NOT_DRAWN = "We do not know which circuit this car has, and no drawing is bette
 class Screens:
     """It remembers what it has warned of, so that each warning comes once."""
 
-    def __init__(self, case_path: Path) -> None:
+    def __init__(self, case_path: Path, warned: Iterable[Hazard] = ()) -> None:
         self._path = case_path
-        self._warned: set[object] = set()
+        self._warned: set[object] = set(warned)
 
     def show(self, diagnosis: Diagnosis) -> None:
-        if diagnosis.action.do is Do.TEST:
-            blocks = [*self._news(diagnosis), *self._test(diagnosis)]
+        do, action = diagnosis.action.do, [*next_test.tidying_blocks(diagnosis), *ending_blocks(diagnosis)]
+        if do in (Do.NOTHING, Do.WORKSHOP) or (do is Do.TEST and is_news(diagnosis)):
+            self._warned.update(warning_blocks(diagnosis))
+            blocks = verdict_blocks(diagnosis, action)
         else:
-            action = [*next_test.tidying_blocks(diagnosis), *ending_blocks(diagnosis)]
-            blocks = [*self._verdict(diagnosis, action), *self._drawn_at_the_end(diagnosis)]
-            blocks += self._test(diagnosis) if diagnosis.action.do is Do.NOTHING and diagnosis.next else []
-        show([Paragraph(""), *blocks, Paragraph("")])
+            blocks = [*([headline(diagnosis)] if diagnosis.verdict == "fault" else []), *self._news(diagnosis), *action]
+        blocks += self._test(diagnosis) if diagnosis.next and not diagnosis.action.fix else []
+        show([Paragraph(""), *blocks, *self._of_the_drawing(diagnosis), Paragraph("")])
 
-    def _verdict(self, diagnosis: Diagnosis, action: list[Block]) -> list[Block]:
-        """A try is no ending, so it repeats no warning."""
-        warnings = warning_blocks(diagnosis)
-        old = [each for each in warnings if each in self._warned] if diagnosis.to_answer else []
-        self._warned.update(warnings)
-        return [block for block in verdict_blocks(diagnosis, action) if block not in old]
-
-    def _news(self, diagnosis: Diagnosis) -> list[Block]:
-        if is_news(diagnosis):
-            return self._verdict(diagnosis, [])
-        news: list[Block] = [each for each in warning_blocks(diagnosis) if each not in self._warned]
+    def _news(self, diagnosis: Diagnosis) -> list[Paragraph]:
+        news = [each for each in warning_blocks(diagnosis) if each not in self._warned]
         self._warned.update(news)
         return news
 
@@ -53,17 +47,16 @@ class Screens:
         guide = next_test.guide_to(diagnosis, diagnosis.next)
         guide = replace(guide, hazards=[each for each in guide.hazards if each not in self._warned])
         self._warned.update(guide.hazards)
-        return next_test.guide_blocks(next_test.heading(diagnosis, diagnosis.next), guide)
+        title, *how = next_test.guide_blocks(next_test.heading(diagnosis, diagnosis.next), guide)
+        why = next_test.reason_blocks(diagnosis)[:1] if diagnosis.verdict == "normal" else []  # as it may be left out
+        return [title, *why, *how]
 
-    def _drawn_at_the_end(self, diagnosis: Diagnosis) -> list[Block]:
-        if (
-            diagnosis.to_answer
-            or diagnosis.is_out_of_scope
-            or not (diagnosis.system.family and diagnosis.circuits.likely)
-        ):
+    def _of_the_drawing(self, diagnosis: Diagnosis) -> list[Block]:
+        """The circuit that we take the car to have is kept drawn, and that is said at an ending."""
+        if diagnosis.is_out_of_scope or not (diagnosis.system.family and diagnosis.circuits.likely):
             return []
-        keep = f"To keep it as a description: fanwright new my-car.toml --from {self._path}"
-        return [Paragraph(f"{self._drawn(diagnosis)} {keep}", "quiet")]
+        said = f"{self._drawn(diagnosis)} To keep it as a description: fanwright new my-car.toml --from {self._path}"
+        return [] if diagnosis.to_answer else [Paragraph(said, "quiet")]
 
     def _drawn(self, diagnosis: Diagnosis) -> str:
         """A terminal cannot show the circuit, so it is drawn beside the case."""

@@ -134,10 +134,9 @@ class Belief:
         return np.bincount(self.hypothesis, self.weight, len(self._hypotheses)).astype(float)
 
     @cached_property
-    def faults_noticed(self) -> dict[Fault, float]:
-        """The chance of each fault that is still possible, in a car whose driver would notice. The likeliest first."""
-        noticed = np.bincount(self.hypothesis, self.weight * self.symptoms.noticed, len(self._hypotheses))
-        chances = sum(np.bincount(each + 1, noticed, len(self.faults) + 1) for each in self._hypotheses.T)
+    def fault_chances(self) -> dict[Fault, float]:
+        """Of each that is still possible, the likeliest first."""
+        chances = sum(np.bincount(each + 1, self.probability, len(self.faults) + 1) for each in self._hypotheses.T)
         by_fault = np.asarray(chances)[1:]  # the first is for NONE
         places = np.argsort(-by_fault, kind="stable")[: np.count_nonzero(by_fault)]
         return {self.faults[place]: float(by_fault[place]) for place in places}

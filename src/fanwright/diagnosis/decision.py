@@ -16,8 +16,7 @@ from fanwright.parts.kind import CauseKind
 
 _PLAINLY = 0.9  # the chance that one job mends a proven fault, for it to be called the repair
 _TOOL_PAYS_BACK, _TOOL_TELLS = 2.5, 0.25  # times its price that must be at stake, and the bits of its first test
-_TO_BE_SURER = 2.0
-_TRY_BIAS = 1.0
+_MOST_OF_IT = 0.5
 
 
 class Do(StrEnum):
@@ -40,15 +39,20 @@ def decide(found: Findings, due: Due | None) -> Action:
         return Action(Do.WORKSHOP)
     if found.verdict == "fault":
         return _for_what_is_proven(found)
-    if found.verdict == "normal":
-        is_worth_it = due and found.endings.giving_up_usd > _TO_BE_SURER * time_usd(found.planner.minutes_to_learn(0))
-        return Action(Do.TEST if is_worth_it else Do.NOTHING)
-    fix = found.endings.first_try
+    may_be_left = found.endings.is_best_left and found.driving.drive is not Drive.NO
+    if (found.verdict == "normal" and not due) or (due and may_be_left and _is_not_worth_it(found, due)):
+        return Action(Do.NOTHING)
+    fix = found.endings.first_try if found.verdict != "normal" else None
     if due and (not fix or _is_better_tested(found, fix, due)):
         return Action(Do.TEST)
     if fix := fix or next(filter(found.fixes.may_try, found.fixes.of_damage), None):
         return Action(Do.REPAIR if fix.damage else Do.TRY, fix)
-    return Action(Do.NOTHING if found.endings.is_best_left and found.driving.drive is not Drive.NO else Do.WORKSHOP)
+    return Action(Do.NOTHING if may_be_left else Do.WORKSHOP)
+
+
+def _is_not_worth_it(found: Findings, due: Due) -> bool:
+    """On a car that is so likely to be healthy that a test would cost most of what is at stake."""
+    return due.reason is Reason.INFORMATION and _usd_to_learn(found, 0) > _MOST_OF_IT * found.endings.giving_up_usd
 
 
 def _for_what_is_proven(found: Findings) -> Action:
@@ -65,13 +69,18 @@ def _for_what_is_proven(found: Findings) -> Action:
 
 def _is_better_tested(found: Findings, fix: Fix, due: Due) -> bool:
     """A try is a test too. It goes first if it risks less than the tests would cost that tell as much."""
-    if not (due.reason.may_wait and fix.job.is_cheap and fix.chance >= FAIR_ODDS):
+    if not due.reason.may_wait or due.step in found.sights.needed_to_find(fix.groups):
         return True
-    if due.reason is Reason.CIRCUIT and due.step in found.sights.needed_to_find(fix.groups):
+    if due.step in found.menu.place and not found.planner.may_change_the_action(due.step):
+        return False
+    if not fix.job.is_cheap or fix.chance < FAIR_ODDS:
         return True
     bits = float(entropy(np.array([*[fix.chance / len(fix.groups)] * len(fix.groups), 1 - fix.chance])))
-    minutes = found.planner.minutes_to_learn(bits)
-    return _TRY_BIAS * time_usd(minutes) < (1 - fix.chance) * found.fixes.waste_usd(fix)
+    return _usd_to_learn(found, bits) < (1 - fix.chance) * found.fixes.waste_usd(fix)
+
+
+def _usd_to_learn(found: Findings, bits: float) -> float:
+    return time_usd(found.planner.minutes_to_learn(bits))
 
 
 def tool_worth_buying(found: Findings) -> Tool | None:

@@ -13,7 +13,6 @@ from fanwright.diagnosis.view import NO_REPAIR, View
 
 _NEARLY_PROVEN = 0.95  # the least chance at which a dear part is tried, where no test can prove it
 FAIR_ODDS = 0.2  # the least at which a try goes ahead of a test
-_K = 1
 _LONG_SHOT = 0.15  # the least at which anything is
 
 
@@ -45,7 +44,7 @@ class Endings:
         """For each faulty car that is left as it is. It goes to a workshop in the end."""
         symptoms, chance = self._belief.symptoms, self._belief.chance
         no_cooling, weak = (chance(each * symptoms.noticed) for each in (symptoms.no_cooling, symptoms.weak_cooling))
-        return _K * WORKSHOP_USD + _K * risk_usd(no_cooling, weak) / max(self._faulty, 1e-9)
+        return WORKSHOP_USD + risk_usd(no_cooling, weak) / max(self._faulty, 1e-9)
 
     @property
     def giving_up_usd(self) -> float:

@@ -56,7 +56,7 @@ class Fixes:
     def all(self) -> list[Fix]:
         """The likeliest first."""
         by_job: dict[tuple[str, str], dict[Fault, float]] = defaultdict(dict)
-        for fault, chance in self._belief.faults_noticed.items():
+        for fault, chance in self._belief.fault_chances.items():
             by_job[job_for(fault).name, fault.group][fault] = chance
         likely = ((key, faults) for key, faults in by_job.items() if sum(faults.values()) >= _NEGLIGIBLE)
         fixes = (self._fix(jobs()[name], (group,), faults) for (name, group), faults in likely)
@@ -82,7 +82,7 @@ class Fixes:
         answer = self._belief.latest[seen]
         if not (seen.by_eye and Tried.may_put_right(seen, answer)):
             return
-        system, chances = self._case.system_for(Entry(Setup(), (seen,))), self._belief.faults_noticed
+        system, chances = self._case.system_for(Entry(Setup(), (seen,))), self._belief.fault_chances
         for fault in chances:
             if (tried := Tried((job_for(fault).name, fault.group))).puts_right(system, seen, answer):
                 is_a_plug = isinstance(seen, Plug) and tried.job == "wire"  # whose wires are all joined afresh

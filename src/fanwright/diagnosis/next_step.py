@@ -24,7 +24,7 @@ from fanwright.system.outside_faults import cooling_group
 
 _FITS_A_CIRCUIT = 0.4  # the chance. With less, the circuit is no guide to a test
 _WORTH_A_LOOK = 0.02  # the chance that the fault is in a fan which the belt turns
-_NO_FAN_RUNS = 0.7  # the chance
+_NO_FAN_RUNS = 0.6  # the chance
 
 
 class Reason(Enum):
@@ -104,10 +104,10 @@ def _first_looks(found: Findings) -> Iterator[Entry]:
     case = found.case
     if has_run_hot(case) or any(report.answer in RUNS_HOT for report in found.belief.reports):
         yield LEVEL
-    if found.belief.chance(found.belief.symptoms.no_cooling) >= _NO_FAN_RUNS:  # real plugs melt more than ours do
-        yield fan_plugs(found.system)
     if any(result == (Fuses(), "blown") for entry in case.seen for result in entry.results):
         yield which_fuse(found.system)
+    if found.belief.chance(found.belief.symptoms.no_cooling) >= _NO_FAN_RUNS:  # real plugs melt more than ours do
+        yield fan_plugs(found.system)
     if "scan-tool" in case.tools:
         yield CODES
 

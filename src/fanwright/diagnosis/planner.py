@@ -13,7 +13,7 @@ from fanwright.arrays import Floats, entropy
 from fanwright.case.entry import Entry
 from fanwright.diagnosis.endings import Endings
 from fanwright.diagnosis.offers import Offers
-from fanwright.diagnosis.prices import time_usd
+from fanwright.diagnosis.prices import WORKSHOP_USD, time_usd
 from fanwright.diagnosis.proof import PROVEN, Finding, Proof, bearing, strength
 from fanwright.diagnosis.safety.steps import harms_a_suspect
 from fanwright.diagnosis.sights import Sights
@@ -25,8 +25,10 @@ OVERHEAD = 4.0  # minutes added to every step, so that many weak tests lose to o
 _UNFANNED = 15.0  # minutes added to a warm-up, if the engine is sure to get no cooling
 _OBSTACLE = 60.0  # minutes added to a step that asks for what the person seems unable to do
 _EACH_ANSWER = 3.0  # and for each thing that it asks after the first
-_ROUTINE = 1.3  # times its worth, for a test that the trade starts with
-_PAYS = 0.5
+
+_PAYS = 0.5  # of its cost, that a warm-up must save by itself
+
+_TO_BE_SURER = 3.0  # times the cost of leaving it be, that an owner may care to spend
 _LEAST_LEFT = 0.1  # bits to learn
 _REPEAT_IS_WORTH = 0.25  # of the first look
 _ANSWERS_ALIKE = 0.002  # the share of the belief that two steps may differ in
@@ -66,16 +68,17 @@ class Planner:
         ranked = [self.menu.steps[place] for place in useful[np.argsort(-self._rate[useful], kind="stable")]]
         fresh = (step for step in ranked if self.why_again(step) is not Again.LAST)
         possible = filter(self._may_be_possible, chain(fresh, ranked, self._unblocking(ranked)))
-        return next(
-            (step for step in possible if step.setup.coolant == "cold" or self.may_change_the_action(step)), None
-        )
+        is_in_place_of_a_try = self._endings.first_try is not None  # which `decide` weighs it against
+        return next((step for step in possible if is_in_place_of_a_try or self.may_change_the_action(step)), None)
 
     def _may_be_possible(self, step: Entry) -> bool:
         """Whether it is safe is judged once the owner has had the look at the car which it needs."""
         return self.offers.includes(step) and (any(self._sights.needed_for(step)) or self.offers.safety.allows(step))
 
     def may_change_the_action(self, step: Entry) -> bool:
-        """A warm-up is slow, and not without risk, so it must pay for itself at once."""
+        """A warm-up is slow, and not without risk, so it must pay for itself at once. A cold test may lead to another."""
+        if step.setup.coolant == "cold":
+            return True
         place = self.menu.place[step]
         saving = self._endings.saving(self.view, self.view.joint(self.menu, place))
         return bool(saving > _PAYS * time_usd(self._minutes[place]) or self.confirming[place] >= PROVES)
@@ -118,7 +121,7 @@ class Planner:
 
     @cached_property
     def _rate(self) -> Floats:
-        return self._worth / self._minutes * np.where(self.menu.is_routine, _ROUTINE, 1)
+        return self._worth / self._minutes * self.menu.preference
 
     @cached_property
     def _minutes(self) -> Floats:
@@ -139,12 +142,9 @@ class Planner:
 
     @property
     def _usd_a_bit(self) -> float:
-        """To learn all that is left would save the cost of giving up."""
-        return (
-            self._endings.giving_up_usd
-           
-            / max(float(entropy(self.view.shares)), _LEAST_LEFT)
-        )
+        """To learn all that is left would save a workshop's fee, or less if the car is all but surely healthy."""
+        at_stake = min(WORKSHOP_USD, _TO_BE_SURER * self._endings.giving_up_usd)
+        return at_stake / max(float(entropy(self.view.shares)), _LEAST_LEFT)
 
     @cached_property
     def _freshness(self) -> Floats:

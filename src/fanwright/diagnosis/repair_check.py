@@ -9,12 +9,13 @@ from fanwright.case.file import Case
 from fanwright.diagnosis.belief import Belief
 from fanwright.diagnosis.offers import Offers
 from fanwright.diagnosis.proof import bearing
-from fanwright.diagnosis.tables.fan_calls import OFF
+from fanwright.diagnosis.tables.hand_tests import LEVEL
 from fanwright.diagnosis.tables.menu import Menu
 from fanwright.diagnosis.tables.repair_tests import repair_checks
 from fanwright.diagnosis.tables.sound_car import bad_results
 from fanwright.observations.cooling import Level
 from fanwright.observations.inspection import Tap
+from fanwright.observations.instruments import Volts
 from fanwright.observations.observation import Observation
 from fanwright.observations.senses import Fans
 from fanwright.system.outside_faults import UNPLUGGED, outside_faults
@@ -86,11 +87,13 @@ def _was_skipped(check: Entry, case: Case, offers: Offers) -> bool:
 def checks_after(menu: Menu, repaired: Collection[str], before: Case) -> list[Entry]:
     """The fans, a test that showed the fault, and the own tests of a cause outside the circuit: the cold ones first."""
     was_low = any(result == (Level(), "low") for entry in before.seen for result in entry.results)
-    checks = [*[Entry(OFF, (Level(),))] * was_low, *repair_checks(menu)]
+    was_a_wire = any(group.startswith("wire:") for group in repaired)  # whose mending can leave a loss that no ear hears
+    checks = [*[LEVEL] * was_low, *(step for step in repair_checks(menu) if was_a_wire or not step.observes(Volts))]
     failed = list(_failed_in_the_car(menu, repaired, before))
     if failed and set(failed).isdisjoint(checks):
         checks.append(min(failed, key=lambda step: menu.minutes(None)[menu.place[step]]))
-    outside = {fault.group for fault in outside_faults(menu.system) if fault.mode is not UNPLUGGED} & set(repaired)
+    outside = {fault.group for fault in outside_faults(menu.system) if fault.mode is not UNPLUGGED}
+    outside &= set(repaired).difference(menu.system.units)
     for step in menu.steps if outside else ():
         if any(outside & bearing(menu.system, step, each).tests for each in step.observations) and not step.observes(
             Tap

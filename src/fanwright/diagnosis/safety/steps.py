@@ -20,6 +20,7 @@ from fanwright.case.file import Case
 from fanwright.circuit.network import part_of
 from fanwright.diagnosis.belief import Belief
 from fanwright.diagnosis.tables.costs import reaches_into_the_heat
+from fanwright.diagnosis.tables.fan_calls import SHORT_OF_THE_LIMIT_C
 from fanwright.diagnosis.tables.generic_tests import needs_a_pin_out
 from fanwright.observations.dials import as_reading
 from fanwright.observations.inspection import Looks, Plug
@@ -94,7 +95,17 @@ def burns_a_hand(safety: Safety, step: Entry) -> bool:
 def idles_to_the_brink(safety: Safety, step: Entry) -> bool:
     """An engine that likely gets no cooling is not warmed to near its limit."""
     is_near = step.setup.temperature(safety.system) > safety.system.stop_at - _NEAR_THE_LIMIT_C
-    return is_near and safety.belief.chance(safety.belief.symptoms.no_cooling) > 0.5
+    return is_near and _likely_gets_no_cooling(safety.belief)
+
+
+def _likely_gets_no_cooling(belief: Belief) -> bool:
+    return belief.chance(belief.symptoms.no_cooling) > 0.5
+
+
+def hottest_warm_up(case: Case, belief: Belief) -> float:
+    """Return where one must end, by the same rule."""
+    brink = case.system.stop_at - _NEAR_THE_LIMIT_C if _likely_gets_no_cooling(belief) else inf
+    return min(case.limit - SHORT_OF_THE_LIMIT_C, brink)
 
 
 def guesses_at_pins(safety: Safety, step: Entry) -> bool:

@@ -26,7 +26,9 @@ def minutes(system: System, step: Entry, after: Entry | None, earlier: Iterable[
 
 
 def minutes_in_turn(system: System, steps: Sequence[Entry]) -> float:
-    return sum(minutes(system, step, steps[done - 1] if done else None, steps[:done]) for done, step in enumerate(steps))
+    return sum(
+        minutes(system, step, steps[done - 1] if done else None, steps[:done]) for done, step in enumerate(steps)
+    )
 
 
 def practised(system: System, steps: Iterable[Entry]) -> set[Hashable]:

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fanwright.arrays import Bools, Floats, Ints
+from fanwright.arrays import Floats, Ints
 from fanwright.case.entry import Entry
 from fanwright.case.file import TOOLS
 from fanwright.diagnosis import priors
@@ -16,7 +16,7 @@ from fanwright.diagnosis.tables import costs
 from fanwright.diagnosis.tables.circuit import Circuit, Forecast
 from fanwright.diagnosis.tables.circuit_tests import candidate_steps
 from fanwright.diagnosis.tables.generic_tests import generic_steps
-from fanwright.diagnosis.tables.routine import is_routine
+from fanwright.diagnosis.tables.routine import preference
 from fanwright.diagnosis.tables.table import table_of
 from fanwright.observations.observation import Observation
 from fanwright.observations.scales import Scale
@@ -71,8 +71,8 @@ class Menu:
         return np.array([effort.minutes_after(before, practised) for effort in self.efforts])
 
     @cached_property
-    def is_routine(self) -> Bools:
-        return np.array([is_routine(self.system, step) for step in self.steps])
+    def preference(self) -> Floats:
+        return np.array([preference(self.system, step) for step in self.steps])
 
     @cached_property
     def by_scale(self) -> list[AlikeSteps]:

@@ -8,8 +8,18 @@ from fanwright.parts.roles import Switch
 from fanwright.system.model import System
 from fanwright.vehicle.modes import AC_ON
 
+_ROUTINE = 1.3
+_OPENER = 2.0  # the look with the A/C on, which is also the quickest way to see later whether a repair has helped
 
-def is_routine(system: System, step: Entry) -> bool:
+
+def preference(system: System, step: Entry) -> float:
+    """Return how many times better some other test must be, to go ahead of this one."""
+    if not _is_routine(system, step):
+        return 1.0
+    return _OPENER if step.setup == AC_ON and step.observes(Fans) else _ROUTINE
+
+
+def _is_routine(system: System, step: Entry) -> bool:
     """The A/C on; the fuse; the relay or the fan looked at; a swap; the motor fed; the switch bridged; volts under load."""
     setup, first = step.setup, step.observations[0]
     if all(type(each) is Fans for each in step.observations):

@@ -9,7 +9,9 @@ from fanwright.render.diagnosis.outcomes import percent
 from fanwright.render.diagnosis.repair_card import card_blocks, cards, price_words
 from fanwright.text import listed
 
-_COME_BACK = "If the trouble goes on or gets worse, or the needle rises above its usual place, take the report to a workshop."
+_COME_BACK = (
+    "If the trouble goes on or gets worse, or the needle rises above its usual place, take the report to a workshop."
+)
 
 
 def ending_blocks(diagnosis: Diagnosis) -> list[Block]:
@@ -17,7 +19,10 @@ def ending_blocks(diagnosis: Diagnosis) -> list[Block]:
         case Do.TEST:
             return []
         case Do.NOTHING:
-            return [Heading("Do nothing more" if diagnosis.repair_check else "Do nothing"), Paragraph(f"{_why_nothing(diagnosis)}{_COME_BACK}")]
+            return [
+                Heading("Do nothing more" if diagnosis.repair_check else "Do nothing"),
+                Paragraph(f"{_why_nothing(diagnosis)}{_COME_BACK}"),
+            ]
         case Do.WORKSHOP:
             return _workshop(diagnosis)
     return [

@@ -3,18 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from fanwright.case.entry import Entry
 from fanwright.diagnosis.decision import Do
 from fanwright.diagnosis.explain.causes import what_killed_it
 from fanwright.diagnosis.fixes import Fix
 from fanwright.diagnosis.result import Diagnosis
 from fanwright.diagnosis.safety.driving import when_to_stop
+from fanwright.diagnosis.safety.steps import Hazard, hottest_warm_up
 from fanwright.diagnosis.tables.costs import WARM_UP
 from fanwright.observations.place_names import holder_word, unit_words, usual_places
+from fanwright.observations.senses import looks
 from fanwright.render.blocks import Block, Heading, Items, Paragraph, sentence
 from fanwright.render.diagnosis.outcomes import percent
 from fanwright.render.diagnosis.step import Instruction, illustrated
+from fanwright.render.diagnosis.warm_up import warm_up
 from fanwright.system.repairs import Job
 from fanwright.text import capitalized, listed
+from fanwright.vehicle.setup import Setup
 
 _BRING = "Take the old part and the car's VIN with you."
 _BY_A_WORKSHOP = "This is a workshop's job. Show them the report, so that you need not pay for the fault to be found."
@@ -78,7 +83,7 @@ def _card(diagnosis: Diagnosis, fix: Fix) -> Card:
         places=[Instruction(place, part) for place in _places(diagnosis, fix, part)],
         steps=[Instruction(step, part) for step in job.steps],
         causes=[sentence(cause) for cause in what_killed_it(diagnosis, fix)],
-        check=[] if diagnosis.is_proven else list(_check(diagnosis)),
+        check=[] if diagnosis.is_proven else list(_check(diagnosis, fix)),
     )
 
 
@@ -120,21 +125,30 @@ def _places(diagnosis: Diagnosis, fix: Fix, part: str) -> Iterator[str]:
         yield from usual_places(system, [each for each in (part, *fix.groups[1:]) if each in system.units]).values()
 
 
-def _check(diagnosis: Diagnosis) -> Iterator[Instruction]:
+def _check(diagnosis: Diagnosis, fix: Fix) -> Iterator[Instruction]:
     case, fixes = diagnosis.case, diagnosis.fixes
     if look := fixes.quick_check:
         *setting_up, watching = illustrated(case, look.step)
         before = look.observations[0].scale.words(look.answers[0])
-        yield Instruction(f"To see whether it has helped: {' '.join(each.words for each in setting_up)}")
-        yield watching._replace(words=f"{watching.words} Before, it was {before}.")
+        first, *others = [*setting_up, watching._replace(words=f"{watching.words} Before, it was {before}.")]
+        yield from (first._replace(words=f"Now see whether it has helped. {first.words}"), *others)
     elif fixes.check_minutes < WARM_UP:
         yield Instruction(
-            "To see whether it has helped, do what showed the trouble, with your hands clear of the fans."
+            "Now see whether it has helped: do what showed the trouble, with your hands clear of the fans."
         )
     else:
-        yield Instruction(
-            "To see whether it has helped, check the coolant's level while it is cold. Then let it idle in the open, as "
-            f"when the trouble showed. Stay with it, and {when_to_stop(case)}."
-        )
+        yield Instruction(f"Now see whether it has helped. Check the coolant's level first. {Hazard.HEAT.value}", "coolant")
+        yield from map(Instruction, _by_warming_up(diagnosis, fix))
     if diagnosis.is_unsteady:
         yield Instruction(_COMES_AND_GOES)
+
+
+def _by_warming_up(diagnosis: Diagnosis, fix: Fix) -> Iterator[str]:
+    """If the try was wrong there may be no fan, so this stops where a test's warm-up would."""
+    case = diagnosis.case
+    if not fix.fault.is_in_the_circuit:
+        yield f"Run it as when the trouble showed, and {when_to_stop(case)}."
+        return
+    celsius = hottest_warm_up(case, diagnosis.belief)
+    yield from warm_up(case, Entry(Setup(coolant=celsius), looks(case.system)), celsius)
+    yield "Watch whether the fans now do as they should. Once they have, go no further."

@@ -43,7 +43,7 @@ def verdict_label(diagnosis: Diagnosis) -> Label:
     if diagnosis.verdict == "no-match":
         return Label("No match: buy nothing", "error")
     if diagnosis.verdict == "normal":
-        return Label("Repair confirmed" if check else "Normal so far" if is_testing else "Normal", "good")
+        return Label("Repair confirmed" if check else "Normal so far" if diagnosis.next else "Normal", "good")
     if diagnosis.is_repaired:
         return Label("Repaired, but not cleared", "warning")
     if check and check.status is not Status.STILL_FAULTY:

@@ -59,7 +59,7 @@ def _told(diagnosis: Diagnosis) -> list[Block]:
 def _normal(diagnosis: Diagnosis) -> list[Block]:
     if check := diagnosis.repair_check:
         return _confirmed(diagnosis, check)
-    normal = "Normal so far" if diagnosis.action.do is Do.TEST else "Normal"
+    normal = "Normal so far" if diagnosis.next else "Normal"
     words = f"{normal}: a healthy car would do this ({percent(diagnosis.chance_healthy)} that nothing is wrong)."
     unchecked = [sentence(line) for line in grounds.unchecked(diagnosis)]
     return [

@@ -30,7 +30,8 @@ def warm_up(case: Case, step: Entry, celsius: float) -> Iterator[str]:
     yield (
         f"With everything connected and the A/C off, idle until the {thermometer} shows {target}. "
         f"Stay with it, and switch off at once at any steam or warning lamp, or rather than pass {limit}."
-        + " Then stop the engine." * (step.setup.key != "running")
+        + " Then stop the engine."
+        * (step.setup.key != "running")
     )
 
 
