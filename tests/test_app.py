@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from at_the_page import Hands, answer_until_the_end, begin, kept_case, owner_of, screen
+from at_the_page import Hands, answer_until_the_end, begin, kept_case, owner_of, read_on, screen
 from browsing import follow, open_file, read_and_tap, says, tap, visiting
 from conftest import DEAD_FAN, DEAD_FANS, ROOT
 from playwright.sync_api import expect
@@ -109,6 +109,8 @@ def test_an_update_waits_until_it_is_whole_and_wanted_and_keeps_the_cases(browse
         tap(page, "Update")
         says(page, "Newer tools")
         page.go_back()
+        screen(Hands(page))
+        read_on(Hands(page))
         says(page, "2 of ")
         assert kept_case(Hands(page)) == before
         assert screen(Hands(page))["title"] == fanwright.load("deville").name

@@ -127,7 +127,7 @@ def test_each_fact_can_be_kept_changed_struck_or_added_before_it_counts(visit):
 def test_undo_takes_back_whole_answers_and_never_half_of_the_complaint(visit):
     page = visit("diagnose?system=deville", **PHONE)
     hands = Hands(page)
-    for words in ("The fan never comes", "Go on", "That is right", "Both", "Higher than usual"):
+    for words in ("The fan never comes", "Go on", "That is right", "Both", "No more than"):
         tap(page, words)
     count, opened = len(screen(hands)["task"]["questions"]), kept_case(hands)["text"]
     read_and_tap(page, "On, and clean")

@@ -3,7 +3,7 @@
 import tomllib
 
 from at_the_page import CASE, Hands, kept_case, screen
-from browsing import OWN_WORDS, follow, open_file, option, read_and_tap, says, tap
+from browsing import OWN_WORDS, follow, open_file, option, says, tap
 from conftest import DEAD_FAN
 from playwright.sync_api import expect
 from test_page_garage import answer, saved
@@ -48,12 +48,12 @@ def test_the_owners_sentence_is_in_the_report_and_outlasts_reopening(visit):
 def test_back_does_not_fork_a_case_that_is_begun(visit):
     page = visit("diagnose?system=cherokee")
     open_in_own_words(page)
-    read_and_tap(page, "On, and clean")
+    page.click(".skip")
     Hands(page).wait_until(f"{CASE}.turn")
     page.go_back()
     says(page, "You have begun this case")
     follow(page, "Go on with")
-    assert 'plug = { main_fan = "sound" }' in kept_case(Hands(page))["text"]
+    assert "[[skipped]]" in kept_case(Hands(page))["text"]
     assert page.evaluate(CASES) == 1
 
 
@@ -64,7 +64,7 @@ def test_the_reminder_to_put_things_back_outlasts_a_reading(visit):
     page.get_by_label("Test", exact=True).select_option("fans")
     page.get_by_label("Result").select_option("off")
     page.get_by_role("button", name="Add", exact=True).click()
-    Hands(page).wait_until(f"{CASE}.turn")
+    Hands(page).wait_until(f"{CASE}.text.includes('own = true')")
     follow(page, "Why")
     says(page, "put back what the last test moved")
 

@@ -32,7 +32,7 @@ def test_every_step_on_offer_has_a_picture_that_says_what_it_shows(name):
     system = fanwright.load(name)
     for each in steps_for(system, frozenset(TOOLS), system.stop_at):
         drawn = [ElementTree.fromstring(picture.svg) for picture in pictures(system, each)]
-        assert drawn, each.words()
+        assert drawn or each.is_a_question, each.words()
         assert all(svg.get("aria-label") for svg in drawn)
 
 

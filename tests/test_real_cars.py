@@ -152,7 +152,15 @@ def test_passing_tests_never_clear_a_car_that_fails_sometimes():
 def test_a_motor_that_comes_and_goes_is_found_and_with_no_tools_by_a_tap():
     run = run_of("cherokee", ["main_fan:open"], there=0.5)
     assert [tie[0] for tie in run.named] == ["main_fan"]  # a tap jolts its plug too
-    by_hand = interview(*complaining(fanwright.load("cherokee"), frozenset(), faults_named(fanwright.load("cherokee"), ["main_fan:open"]), 1, there=0.5))
+    by_hand = interview(
+        *complaining(
+            fanwright.load("cherokee"),
+            frozenset(),
+            faults_named(fanwright.load("cherokee"), ["main_fan:open"]),
+            1,
+            there=0.5,
+        )
+    )
     assert (by_hand.first, any(entry.observes(Tap) for entry in by_hand.case.seen)) == ("main_fan", True)
 
 

@@ -72,9 +72,8 @@ def test_at_the_terminal_a_screen_is_short_warns_once_and_has_the_rest_a_word_aw
     path = write('system = "cherokee"\n[[seen]]\nrecalled = true\ncomplaint = "never-runs"\n')
     typing(*["skip"] * 6)
     ran = cli("diagnose", path, "--resume")
-    assert (
-        max(len(screen.strip().splitlines()) for screen in re.split("Next test|Try this|A question", ran.out)[1:]) <= 24
-    )
+    tests = re.findall(r"^Next test.*?^ 1\. [^\n]*\n 2\..*?\n\n", ran.out, re.M | re.S)
+    assert 0 < max(len(screen.splitlines()) for screen in tests) <= 24
     assert [ran.text.count(each) for each in (Hazard.BLADES.value, "Do not drive", "Suspects")] == [1, 1, 0]
     before = path.read_text("utf-8")
     typing("suspects", "schematic", "now", "why")

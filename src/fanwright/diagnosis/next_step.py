@@ -102,7 +102,11 @@ def _is_worth_asking_first(found: Findings, test: Entry | None) -> bool:
 def _first_looks(found: Findings) -> Iterator[Entry]:
     """Yield what costs next to nothing, and tells more than the planner can foresee."""
     case = found.case
-    if has_run_hot(case) or any(report.answer in RUNS_HOT for report in found.belief.reports):
+    if (
+        has_run_hot(case)
+        or unexplained_overheat(case)
+        or any(report.answer in RUNS_HOT for report in found.belief.reports)
+    ):
         yield LEVEL
     if any(result == (Fuses(), "blown") for entry in case.seen for result in entry.results):
         yield which_fuse(found.system)

@@ -142,8 +142,8 @@ class Planner:
 
     @property
     def _usd_a_bit(self) -> float:
-        """To learn all that is left would save a workshop's fee, or less if the car is all but surely healthy."""
-        at_stake = min(WORKSHOP_USD, _TO_BE_SURER * self._endings.giving_up_usd)
+        """To learn all that is left would save a workshop's fee, or less once tests have shown the car likely healthy."""
+        at_stake = min(WORKSHOP_USD, _TO_BE_SURER * self._endings.giving_up_usd if self.offers.done else inf)
         return at_stake / max(float(entropy(self.view.shares)), _LEAST_LEFT)
 
     @cached_property

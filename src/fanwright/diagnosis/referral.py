@@ -6,6 +6,7 @@ from fanwright.diagnosis.findings import Findings
 from fanwright.diagnosis.fixes import Fix
 from fanwright.diagnosis.overheats import has_run_hot
 from fanwright.diagnosis.safety.unweighed import unweighed_codes
+from fanwright.diagnosis.weighing import unexplained_overheat
 from fanwright.system.repairs import jobs
 from fanwright.text import listed
 
@@ -26,5 +27,5 @@ def _tests(found: Findings) -> Iterator[str]:
     if codes := unweighed_codes(found.case):
         yield f"what {listed(codes)} {'mean' if codes[1:] else 'means'} on this car"
     yield from (fix.job.diagnosis for fix in leading_suspects(found))
-    if has_run_hot(found.case):
+    if has_run_hot(found.case) or unexplained_overheat(found.case):
         yield jobs()["head-gasket"].diagnosis

@@ -23,7 +23,7 @@ from fanwright.vehicle.setup import Setup
 
 _PASSES = 0.3  # the fit of a check's result to a healthy car
 NORMAL = 0.5  # the least chance of a healthy car that is called so
-_HEALTHY_DESPITE_A_CHECK = 0.95
+_HEALTHY_DESPITE_A_CHECK = 0.9  # which is more than before any check
 
 
 class Status(StrEnum):
@@ -87,7 +87,9 @@ def _was_skipped(check: Entry, case: Case, offers: Offers) -> bool:
 def checks_after(menu: Menu, repaired: Collection[str], before: Case) -> list[Entry]:
     """The fans, a test that showed the fault, and the own tests of a cause outside the circuit: the cold ones first."""
     was_low = any(result == (Level(), "low") for entry in before.seen for result in entry.results)
-    was_a_wire = any(group.startswith("wire:") for group in repaired)  # whose mending can leave a loss that no ear hears
+    was_a_wire = any(
+        group.startswith("wire:") for group in repaired
+    )  # whose mending can leave a loss that no ear hears
     checks = [*[LEVEL] * was_low, *(step for step in repair_checks(menu) if was_a_wire or not step.observes(Volts))]
     failed = list(_failed_in_the_car(menu, repaired, before))
     if failed and set(failed).isdisjoint(checks):

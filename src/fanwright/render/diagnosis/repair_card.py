@@ -54,7 +54,8 @@ def card_blocks(card: Card) -> list[Block]:
     blocks += [Paragraph(place.words, "quiet") for place in card.places]
     blocks += [Items([step.words for step in card.steps], numbered=True)] if card.steps else []
     blocks += [Paragraph(cause, "warning") for cause in card.causes]
-    return [*blocks, *([Paragraph(" ".join(each.words for each in card.check))] if card.check else [])]
+    check = Items([each.words for each in card.check], numbered=True, first=len(card.steps) + 1)
+    return [*blocks, check] if card.check else blocks
 
 
 def job_title(diagnosis: Diagnosis, fix: Fix) -> str:
@@ -137,7 +138,9 @@ def _check(diagnosis: Diagnosis, fix: Fix) -> Iterator[Instruction]:
             "Now see whether it has helped: do what showed the trouble, with your hands clear of the fans."
         )
     else:
-        yield Instruction(f"Now see whether it has helped. Check the coolant's level first. {Hazard.HEAT.value}", "coolant")
+        yield Instruction(
+            f"Now see whether it has helped. Check the coolant's level first. {Hazard.HEAT.value}", "coolant"
+        )
         yield from map(Instruction, _by_warming_up(diagnosis, fix))
     if diagnosis.is_unsteady:
         yield Instruction(_COMES_AND_GOES)

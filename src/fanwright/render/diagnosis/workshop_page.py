@@ -16,8 +16,8 @@ from fanwright.render.diagnosis.verdict import headline
 from fanwright.render.setups import results, setup_words
 from fanwright.text import listed
 
-_MOST_SAID, _LONGEST_LINE = 600, 220  # letters
-_LINE, _LINES_TESTED, _LINES_SKIPPED = 110, 24, 4  # letters in a printed line, and how many of those each list has
+_MOST_SAID, _LONGEST_LINE = 450, 220  # letters
+_LINE, _LINES_TESTED, _LINES_SKIPPED = 100, 20, 3  # letters in a printed line, and how many of those each list has
 _LIMITS = "The owner did these tests, guided by Fanwright. Its chances, prices and times are estimates."
 _NO_DIAGRAM = "It had no wiring diagram for this car, so the fans and relays are as the owner numbered them."
 

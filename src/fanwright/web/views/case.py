@@ -59,7 +59,9 @@ def screen(library: Library, ask: OfACase) -> Reply:
 
 def _reasons(found: Diagnosis) -> list[Block]:
     """With the whole of a test or a card, of which the screen shows one instruction."""
-    return ending_blocks(found) if found.action.fix else next_test.next_blocks(found)
+    if found.action.fix:
+        return [*next_test.tidying_blocks(found), *ending_blocks(found)]
+    return next_test.next_blocks(found)
 
 
 def _standing(found: Diagnosis) -> Reply:
