@@ -75,7 +75,7 @@ class Routine:
     def leads(self):
         if "jumper" not in self.tools:
             self.tools |= {"jumper"}
-            self.bill.parts_usd += sum(CHEAP_TOOLS[0].price_usd) / 2
+            self.bill.parts_usd += CHEAP_TOOLS[0].usd
 
     def plugs(self):
         fans = self.system.fans

@@ -55,7 +55,7 @@ class Mending:
                 return diagnosis
 
     def _buy(self, tool):
-        self.bill.parts_usd += sum(tool.price_usd) / 2
+        self.bill.parts_usd += tool.usd
         self.case = replace(self.case, tools=self.case.tools | {tool.name})
 
     def _ends_with(self, screen):

@@ -184,5 +184,5 @@ def test_every_fault_has_a_job_of_its_own_kind_and_every_job_mends_something():
     faults = [fault for name in (*fanwright.catalog(), *generic()) for fault in every_fault(fanwright.load(name))]
     assert {job_for(fault).name for fault in faults} == set(jobs())
     assert {job.cause for job in jobs().values()} == set(CauseKind)
-    for job in (job.worded_for(each) for job in jobs().values() for each in ("", *job.rewordings)):
+    for job in (plain.worded_for(each) for plain in jobs().values() for each in ("", *plain.rewordings)):
         assert (job.price_usd[0] <= job.price_usd[1], bool(job.steps) != job.needs_a_workshop) == (True, True), job.name

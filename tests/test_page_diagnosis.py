@@ -75,15 +75,18 @@ def test_a_try_can_be_declined_and_a_tool_bought_at_the_end(visit):
         page.click(".skip")
         Hands(page).wait_until(f"!document.querySelector('[inert]') && {CASE}.text !== {json.dumps(before)}")
     says(page, "Get one cheap tool, or take it to a workshop", "#verdict")
-    tap(page, "I have a")
+    tap(page, "I have ")
     says(page, "Next test")
 
 
 def test_the_report_prints_on_one_page_however_long_the_case(visit):
     page = visit()
-    probe = 'volts = { red = "fan_relay.30", black = "ground", reads = "12.5 V" }'
-    tests = f'[[seen]]\nkey = "on"\nremove = ["fan_relay", "coolant_sensor"]\n{probe}\n' * 60
-    skips = '[[skipped]]\nac = true\nremove = ["coolant_sensor"]\nfans = { main_fan = "?" }\n' * 30
+    probe = '[[seen]]\nkey = "on"\nremove = ["fan_relay"]\n'
+    probe += 'volts = {{ red = "fan_relay.30", black = "ground", reads = {} }}\n'
+    tests = "".join(probe.format(12 + number / 100) for number in range(60))
+    skips = "".join(
+        f'[[skipped]]\ncoolant = "{celsius} C"\nfans = {{ main_fan = "?" }}\n' for celsius in range(70, 100)
+    )
     open_file(page, "case.toml", f'said = "{"It gets hot. " * 1000}"\n{DEAD_FAN}{tests}{skips}')
     follow(page, "Report")
     for words in (str(date.today().year), "What is asked for", "It gets hot.", "What was tested", "What was skipped"):
@@ -129,12 +132,16 @@ def test_undo_takes_back_whole_answers_and_never_half_of_the_complaint(visit):
     hands = Hands(page)
     for words in ("The fan never comes", "Go on", "That is right", "Both", "No more than"):
         tap(page, words)
-    count, opened = len(screen(hands)["task"]["questions"]), kept_case(hands)["text"]
-    read_and_tap(page, "On, and clean")
+    screen(hands)
+    opened = kept_case(hands)["text"]
+    read_and_tap(page, "Yes, it blows cold")
+    hands.wait_until(f"{CASE}.turn")
+    count = len(screen(hands)["task"]["questions"])
+    read_and_tap(page, "Off")
     says(page, f"2 of {count}.")
-    assert tomllib.loads(kept_case(hands)["text"])["seen"][-1] == {"key": "off", "plug": {"left_fan": "sound"}}
+    assert tomllib.loads(kept_case(hands)["text"])["seen"][-1] == {"ac": True, "fans": {"left_fan": "off"}}
     follow(page, "Report")
-    says(page, "plug of the left fan: on, and clean", "#report")
+    says(page, "the left fan off", "#report")
     page.go_back()
     page.reload()
     read_and_tap(page, "I can't do this one")
@@ -143,7 +150,9 @@ def test_undo_takes_back_whole_answers_and_never_half_of_the_complaint(visit):
         screen(hands)
         tap(page, "Undo")
         hands.wait_until(f"({CASE}.turn?.answers.length ?? 0) === {place - 1}")
-    assert kept_case(hands)["text"] == opened
+    screen(hands)
+    tap(page, "Undo")
+    hands.wait_until(f"{CASE}.text === {json.dumps(opened)}")
     expect(page.get_by_role("button", name="Undo")).to_be_disabled()
     page.go_back()
     tap(page, "Into the red")

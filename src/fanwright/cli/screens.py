@@ -10,7 +10,7 @@ from fanwright.diagnosis.safety.steps import Hazard
 from fanwright.files import write_atomically
 from fanwright.render.blocks import Block, Heading, Items, Paragraph
 from fanwright.render.diagnosis import next_test, overheating_now
-from fanwright.render.diagnosis.ending import ending_blocks
+from fanwright.render.diagnosis.ending import ending_blocks, tool_advice
 from fanwright.render.diagnosis.report import grounds_blocks
 from fanwright.render.diagnosis.verdict import headline, is_news, verdict_blocks, warning_blocks
 from fanwright.render.pages import case_drawing
@@ -38,7 +38,9 @@ class Screens:
         show([Paragraph(""), *blocks, *self._of_the_drawing(diagnosis), Paragraph("")])
 
     def _news(self, diagnosis: Diagnosis) -> list[Paragraph]:
-        news = [each for each in warning_blocks(diagnosis) if each not in self._warned]
+        advice = tool_advice(diagnosis) if diagnosis.action.do is Do.TEST else []
+        tools = (Paragraph(f"{words} Once you have that, type: tools") for words in advice)
+        news = [each for each in (*warning_blocks(diagnosis), *tools) if each not in self._warned]
         self._warned.update(news)
         return news
 

@@ -1,6 +1,6 @@
 """The one action that is due: a test, a cheap try, a repair, nothing, or a workshop. Expected cost decides."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
@@ -10,13 +10,12 @@ from fanwright.diagnosis.endings import FAIR_ODDS
 from fanwright.diagnosis.findings import Findings
 from fanwright.diagnosis.fixes import Fix
 from fanwright.diagnosis.next_step import Due, Reason
-from fanwright.diagnosis.prices import CHEAP_TOOLS, Tool, time_usd
+from fanwright.diagnosis.prices import time_usd
 from fanwright.overheating import Drive
 from fanwright.parts.kind import CauseKind
 
 _PLAINLY = 0.9  # the chance that one job mends a proven fault, for it to be called the repair
-_TOOL_PAYS_BACK, _TOOL_TELLS = 2.5, 0.25  # times its price that must be at stake, and the bits of its first test
-_MOST_OF_IT = 0.5
+_MOST_OF_IT = 0.5  # of what is at stake, past which a test is not worth its cost
 
 
 class Do(StrEnum):
@@ -81,16 +80,3 @@ def _is_better_tested(found: Findings, fix: Fix, due: Due) -> bool:
 
 def _usd_to_learn(found: Findings, bits: float) -> float:
     return time_usd(found.planner.minutes_to_learn(bits))
-
-
-def tool_worth_buying(found: Findings) -> Tool | None:
-    """Return the cheap tool that would tell most for its price, if there is enough at stake."""
-    if found.case.is_out_of_scope or found.verdict == "fault":
-        return None
-    bits = {}
-    for tool in (tool for tool in CHEAP_TOOLS if tool.name not in found.case.tools):
-        if found.endings.cost >= _TOOL_PAYS_BACK * sum(tool.price_usd) / 2:
-            planner = Findings(replace(found.case, tools=found.case.tools | {tool.name})).planner
-            bits[tool] = planner.worth(planner.best) if planner.best and tool.name in planner.best.tools else 0.0
-    telling = (tool for tool in bits if bits[tool] >= _TOOL_TELLS)
-    return max(telling, key=lambda tool: bits[tool] / sum(tool.price_usd), default=None)

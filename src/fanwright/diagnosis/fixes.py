@@ -110,7 +110,7 @@ class Fixes:
         return [seen.examines(self._case.system) for seen in damage(self._case.system, self._belief.latest)]
 
     def with_relays_together(self, fixes: list[Fix]) -> list[Fix]:
-        """Those that are about as likely are tried at once, since to change one is quicker than to see if that helped."""
+        """Join those that are about as likely, since to change a relay is quicker than to see whether it helped."""
         in_sight = relays_in_sight(self._case.system)
         relays = [fix for fix in fixes if fix.job.borrowed and fix.groups[0] in in_sight]
         return _together(fixes, lambda fix: fix in relays and fix.chance >= _ABOUT_AS_LIKELY * relays[0].chance)

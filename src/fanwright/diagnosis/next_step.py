@@ -15,6 +15,7 @@ from fanwright.diagnosis.repair_check import NORMAL
 from fanwright.diagnosis.safety.alarm_words import RUNS_HOT
 from fanwright.diagnosis.safety.unweighed import open_questions
 from fanwright.diagnosis.tables.hand_tests import CODES, LEVEL, fan_plugs, which_fuse
+from fanwright.diagnosis.weighing import unexplained_overheat
 from fanwright.observations.instruments import Ohms
 from fanwright.observations.senses import Clicks, Fans, Fuses, Turns
 from fanwright.observations.visible_parts import Sight

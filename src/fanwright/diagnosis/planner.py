@@ -76,7 +76,7 @@ class Planner:
         return self.offers.includes(step) and (any(self._sights.needed_for(step)) or self.offers.safety.allows(step))
 
     def may_change_the_action(self, step: Entry) -> bool:
-        """A warm-up is slow, and not without risk, so it must pay for itself at once. A cold test may lead to another."""
+        """A warm-up is slow and has its risk, so it must pay for itself at once. A cold test may lead to another."""
         if step.setup.coolant == "cold":
             return True
         place = self.menu.place[step]
@@ -121,7 +121,7 @@ class Planner:
 
     @cached_property
     def _rate(self) -> Floats:
-        return self._worth / self._minutes * self.menu.preference
+        return self._worth / self._minutes * np.where(self._freshness > 0.5, self.menu.preference, 1)
 
     @cached_property
     def _minutes(self) -> Floats:
@@ -142,7 +142,7 @@ class Planner:
 
     @property
     def _usd_a_bit(self) -> float:
-        """To learn all that is left would save a workshop's fee, or less once tests have shown the car likely healthy."""
+        """To learn all that is left saves a workshop's fee, or less once tests show that the car may be left."""
         at_stake = min(WORKSHOP_USD, _TO_BE_SURER * self._endings.giving_up_usd if self.offers.done else inf)
         return at_stake / max(float(entropy(self.view.shares)), _LEAST_LEFT)
 

@@ -18,11 +18,15 @@ class Tool(NamedTuple):
     words: str
     price_usd: tuple[int, int]
 
+    @property
+    def usd(self) -> float:
+        return sum(self.price_usd) / 2
+
 
 CHEAP_TOOLS = (
-    Tool("jumper", "a pair of jumper leads with a fuse in one", (6, 15)),
+    Tool("jumper", "fused jumper leads", (6, 15)),
     Tool("meter", "a multimeter", (10, 25)),
-    Tool("scan-tool", "a code reader that shows live data", (15, 35)),
+    Tool("scan-tool", "a live data scan tool", (15, 35)),
 )
 
 

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from fanwright.case.entry import Entry
-from fanwright.diagnosis.decision import Action, Do, decide, tool_worth_buying
+from fanwright.diagnosis.buying_a_tool import tool_worth_buying
+from fanwright.diagnosis.decision import Action, Do, decide
 from fanwright.diagnosis.findings import Findings
 from fanwright.diagnosis.next_step import Due, step_due
 from fanwright.diagnosis.prices import WORKSHOP_MINUTES, WORKSHOP_RANGE_USD, Tool
@@ -67,7 +68,7 @@ class Diagnosis(Findings):
     @cached_property
     def tool(self) -> Tool | None:
         """One that the owner lacks, and that would likely save more than it costs."""
-        return tool_worth_buying(self) if self.action.do in (Do.TRY, Do.WORKSHOP) and not self.next else None
+        return tool_worth_buying(self, self.due, self.action)
 
     @property
     def is_out_of_scope(self) -> bool:

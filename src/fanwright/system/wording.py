@@ -70,6 +70,8 @@ def group_words(system: System, group: str, job: str = "") -> str:
     sort, _, name = group.rpartition(":")
     if group == STORED_CODE:
         return "an old trouble code"
+    if job == "computer":
+        return the(system.computer.label)
     if sort == "wire":
         return wire_words(system, system.wires[name]) + ("" if job else _or_the_computer(system, system.wires[name]))
     if sort == "cooling":

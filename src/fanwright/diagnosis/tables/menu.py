@@ -88,7 +88,7 @@ class Menu:
         return {place: observation for place, observation in firsts if observation.provokes}
 
     def premise(self, step: Entry) -> Entry | None:
-        """Return what must be found for a step to make sense: only a blown fuse is renewed, and only air that moves is felt."""
+        """Return what must be found for a step to make sense: a blown fuse to renew, or a fan that turns to feel."""
         if step.observes(Air):
             return Entry(step.setup, (Fans(step.observations[0].at),), ("running",))
         for fuse in step.renew:

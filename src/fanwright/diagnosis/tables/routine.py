@@ -20,7 +20,7 @@ def preference(system: System, step: Entry) -> float:
 
 
 def _is_routine(system: System, step: Entry) -> bool:
-    """The A/C on; the fuse; the relay or the fan looked at; a swap; the motor fed; the switch bridged; volts under load."""
+    """The A/C on, the fuse, a look at a relay or a fan, a swap, the motor fed, the switch bridged, or its volts."""
     setup, first = step.setup, step.observations[0]
     if all(type(each) is Fans for each in step.observations):
         is_fed = any(setup in fed_directly(system, fan) for fan in system.fans)

@@ -19,18 +19,18 @@ STEPS = (
     ),
     (
         "When it is safe to look",
-        "After at least 30 minutes, with no steam, and the thick top hose cool enough to hold. A fan can start with the "
-        "key out, so keep clear of it. If the coolant is low, open the cap slowly through a cloth, and add coolant or "
-        "water.",
+        "After at least 30 minutes, with no steam, and the thick top hose cool enough to hold. A fan can start with "
+        "the key out, so keep clear of it. If the coolant is low, open the cap slowly through a cloth, and add "
+        "coolant or water.",
     ),
     (
         "Have it towed if",
-        "It steamed, lost power or knocked; coolant pours out, or will not stay up; a belt is off; the oil is milky; or "
-        "the needle climbs again.",
+        "It steamed, lost power or knocked; coolant pours out, or will not stay up; a belt is off; the oil is milky; "
+        "or the needle climbs again.",
     ),
     (
         "Otherwise",
-        "You may drive it a short way to somewhere safe: gently, with the heater on, and out of queues. Stop as soon as "
-        "the needle rises above its usual place. Then find the cause here, before you drive it again.",
+        "You may drive it a short way to somewhere safe: gently, with the heater on, and out of queues. Stop as soon "
+        "as the needle rises above its usual place. Then find the cause here, before you drive it again.",
     ),
 )

@@ -13,6 +13,7 @@ from fanwright.diagnosis.safety.steps import Hazard, hottest_warm_up
 from fanwright.diagnosis.tables.costs import WARM_UP
 from fanwright.observations.place_names import holder_word, unit_words, usual_places
 from fanwright.observations.senses import looks
+from fanwright.parts.kind import CauseKind
 from fanwright.render.blocks import Block, Heading, Items, Paragraph, sentence
 from fanwright.render.diagnosis.outcomes import percent
 from fanwright.render.diagnosis.step import Instruction, illustrated
@@ -75,14 +76,15 @@ def figures(job: Job) -> str:
 
 def _card(diagnosis: Diagnosis, fix: Fix) -> Card:
     job, part = fix.job, _part_to_find(diagnosis, fix)
+    pictured = CauseKind.MOTOR if job.cause in (CauseKind.MOTOR, CauseKind.BLADE) else part
     return Card(
         job=job_title(diagnosis, fix),
         is_a_try=diagnosis.action.do is Do.TRY,
         odds="" if diagnosis.is_proven else _odds(diagnosis, fix),
         figures=figures(job),
         to_buy=[_BY_A_WORKSHOP] if job.needs_a_workshop else list(_to_buy(job)),
-        places=[Instruction(place, part) for place in _places(diagnosis, fix, part)],
-        steps=[Instruction(step, part) for step in job.steps],
+        places=[Instruction(place, pictured) for place in _places(diagnosis, fix, part)],
+        steps=[Instruction(step, pictured) for step in job.steps],
         causes=[sentence(cause) for cause in what_killed_it(diagnosis, fix)],
         check=[] if diagnosis.is_proven else list(_check(diagnosis, fix)),
     )

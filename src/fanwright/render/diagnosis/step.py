@@ -22,8 +22,8 @@ from fanwright.observations.observation import Observation
 from fanwright.observations.place_names import holder_word, marked, point_words, unit_words, usual_places
 from fanwright.observations.scales import Answer, Between
 from fanwright.observations.scan_tool import Codes
-from fanwright.observations.senses import Fans, Fuses
-from fanwright.parts.kind import GROUND
+from fanwright.observations.senses import Fuses
+from fanwright.parts.kind import GROUND, CauseKind
 from fanwright.parts.roles import Protector, Relay
 from fanwright.render.diagnosis.warm_up import warm_up
 from fanwright.render.setups import KEYS
@@ -159,9 +159,9 @@ def _jumpers(system: System, setup: Setup) -> Iterator[Instruction]:
     """The one to ground comes last, since the last connection sparks."""
     fed = [part_of(end) for jumper in setup.jumper for end in jumper if part_of(end) in system.fans]
     if fed:
-        yield Instruction(_SPIN_FIRST, Fans((fed[0],)))
+        yield Instruction(_SPIN_FIRST, CauseKind.MOTOR)
     if fed or setup.bridges_the_car:
-        yield Instruction(_IF_THE_FUSE_BLOWS, setup.jumper[0])
+        yield Instruction(_IF_THE_FUSE_BLOWS, min(setup.jumper, key=lambda pair: GROUND in pair))
     for pair in sorted(setup.jumper, key=lambda pair: GROUND in pair):
         if GROUND in pair:
             start = point_words(system, setup, pair[pair[0] == GROUND])

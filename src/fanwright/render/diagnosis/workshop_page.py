@@ -8,6 +8,7 @@ from fanwright.case.entry import Entry
 from fanwright.case.file import Case
 from fanwright.diagnosis.decision import Do
 from fanwright.diagnosis.result import Diagnosis
+from fanwright.observations.trying import Tried
 from fanwright.render.blocks import Block, Items, Paragraph, section, sentence
 from fanwright.render.diagnosis.ending import request_blocks
 from fanwright.render.diagnosis.outcomes import percent
@@ -17,14 +18,16 @@ from fanwright.render.setups import results, setup_words
 from fanwright.text import listed
 
 _MOST_SAID, _LONGEST_LINE = 450, 220  # letters
-_LINE, _LINES_TESTED, _LINES_SKIPPED = 100, 20, 3  # letters in a printed line, and how many of those each list has
-_LIMITS = "The owner did these tests, guided by Fanwright. Its chances, prices and times are estimates."
+_LINE, _LINES_TESTED, _LINES_SKIPPED = 100, 24, 3  # letters in a printed line, and how many of those each list has
+_LIMITS = "The owner did these tests with Fanwright, cold unless it says so. Its chances and prices are estimates."
 _NO_DIAGRAM = "It had no wiring diagram for this car, so the fans and relays are as the owner numbered them."
 
 
 def report_blocks(diagnosis: Diagnosis) -> list[Block]:
     case = diagnosis.case
-    told, tested = ([_line(case, each) for each in case.seen if each.recalled is was] for was in (True, False))
+    told = [_line(case, entry) for entry in case.seen if entry.recalled]
+    tested = [(_line(case, entry), _how_usual(diagnosis, entry)) for entry in case.seen if not entry.recalled]
+    skipped = [(_skipped(case, step), 0.0) for step in case.skipped]
     replaced = (case.group_words(name) if name in case.new_parts else f"a {name}" for name in case.replaced)
     told += [f"Already replaced: {listed(replaced)}."] * bool(case.replaced)
     said = case.said and f'"{case.said}"'
@@ -38,7 +41,7 @@ def report_blocks(diagnosis: Diagnosis) -> list[Block]:
             "In the owner's words", *(Paragraph(_cut(each, _MOST_SAID)) for each in (said, " ".join(told)) if each)
         ),
         *section("What was tested", Items(_fitted(tested, _LINES_TESTED))),
-        *section("What was skipped", Items(_fitted([_skipped(case, step) for step in case.skipped], _LINES_SKIPPED))),
+        *section("What was skipped", Items(_fitted(skipped, _LINES_SKIPPED))),
         Paragraph(f"{_LIMITS} {_NO_DIAGRAM * case.is_of_any_car}".strip(), "quiet"),
     ]
 
@@ -60,7 +63,7 @@ def _line(case: Case, entry: Entry) -> str:
     found = "; ".join(results(system, entry))
     has_a_setup = entry.is_done_to_the_car or entry.renew
     setup = setup_words(system, entry, case.group_words) if has_a_setup else ""
-    return sentence(": ".join(filter(None, (setup, found))))
+    return sentence(": ".join(filter(None, (setup.replace(", coolant cold", ""), found))))
 
 
 def _skipped(case: Case, step: Entry) -> str:
@@ -73,11 +76,18 @@ def _cut(text: str, letters: int) -> str:
     return shorten(text, letters, placeholder=" ...")
 
 
-def _fitted(lines: Sequence[str], room: int) -> list[str]:
-    """Keep the latest that there is room for."""
-    kept: list[str] = []
-    for line in (_cut(line, _LONGEST_LINE) for line in reversed(lines)):
-        if (room := room - 1 - len(line) // _LINE) < 0:
-            return [f"{len(lines) - len(kept)} earlier ones are in the owner's case file.", *kept]
-        kept.insert(0, line)
-    return kept
+def _how_usual(diagnosis: Diagnosis, entry: Entry) -> float:
+    """In a sound car. Work that was done on it is what a workshop most needs to know."""
+    if entry.repaired or entry.observes(Tried):
+        return 0.0
+    fits = zip(diagnosis.belief.reports, diagnosis.belief.healthy_fits, strict=True)
+    return min((float(fit) for report, fit in fits if report.entry == entry), default=1.0)
+
+
+def _fitted(lines: Sequence[tuple[str, float]], room: int) -> list[str]:
+    """Keep, in their order, as many as there is room for: those with the least figure first."""
+    by_line = {_cut(line, _LONGEST_LINE): figure for line, figure in lines}
+    sizes = ((line, 1 + len(line) // _LINE) for line in sorted(by_line, key=by_line.__getitem__))
+    kept = {line for line, size in sizes if (room := room - size) >= 0}
+    rest = [f"{len(by_line) - len(kept)} more are in the owner's case file."] * (len(kept) < len(by_line))
+    return [*(line for line in by_line if line in kept), *rest]

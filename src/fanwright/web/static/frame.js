@@ -5,7 +5,14 @@ import { recall, remember } from "./storage.js";
 
 const FAHRENHEIT_REGIONS = ["US", "AS", "GU", "MP", "PR", "VI", "BS", "BZ", "FM", "KY", "LR", "MH", "PW"];
 /** @type {Record<string, string>} */
-const TAB_OF = { overheating: "#diagnose", diagnose: "#diagnose", tools: "#diagnose", question: "#diagnose", case: "#cases", cases: "#cases" };
+const TAB_OF = {
+  overheating: "#diagnose",
+  diagnose: "#diagnose",
+  tools: "#diagnose",
+  question: "#diagnose",
+  case: "#cases",
+  cases: "#cases",
+};
 
 function units() {
   const region = /[-_]([A-Z]{2})\b/.exec(navigator.language)?.[1] ?? ""; // Intl.Locale throws on some, such as "C"

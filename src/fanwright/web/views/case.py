@@ -11,7 +11,7 @@ from fanwright.diagnosis.result import Diagnosis
 from fanwright.render import pages
 from fanwright.render.blocks import Block, section
 from fanwright.render.diagnosis import next_test, status
-from fanwright.render.diagnosis.ending import ending_blocks
+from fanwright.render.diagnosis.ending import ending_blocks, tool_advice
 from fanwright.render.diagnosis.report import grounds_blocks
 from fanwright.render.diagnosis.verdict import headline, is_news, verdict_blocks, warning_blocks
 from fanwright.render.diagnosis.workshop_page import report_blocks
@@ -38,23 +38,32 @@ def screen(library: Library, ask: OfACase) -> Reply:
     shown = _screen_of(case_in(library, ask), ask.fahrenheit)
     found, tool = shown.diagnosis, shown.diagnosis.tool
     seen = section("What was seen", *own_words(found.case), seen_table(found.case))
-    action = [*next_test.tidying_blocks(found), *ending_blocks(found)]
-    is_an_ending = found.action.do in (Do.NOTHING, Do.WORKSHOP)
+
+    advice = tool_advice(found) if found.action.do is Do.TEST else []
     return {
         "title": found.case.title,
         "system": file_name(found.system.reference),
         "standing": _standing(found),
         "news": fragment([headline(found), *warning_blocks(found)]) if is_news(found) and not found.action.fix else "",
-        "warnings": [each.text for each in warning_blocks(found) if each.tone == "warning"],
+        "warnings": [each.text for each in warning_blocks(found) if each.tone == "warning"] + advice,
         "task": task(shown),
-        "ending": fragment([headline(found), *warning_blocks(found), *action]) if is_an_ending else "",
+        "ending": fragment(_ending(found)),
         "why": fragment([*_reasons(found), *verdict_blocks(found), *grounds_blocks(found), *seen]),
         "is_a_referral": found.action.do is Do.WORKSHOP,
-        "tool": tool and {"name": tool.name, "words": tool.words},
+        "tool": tool and {"name": tool.name, "words": tool.words, "advice": tool_advice(found)[0]},
         "tools": sorted(found.case.tools),
         "can_undo": file.has_an_answer(ask.text),
         "can_unskip": bool(found.case.skipped) and not shown.step,
     }
+
+
+def _ending(found: Diagnosis) -> list[Block]:
+    """The news comes first: that all is well, or else where to take it."""
+    verdict, action = (
+        [headline(found), *warning_blocks(found)],
+        [*next_test.tidying_blocks(found), *ending_blocks(found)],
+    )
+    return {Do.NOTHING: [*verdict, *action], Do.WORKSHOP: [*action, *verdict]}.get(found.action.do, [])
 
 
 def _reasons(found: Diagnosis) -> list[Block]:

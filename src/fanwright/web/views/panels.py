@@ -19,6 +19,8 @@ from fanwright.system.model import System
 from fanwright.web.requests import Reply
 from fanwright.web.views.questions import question
 
+_BESIDE_THE_ANSWERS = 190  # letters. A longer instruction leaves a phone no room for its picture
+
 
 def panels(system: System, step: Entry, told: Iterable[Instruction]) -> Iterator[Reply]:
     for words, about in told:
@@ -57,6 +59,8 @@ def _questions(found: Diagnosis, piece: Entry, comes_first: bool) -> Iterator[Re
             question_of(system, observation),
             told[start:end] or [told[end - 1]._replace(about=observation)],
         )
+        if len(leading_up[-1].words) > _BESIDE_THE_ANSWERS:
+            leading_up.append(Instruction("", observation))
         yield question(due.prompt, due.choices, due.typed) | {"panels": list(panels(system, piece, leading_up))}
         start = end
 
@@ -82,12 +86,12 @@ def _repair(found: Diagnosis, step: Entry | None) -> Reply:
         "skip": step and ("I would rather test" if found.next else "I can't do this one"),
         "is_one_test": True,
         "is_a_repair": True,
-        "warnings": [each.text for each in next_test.tidying_blocks(found)],
+        "warnings": [*(each.text for each in next_test.tidying_blocks(found)), *tool_advice(found)],
         "questions": [asked | {"panels": shown}],
     }
 
 
 def _summary(found: Diagnosis, card: Card) -> list[Block]:
     verdict = [headline(found)] if found.verdict == "fault" else []
-    lines = (card.odds, card.figures, *tool_advice(found))
+    lines = (card.odds, card.figures)
     return [*verdict, Paragraph(f"{card.job}.", "strong"), *map(Paragraph, filter(None, lines))]

@@ -53,7 +53,7 @@ export function taskScreen({ screen, kept, record, undo }) {
         ? answering({ ...question, prompt: place + question.prompt }, answer)
         : button(isSummary ? "Show me how" : "Next", goOn, "big primary next"),
       isSummary ? button("I have done it", () => show(panels.length - 1), "big") : "",
-      screen.tool && !number ? haveTool(screen, record) : "",
+      screen.tool && panels[number].warnings?.includes(screen.tool.advice) ? haveTool(screen, record) : "",
       row(back, task.skip ? button(task.skip, () => answer(""), "skip") : ""),
     );
     /** @type {HTMLElement | null} */ (holder.querySelector(".instruction"))?.focus({ preventScroll: true });
