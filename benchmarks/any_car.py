@@ -1,4 +1,4 @@
-"""Each system is diagnosed as a car with no description. Its owner gives its year, but not its make."""
+"""Each system is followed until it is mended, as a car with no description. Its owner gives its year, not its make."""
 
 import json
 import pickle
@@ -209,7 +209,7 @@ def table(head, groups, fee):
 
 
 def main():
-    parser = options_parser(__doc__, SORTS, seed=3319)
+    parser = options_parser(__doc__, SORTS, seed=8117)
     parser.add_argument("--json", action="store_true", help="print a summary of each sort, in place of the tables")
     parser.add_argument("--fee", type=float, default=WORKSHOP_USD, help="what a workshop's diagnosis really costs")
     options = parser.parse_args()

@@ -59,7 +59,7 @@ def played(report, seed):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reports", nargs="+", type=Path, help="case files, named as in reports.toml")
-    parser.add_argument("--seed", type=int, default=3319)
+    parser.add_argument("--seed", type=int, default=8117)
     options = parser.parse_args()
     print("| Report | Outcome | Jobs done | Further answers | Cost $ |\n|---|---|---|---|---|")
     for report in options.reports:

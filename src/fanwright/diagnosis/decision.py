@@ -15,7 +15,7 @@ from fanwright.overheating import Drive
 from fanwright.parts.kind import CauseKind
 
 _PLAINLY = 0.9  # the chance that one job mends a proven fault, for it to be called the repair
-_MOST_OF_IT = 0.5  # of what is at stake, past which a test is not worth its cost
+_TOO_DEAR = 0.2  # of what is at stake, past which a test is not worth its cost
 
 
 class Do(StrEnum):
@@ -50,8 +50,8 @@ def decide(found: Findings, due: Due | None) -> Action:
 
 
 def _is_not_worth_it(found: Findings, due: Due) -> bool:
-    """On a car that is so likely to be healthy that a test would cost most of what is at stake."""
-    return due.reason is Reason.INFORMATION and _usd_to_learn(found, 0) > _MOST_OF_IT * found.endings.giving_up_usd
+    """On a car that is so likely to be healthy that the few tests which may be left would cost all that is at stake."""
+    return due.reason is Reason.INFORMATION and _usd_to_learn(found, 0) > _TOO_DEAR * found.endings.giving_up_usd
 
 
 def _for_what_is_proven(found: Findings) -> Action:
@@ -68,7 +68,7 @@ def _for_what_is_proven(found: Findings) -> Action:
 
 def _is_better_tested(found: Findings, fix: Fix, due: Due) -> bool:
     """A try is a test too. It goes first if it risks less than the tests would cost that tell as much."""
-    if not due.reason.may_wait or due.step in found.sights.needed_to_find(fix.groups):
+    if not due.reason.may_wait or any(found.sights.needed_to_find(fix.groups)):
         return True
     if due.step in found.menu.place and not found.planner.may_change_the_action(due.step):
         return False

@@ -43,7 +43,7 @@ class Reason(Enum):
     @property
     def may_wait(self) -> bool:
         """Whether a cheap try may go ahead of it."""
-        return self not in (Reason.UNWEIGHED, Reason.SECOND_LOOK, Reason.REPAIR_CHECK, Reason.CLEARING)
+        return self in (Reason.CIRCUIT, Reason.HAS_AC, Reason.WIRING, Reason.INFORMATION, Reason.PART_ALONE)
 
 
 class Due(NamedTuple):
@@ -85,7 +85,7 @@ def _in_order(found: Findings) -> Iterator[tuple[Reason, Iterable[Entry]]]:
     test = next(_parts_alone(found), None) if is_lost else found.planner.best
     if _is_worth_asking_first(found, test):
         yield Reason.CIRCUIT, sights.question(sights.most_telling[0])
-    if (fix := found.endings.first_try) and (not test or fix.chance >= FAIR_ODDS):
+    if (fix := found.endings.first_try) and (not test or fix.chance >= FAIR_ODDS or test.setup.coolant != "cold"):
         yield Reason.CIRCUIT, sights.needed_to_find(fix.groups)
     if test:
         yield Reason.CIRCUIT, sights.needed_for(test)

@@ -1,6 +1,6 @@
 """How many minutes a test takes a beginner, by our estimate, given how the car stands now."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
 
 from fanwright.case.entry import Entry
@@ -31,7 +31,7 @@ def minutes_in_turn(system: System, steps: Sequence[Entry]) -> float:
     )
 
 
-def practised(system: System, steps: Iterable[Entry]) -> set[Hashable]:
+def practised(system: System, steps: Iterable[Entry]) -> set[tuple[str, str]]:
     """Return the jobs of these steps. Each is quick the next time, as its part has been found."""
     return {job for step in steps for job in Effort(system, step).jobs}
 
@@ -54,9 +54,9 @@ class Effort:
         cavities = {
             ("cavities", unit): _CAVITIES for unit in probed if unit in setup.remove and _has_many_pins(system, unit)
         }
-        self.jobs: dict[Hashable, float] = {**pulls, **reaches, **cavities, **dict.fromkeys(setup.jumper, _JUMPER)}
+        self.jobs = {**pulls, **reaches, **cavities, **dict.fromkeys(setup.jumper, _JUMPER)}
 
-    def minutes_after(self, before: "Effort", practised: Set[Hashable] = frozenset()) -> float:
+    def minutes_after(self, before: "Effort", practised: Set[tuple[str, str]] = frozenset()) -> float:
         total = self._always + self._warming(before) + _SWAP * len(self._swaps ^ before._swaps)
         for wanted, was in zip(self._controls, before._controls, strict=True):
             if wanted != was:
