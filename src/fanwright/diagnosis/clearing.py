@@ -52,8 +52,14 @@ class Clearing:
                 return True
         return False
 
-    def steps(self) -> Iterator[Entry]:
-        """Yield those that could meet a need, the quickest first. Then those that find a loss too small to see."""
+    def steps(self) -> list[Entry]:
+        """List those that could meet a need, and those that find a loss too small to see. A warm-up comes last."""
+        offers = self._offers
+        steps = (*self._meeting_a_need(), *(step for step in losses(offers.menu) if step not in offers.done))
+        return sorted(filter(offers.includes, steps), key=lambda step: step.setup.coolant != "cold")
+
+    def _meeting_a_need(self) -> Iterator[Entry]:
+        """The quickest first."""
         offers, menu = self._offers, self._offers.menu
         warm_ups = (step for step in offers.done if step.setup.coolant != "cold")  # only a quick look is asked twice
         tried = {(step.setup, each) for step in warm_ups for each in step.observations}
@@ -61,8 +67,7 @@ class Clearing:
             step = menu.steps[place]
             fresh = [each for each in step.observations if (step.setup, each) not in tried]
             if _is_plain(self._system, step) and any(n.is_shown_by(step.setup, o) for n in self.unmet for o in fresh):
-                yield from filter(offers.includes, [step])
-        yield from filter(offers.includes, (step for step in losses(menu) if step not in offers.done))
+                yield step
 
 
 def _leaves_it_whole(system: System, setup: Setup) -> bool:

@@ -10,17 +10,17 @@ from fanwright.diagnosis.weighing import unexplained_overheat
 from fanwright.system.repairs import jobs
 from fanwright.text import listed
 
-_WORTH_ASKING_FOR, _MOST = 0.08, 3
-_OUT_OF_SCOPE = "a check of the cooling system and its fan, by the maker's own procedure"
+_WORTH_ASKING_FOR, _MOST = 0.05, 3
+_IN_GENERAL = "a check of the cooling system and its fan, by the maker's own procedure"
 
 
 def leading_suspects(found: Findings) -> list[Fix]:
     fixes = [] if found.case.is_out_of_scope else found.fixes.all
-    return [fix for fix in fixes[:_MOST] if fix.chance >= _WORTH_ASKING_FOR or fix is fixes[0]]
+    return [fix for fix in fixes[:_MOST] if fix.chance >= _WORTH_ASKING_FOR]
 
 
 def tests_to_ask_for(found: Findings) -> list[str]:
-    return list(dict.fromkeys(_tests(found))) or [_OUT_OF_SCOPE]
+    return list(dict.fromkeys(_tests(found))) or [_IN_GENERAL]
 
 
 def _tests(found: Findings) -> Iterator[str]:

@@ -30,7 +30,9 @@ _MODULE_WIRES = (
 )
 
 
-def telling_apart(system: System, step: Entry, known: Collection[str]) -> Iterator[tuple[str, str]]:
+def telling_apart(
+    system: System, step: Entry, known: Collection[str], done: Iterable[Entry]
+) -> Iterator[tuple[str, str]]:
     """For the parts of a step that are of a sort not yet met: how, and one of them."""
     if not system.family:
         return
@@ -38,9 +40,13 @@ def telling_apart(system: System, step: Entry, known: Collection[str]) -> Iterat
     for alike, how in ((system.fans, _FANS), (relays_in_sight(system), _RELAYS), (resistors, _RESISTORS)):
         if alike[1:] and step.parts_named & set(alike) and set(alike).isdisjoint(known):
             yield how, alike[0]
-    probed = set().union(*(_parts_at(ends) for ends in (*step.setup.jumper, *(o.leads for o in step.observations))))
+    probed = _parts_wired(step).difference(*map(_parts_wired, done))
     for parts, how in ((system.fans, _FAN_WIRES), (system.modules, _MODULE_WIRES)):
         yield from ((how, part) for part in sorted(probed & set(parts))[:1])
+
+
+def _parts_wired(step: Entry) -> set[str]:
+    return _parts_at(end for ends in (*step.setup.jumper, *(each.leads for each in step.observations)) for end in ends)
 
 
 def _parts_at(points: Iterable[str]) -> set[str]:

@@ -82,10 +82,11 @@ def _observing(system: System, step: Entry) -> Iterator[Instruction]:
 
 def whereabouts(case: Case, step: Entry) -> list[Instruction]:
     """What each part looks like and where it usually is, the first time that it comes up."""
-    known = {unit for entry in case.seen if not entry.recalled for unit in _units_in(case.system, entry)}
+    done = [entry for entry in case.seen if not entry.recalled]
+    known = {unit for entry in done for unit in _units_in(case.system, entry)}
     units = [unit for unit in _units_in(case.system, step) if unit not in known]
     places = [Instruction(words, unit) for unit, words in usual_places(case.system, units).items()]
-    return [*places, *(Instruction(*each) for each in telling_apart(case.system, step, known))]
+    return [*places, *(Instruction(*each) for each in telling_apart(case.system, step, known, done))]
 
 
 def _units_in(system: System, step: Entry) -> list[str]:
@@ -120,6 +121,11 @@ def _good_words(system: System, observation: Observation, answers: list[Answer])
 
 def _preparations(case: Case, step: Entry) -> Iterator[Instruction]:
     system, setup = case.system, step.setup
+    if _is_as_the_last_left_it(case, step):
+        verbs = ((unit, "out" if system.is_socketed(unit) else "unplugged") for unit in setup.remove)
+        left = listed(f"{the(system.label(unit))} {verb}" for unit, verb in verbs)
+        yield Instruction(f"Have {left}, as for the last test.", setup.remove[-1])
+        return
     if reaches_into_the_heat(system, step):
         yield Instruction(_COOL_FIRST, UpperHose())
     if step.clear_codes:
@@ -133,6 +139,15 @@ def _preparations(case: Case, step: Entry) -> Iterator[Instruction]:
     for a, b in setup.swap:
         yield Instruction(f"With the key off, exchange {unit_words(system, a)} and {unit_words(system, b)}.", a)
     yield from _jumpers(system, setup)
+
+
+def _is_as_the_last_left_it(case: Case, step: Entry) -> bool:
+    """Say whether the same parts are off, and the step needs nothing else done to them or to the car."""
+    last, setup = case.seen[-1] if case.seen else step, step.setup
+    is_ours = bool(last.answers) and not (last.recalled or last.own or last.repaired)
+    has_more = setup.jumper or setup.swap or step.renew or step.clear_codes or last.setup.jumper or last.setup.swap
+    is_handled = any(part_of(place) in setup.remove for each in step.observations for place in each.at)
+    return is_ours and bool(setup.remove) and last.setup.remove == setup.remove and not (has_more or is_handled)
 
 
 def _removals(case: Case, step: Entry) -> Iterator[Instruction]:
