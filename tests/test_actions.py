@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from conftest import any_car, case_of
+from conftest import any_car, case_of, words_in
 
 import fanwright
 from fanwright.case.file import case_text, read_case
@@ -16,6 +16,7 @@ from fanwright.errors import FanwrightError
 from fanwright.loading.loader import generic
 from fanwright.observations.senses import Air, Fans
 from fanwright.parts.kind import CauseKind
+from fanwright.render.setups import seen_table
 from fanwright.system.outside_faults import every_fault
 from fanwright.system.repairs import job_for, jobs
 
@@ -186,3 +187,12 @@ def test_every_fault_has_a_job_of_its_own_kind_and_every_job_mends_something():
     assert {job.cause for job in jobs().values()} == set(CauseKind)
     for job in (plain.worded_for(each) for plain in jobs().values() for each in ("", *plain.rewordings)):
         assert (job.price_usd[0] <= job.price_usd[1], bool(job.steps) != job.needs_a_workshop) == (True, True), job.name
+
+
+@pytest.mark.parametrize(
+    "work",
+    [{"repaired": ["wire:fan3_return"]}, {"tried": {"job": "wire", "parts": ["wire:fan3_return"], "result": "same"}}],
+)
+def test_work_on_a_wire_that_has_its_name_only_as_the_owner_numbers_the_fans_is_saved_and_told(work):
+    case = read_case(case_text(any_car({"fans": 3}, work), ""), "case", fanwright.load)
+    assert "third fan" in words_in([seen_table(case)])

@@ -1,6 +1,6 @@
 """The `[car]` table of a case, and entries that are written for a car whose circuit is not known."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, TypeVar
@@ -11,7 +11,9 @@ from fanwright.case.entry import Entry, read_entry, repairs, replacements
 from fanwright.errors import FanwrightError
 from fanwright.generic.car import MOST_LETTERS, Car, car_called
 from fanwright.generic.circuit_odds import likely_circuits, own_description
+from fanwright.generic.numbering import numberings, renumbered
 from fanwright.loading.document import Origin, TomlTable
+from fanwright.observations.trying import Tried
 from fanwright.observations.visible_parts import Sight, as_sighted, read_sight
 from fanwright.parts.kind import CauseKind
 from fanwright.system.family import SIGHTS
@@ -83,10 +85,18 @@ def with_its_fans_first(car: Car) -> list[System]:
 
 def read_for_any_car(car: Car, words: Mapping[str, Any], answered: bool) -> Entry:
     systems = with_its_fans_first(car)
+    if not {"repaired", Tried.key}.isdisjoint(words):
+        systems = list(however_numbered(systems))
     with about("repaired"):
         repaired = _each_by_name(systems, words.get("repaired", []), repairs)
     others = {word: value for word, value in words.items() if word != "repaired"}
     return _by_the_first(systems, lambda system: read_entry(system, others, answered, repaired))
+
+
+def however_numbered(systems: Sequence[System]) -> Iterator[System]:
+    """Yield them, and then each as its owner may have numbered it. Some wires have their names only there."""
+    yield from systems
+    yield from (renumbered(system, each) for system in systems if system.family for each in numberings(system)[1:])
 
 
 def replaced_in_any_car(systems: Iterable[System], written: list[str]) -> tuple[str, ...]:

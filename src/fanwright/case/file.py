@@ -17,6 +17,7 @@ from fanwright.case.adapting import fits
 from fanwright.case.any_car import (
     CarTable,
     car_table,
+    however_numbered,
     in_its_own_names,
     read_car,
     read_for_any_car,
@@ -93,11 +94,13 @@ class Case:
 
     def system_for(self, entry: Entry) -> System:
         """One that can put this entry into words."""
-        return next((system for system in self.systems if not self.others or fits(system, entry)), self.system)
+        systems = however_numbered(self.systems) if entry.observes(Tried) else self.systems
+        return next((system for system in systems if not self.others or fits(system, entry)), self.system)
 
     def system_with(self, group: str | None) -> System:
         """And one that has this to repair."""
-        return next((system for system in self.systems if group in repairable_in(system)), self.system)
+        systems = however_numbered(self.systems) if group and group.startswith("wire:") else self.systems
+        return next((system for system in systems if group in repairable_in(system)), self.system)
 
     def group_words(self, group: str, job: str = "") -> str:
         return group_words(self.system_with(group), group, job)

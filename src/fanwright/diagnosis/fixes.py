@@ -24,8 +24,8 @@ from fanwright.vehicle.setup import Setup
 
 _NEGLIGIBLE = 0.001
 _WORDED_BY = 0.7  # the share of a job's chance that one failure must have, to give the job its words
-_ABOUT_AS_LIKELY = 0.3
-_IN_FEW_SOUND_CARS = 0.15
+_ABOUT_AS_LIKELY = 0.3  # of the likeliest relay's chance
+_IN_FEW_SOUND_CARS = 0.15  # the fit of a result that shows the trouble
 _SEEN_WHILE_COLD = {"always-runs", "runs-key-off", "not-with-ac", "noisy"}
 _LOOK_MINUTES = 4.0  # to see whether the trouble has gone, if that needs no warm-up
 
@@ -50,7 +50,7 @@ class Fix:
 
 class Fixes:
     def __init__(self, belief: Belief, case: Case) -> None:
-        self._belief, self._case, self._new_parts = belief, case, case.new_parts
+        self._belief, self._case = belief, case
 
     @cached_property
     def all(self) -> list[Fix]:
@@ -85,11 +85,12 @@ class Fixes:
         system, chances = self._case.system_for(Entry(Setup(), (seen,))), self._belief.fault_chances
         for fault in chances:
             if (tried := Tried((job_for(fault).name, fault.group))).puts_right(system, seen, answer):
-                is_a_plug = isinstance(seen, Plug) and tried.job == "wire"  # whose wires are all joined afresh
-                wires = sorted(group for group in seen.examines(system) if group.startswith("wire:"))
-                tried = Tried((tried.job, *dict.fromkeys((fault.group, *wires)))) if is_a_plug else tried
-                fix = self._fix(job_for(fault), tried.groups, {f: p for f, p in chances.items() if tried.mends(f)})
-                yield Fix(fix.job.worded_for(str(answer)), fix.groups, fix.chance, fault, seen)
+                if isinstance(seen, Plug) and tried.job == "wire":  # all of whose wires are joined afresh
+                    wires = sorted(group for group in seen.examines(system) if group.startswith("wire:"))
+                    tried = Tried((tried.job, *dict.fromkeys((fault.group, *wires))))
+                mended = {each: chance for each, chance in chances.items() if tried.mends(each)}
+                fix = self._fix(job_for(fault), tried.groups, mended)
+                yield replace(fix, job=fix.job.worded_for(str(answer)), damage=seen)
 
     def may_try(self, fix: Fix) -> bool:
         """Say whether an owner could do it, has neither done nor declined it, and could then safely run the engine."""
@@ -102,7 +103,7 @@ class Fixes:
         return not (self.was_done(fix) or is_a_blind_fuse) and all(fix.groups[0] in each for each in self._damaged)
 
     def was_done(self, fix: Fix) -> bool:
-        is_new = self._new_parts.get(fix.groups[0]) == 1
+        is_new = self._case.new_parts.get(fix.groups[0]) == 1
         return is_new or any(tried.mends(fix.fault) for tried in self._case.tried_in_vain)
 
     @cached_property
@@ -136,12 +137,8 @@ class Fixes:
         """To see whether the trouble has gone."""
         if self.quick_check:
             return costs.minutes(self._case.system, self.quick_check.step, None)
-        return costs.WARM_UP if self.shows_only_when_warm else _LOOK_MINUTES
-
-    @property
-    def shows_only_when_warm(self) -> bool:
         said = {report.answer for report in self._belief.reports if isinstance(report.observation, Complaint)}
-        return _SEEN_WHILE_COLD.isdisjoint(said)
+        return costs.WARM_UP if _SEEN_WHILE_COLD.isdisjoint(said) else _LOOK_MINUTES
 
 
 def _together(fixes: list[Fix], is_one_of_them: Callable[[Fix], bool]) -> list[Fix]:

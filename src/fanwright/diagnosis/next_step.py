@@ -25,7 +25,7 @@ from fanwright.system.outside_faults import cooling_group
 
 _FITS_A_CIRCUIT = 0.4  # the chance. With less, the circuit is no guide to a test
 _WORTH_A_LOOK = 0.02  # the chance that the fault is in a fan which the belt turns
-_NO_FAN_RUNS = 0.6  # the chance
+_NO_FAN_RUNS = 0.6  # the chance, past which the plugs are looked at first: most bad ones in real reports were seen
 
 
 class Reason(Enum):
@@ -103,15 +103,12 @@ def _is_worth_asking_first(found: Findings, test: Entry | None) -> bool:
 def _first_looks(found: Findings) -> Iterator[Entry]:
     """Yield what costs next to nothing, and tells more than the planner can foresee."""
     case = found.case
-    if (
-        has_run_hot(case)
-        or unexplained_overheat(case)
-        or any(report.answer in RUNS_HOT for report in found.belief.reports)
-    ):
+    is_said_to_run_hot = any(report.answer in RUNS_HOT for report in found.belief.reports)
+    if is_said_to_run_hot or has_run_hot(case) or unexplained_overheat(case):
         yield LEVEL
     if any(result == (Fuses(), "blown") for entry in case.seen for result in entry.results):
         yield which_fuse(found.system)
-    if found.belief.chance(found.belief.symptoms.no_cooling) >= _NO_FAN_RUNS:  # real plugs melt more than ours do
+    if found.belief.chance(found.belief.symptoms.no_cooling) >= _NO_FAN_RUNS:
         yield fan_plugs(found.system)
     if "scan-tool" in case.tools:
         yield CODES

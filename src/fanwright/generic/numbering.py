@@ -62,7 +62,7 @@ def _of_twins(system: System) -> Iterator[Numbering]:
             yield Numbering((pair,), _ODDS_IF_DESCRIBED / len(kept), with_their_wires=False)
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=512)
 def renumbered(system: System, numbering: Numbering) -> System:
     """The same circuit in the owner's names. What a part is called, and where it was found, stay with its name."""
     if not numbering.exchanged:
