@@ -64,7 +64,8 @@ def test_at_the_terminal_a_try_is_answered_and_its_repair_is_then_checked(cli, w
     path = write(RUNS_PARKED)
     typing("1")
     said = cli("diagnose", path, "--resume").text
-    assert re.search("Try this first.*Has the trouble gone.*Check 1 of", said)
+    assert re.search("clear of the blades.*Try this first.*Has the trouble gone.*Check 1 of", said)
+    assert said.count(Hazard.BLADES.value) == 1
     assert fanwright.diagnose(path).case.seen[-1].repaired == ("fan_relay",)
 
 

@@ -11,6 +11,7 @@ from fanwright.files import write_atomically
 from fanwright.render.blocks import Block, Heading, Items, Paragraph
 from fanwright.render.diagnosis import next_test, overheating_now
 from fanwright.render.diagnosis.ending import ending_blocks, tool_advice
+from fanwright.render.diagnosis.repair_card import hazards_of_the_work
 from fanwright.render.diagnosis.report import grounds_blocks
 from fanwright.render.diagnosis.verdict import headline, is_news, verdict_blocks, warning_blocks
 from fanwright.render.pages import case_drawing
@@ -42,13 +43,18 @@ class Screens:
         tools = (Paragraph(f"{words} Once you have that, type: tools") for words in advice)
         news = [each for each in (*warning_blocks(diagnosis), *tools) if each not in self._warned]
         self._warned.update(news)
-        return news
+        return [*news, *(Paragraph(each.value, "warning") for each in self._unwarned(hazards_of_the_work(diagnosis)))]
+
+    def _unwarned(self, hazards: list[Hazard]) -> list[Hazard]:
+        """From now on they count as warned of."""
+        new = [each for each in hazards if each not in self._warned]
+        self._warned.update(new)
+        return new
 
     def _test(self, diagnosis: Diagnosis) -> list[Block]:
         assert diagnosis.next
         guide = next_test.guide_to(diagnosis, diagnosis.next)
-        guide = replace(guide, hazards=[each for each in guide.hazards if each not in self._warned])
-        self._warned.update(guide.hazards)
+        guide = replace(guide, hazards=self._unwarned(guide.hazards))
         title, *how = next_test.guide_blocks(next_test.heading(diagnosis, diagnosis.next), guide)
         why = next_test.reason_blocks(diagnosis)[:1] if diagnosis.verdict == "normal" else []  # as it may be left out
         return [title, *why, *how]

@@ -9,7 +9,7 @@ from fanwright.diagnosis.explain.causes import what_killed_it
 from fanwright.diagnosis.fixes import Fix
 from fanwright.diagnosis.result import Diagnosis
 from fanwright.diagnosis.safety.driving import when_to_stop
-from fanwright.diagnosis.safety.steps import Hazard, hottest_warm_up
+from fanwright.diagnosis.safety.steps import UNDER_THE_HOOD, Hazard, hottest_warm_up
 from fanwright.diagnosis.tables.costs import WARM_UP
 from fanwright.observations.place_names import holder_word, unit_words, usual_places
 from fanwright.observations.senses import looks
@@ -47,6 +47,11 @@ def cards(diagnosis: Diagnosis) -> list[Card]:
         return []
     further = (each for group in diagnosis.also_named for each in diagnosis.fixes.of([group])[:1])
     return [_card(diagnosis, each) for each in (fix, *(further if diagnosis.is_proven else ()))]
+
+
+def hazards_of_the_work(diagnosis: Diagnosis) -> list[Hazard]:
+    fix = diagnosis.action.fix
+    return UNDER_THE_HOOD if fix and not fix.job.needs_a_workshop else []
 
 
 def card_blocks(card: Card) -> list[Block]:
@@ -151,7 +156,7 @@ def _check(diagnosis: Diagnosis, fix: Fix) -> Iterator[Instruction]:
 def _by_warming_up(diagnosis: Diagnosis, fix: Fix) -> Iterator[str]:
     """If the try was wrong there may be no fan, so this stops where a test's warm-up would."""
     case = diagnosis.case
-    if not fix.fault.is_in_the_circuit:
+    if fix.groups[0].startswith("cooling:"):
         yield f"Run it as when the trouble showed, and {when_to_stop(case)}."
         return
     celsius = hottest_warm_up(case, diagnosis.belief)

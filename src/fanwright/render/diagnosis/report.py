@@ -8,6 +8,7 @@ from fanwright.render.diagnosis.circuit import circuit_blocks
 from fanwright.render.diagnosis.ending import ending_blocks
 from fanwright.render.diagnosis.next_test import next_blocks, tidying_blocks
 from fanwright.render.diagnosis.outcomes import percent
+from fanwright.render.diagnosis.repair_card import hazards_of_the_work
 from fanwright.render.diagnosis.verdict import check_blocks, verdict_blocks
 from fanwright.system.wording import group_label
 
@@ -17,7 +18,8 @@ _SUSPECTS_TITLES = {"no-match": "The nearest misses, which are not to be trusted
 
 
 def diagnosis_blocks(diagnosis: Diagnosis) -> list[Block]:
-    action = [*tidying_blocks(diagnosis), *ending_blocks(diagnosis)]
+    hazards = (Paragraph(each.value, "warning") for each in hazards_of_the_work(diagnosis))
+    action = [*tidying_blocks(diagnosis), *hazards, *ending_blocks(diagnosis)]
     checks = check_blocks(diagnosis) if diagnosis.is_proven else []
     return [*verdict_blocks(diagnosis, action), *checks, *grounds_blocks(diagnosis), *next_blocks(diagnosis)]
 

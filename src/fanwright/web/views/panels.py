@@ -10,7 +10,7 @@ from fanwright.diagnosis.result import Diagnosis
 from fanwright.render.blocks import Block, Paragraph
 from fanwright.render.diagnosis import next_test
 from fanwright.render.diagnosis.ending import tool_advice
-from fanwright.render.diagnosis.repair_card import Card, cards
+from fanwright.render.diagnosis.repair_card import Card, cards, hazards_of_the_work
 from fanwright.render.diagnosis.step import Instruction
 from fanwright.render.diagnosis.verdict import headline
 from fanwright.render.html import fragment
@@ -74,6 +74,7 @@ def _repair(found: Diagnosis, step: Entry | None) -> Reply:
         shown += [{"html": fragment(_summary(found, card)), "picture": None}]
         told = [*map(Instruction, card.to_buy), *card.places, *card.steps, *map(Instruction, card.causes), *card.check]
         shown += panels(system, look or found.repair, told)
+    tidying = [each.text for each in next_test.tidying_blocks(found)]
     due = question_of(system, step.observations[0]) if step else None
     asked = (
         question(due.prompt, due.choices)
@@ -86,7 +87,7 @@ def _repair(found: Diagnosis, step: Entry | None) -> Reply:
         "skip": step and ("I would rather test" if found.next else "I can't do this one"),
         "is_one_test": True,
         "is_a_repair": True,
-        "warnings": [*(each.text for each in next_test.tidying_blocks(found)), *tool_advice(found)],
+        "warnings": [*tidying, *(each.value for each in hazards_of_the_work(found)), *tool_advice(found)],
         "questions": [asked | {"panels": shown}],
     }
 
