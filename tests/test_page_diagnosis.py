@@ -67,6 +67,8 @@ def test_a_try_can_be_declined_and_a_tool_bought_at_the_end(visit):
         'system = "cherokee"\n[[seen]]\ncomplaint = "runs-key-off"\n[[seen]]\nkey = "off"\nfans = "fast"',
     )
     says(page, "This is a try, and not a proven fault")
+    tap(page, "I have done it")
+    says(page, "Now see whether it has helped")
     tap(page, "I would rather test")
     says(page, "Next test")
     open_file(page, "case.toml", f"tools = []\n{DEAD_FAN}")

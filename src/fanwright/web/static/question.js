@@ -4,7 +4,7 @@ import { button, el, form, markup } from "./dom.js";
 import { asSentence } from "./notices.js";
 
 /**
- * @typedef {{html?: string, warnings?: string[], picture?: {svg: string, caption: string} | null, onRead?: () => void}} Panel
+ * @typedef {{html?: string, warnings?: string[], picture?: {svg: string, caption: string} | null, is_of_the_check?: boolean, onRead?: () => void}} Panel
  * @typedef {{prompt: string, choices: [string, string][], typed: string}} Question
  */
 

@@ -7,6 +7,7 @@ from fanwright.case.entry import Entry
 from fanwright.diagnosis.decision import Do
 from fanwright.diagnosis.dialogue import Screen, question_of
 from fanwright.diagnosis.result import Diagnosis
+from fanwright.question import Question
 from fanwright.render.blocks import Block, Paragraph
 from fanwright.render.diagnosis import next_test
 from fanwright.render.diagnosis.ending import tool_advice
@@ -19,6 +20,7 @@ from fanwright.system.model import System
 from fanwright.web.requests import Reply
 from fanwright.web.views.questions import question
 
+_IS_IT_DONE = Question("repaired", "Is it done?", {"": "I have repaired it: check the repair"})
 _BESIDE_THE_ANSWERS = 190  # letters. A longer instruction leaves a phone no room for its picture
 
 
@@ -55,10 +57,8 @@ def _questions(found: Diagnosis, piece: Entry, comes_first: bool) -> Iterator[Re
     for observation in piece.observations:
         own = [place for place, each in enumerate(told) if each.about == observation and place >= start]
         end = own[-1] + 1 if own else start
-        due, leading_up = (
-            question_of(system, observation),
-            told[start:end] or [told[end - 1]._replace(about=observation)],
-        )
+        due = question_of(system, observation)
+        leading_up = told[start:end] or [told[end - 1]._replace(about=observation)]
         if len(leading_up[-1].words) > _BESIDE_THE_ANSWERS:
             leading_up.append(Instruction("", observation))
         yield question(due.prompt, due.choices, due.typed) | {"panels": list(panels(system, piece, leading_up))}
@@ -67,29 +67,27 @@ def _questions(found: Diagnosis, piece: Entry, comes_first: bool) -> Iterator[Re
 
 def _repair(found: Diagnosis, step: Entry | None) -> Reply:
     """A proven one has no step to answer, as its checks follow."""
-    assert found.action.fix
-    system, look = found.case.system_with(found.action.fix.groups[0]), found.fixes.quick_check
-    shown: list[Reply] = []
-    for card in cards(found):
-        shown += [{"html": fragment(_summary(found, card)), "picture": None}]
-        told = [*map(Instruction, card.to_buy), *card.places, *card.steps, *map(Instruction, card.causes), *card.check]
-        shown += panels(system, look or found.repair, told)
-    tidying = [each.text for each in next_test.tidying_blocks(found)]
-    due = question_of(system, step.observations[0]) if step else None
-    asked = (
-        question(due.prompt, due.choices)
-        if due
-        else question("Is it done?", {"": "I have repaired it: check the repair"})
-    )
+    due = question_of(found.system, step.observations[0]) if step else _IS_IT_DONE
     return {
         "step": (step or found.repair).words(),
         "heading": "Try this first" if found.action.do is Do.TRY else "The repair",
         "skip": step and ("I would rather test" if found.next else "I can't do this one"),
         "is_one_test": True,
         "is_a_repair": True,
-        "warnings": [*tidying, *(each.value for each in hazards_of_the_work(found)), *tool_advice(found)],
-        "questions": [asked | {"panels": shown}],
+        "warnings": [*(each.value for each in hazards_of_the_work(found)), *tool_advice(found)],
+        "questions": [question(due.prompt, due.choices) | {"panels": list(_of_the_cards(found))}],
     }
+
+
+def _of_the_cards(found: Diagnosis) -> Iterator[Reply]:
+    assert found.action.fix
+    system, step = found.case.system_with(found.action.fix.groups[0]), found.fixes.quick_check or found.repair
+    for card in cards(found):
+        yield {"html": fragment(_summary(found, card)), "picture": None}
+        first = [*(each.text for each in next_test.tidying_blocks(found)), *card.to_buy]
+        told = [*map(Instruction, first), *card.places, *card.steps, *map(Instruction, card.causes)]
+        yield from panels(system, step, told)
+        yield from (panel | {"is_of_the_check": True} for panel in panels(system, step, card.check))
 
 
 def _summary(found: Diagnosis, card: Card) -> list[Block]:

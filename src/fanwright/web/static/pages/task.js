@@ -36,6 +36,8 @@ export function taskScreen({ screen, kept, record, undo }) {
     ? [first, ...takeCare(kept.id, warnings), ...rest]
     : [...news, ...takeCare(kept.id, warnings), first, ...rest];
 
+  const afterTheWork = panels.length - Math.max(panels.filter((each) => each.is_of_the_check).length, 1);
+
   /** @param {number} number */
   function show(number) {
     const isLast = number === panels.length - 1;
@@ -52,7 +54,7 @@ export function taskScreen({ screen, kept, record, undo }) {
       isLast
         ? answering({ ...question, prompt: place + question.prompt }, answer)
         : button(isSummary ? "Show me how" : "Next", goOn, "big primary next"),
-      isSummary ? button("I have done it", () => show(panels.length - 1), "big") : "",
+      isSummary ? button("I have done it", () => show(afterTheWork), "big") : "",
       screen.tool && panels[number].warnings?.includes(screen.tool.advice) ? haveTool(screen, record) : "",
       row(back, task.skip ? button(task.skip, () => answer(""), "skip") : ""),
     );
