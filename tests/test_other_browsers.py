@@ -17,7 +17,7 @@ def test_a_diagnosis_and_its_printed_report(started, hosted, tmp_path):
         hands.tap('//a[.="Report"]')
         hands.wait_until("document.querySelector('#report li')")
         printed = " ".join(hands.printed(tmp_path).split())
-    for words in ("Fan diagnosis: 1999 Daewoo Lanos", "Repair confirmed", "What was tested", "the fan relay"):
+    for words in ("Fan diagnosis: 1999 Daewoo Lanos", "and the fans work", "What was tested", "the fan relay"):
         assert words in printed
     for words in ("Save the report", "Open…", "Options"):
         assert words not in printed

@@ -16,7 +16,7 @@ from fanwright.observations.scales import Answer, FanSpeed, Scale, Tabled, YesNo
 from fanwright.parts.kind import CauseKind
 from fanwright.parts.roles import Fan, Protector, Relay
 from fanwright.system.model import System
-from fanwright.system.outside_faults import BAD_BEARING, FINS_BLOCKED
+from fanwright.system.outside_faults import BAD_BEARING, FINS_BLOCKED, LOOSE_BLADE
 from fanwright.system.repair_groups import group_of
 from fanwright.text import listed
 from fanwright.vehicle.computer import pressure_fails
@@ -120,7 +120,8 @@ class Air(OfPart):
         return row_of(air > _HOLDS_PAPER[0], air > _HOLDS_PAPER[1], air < -STANDING)
 
     def examines(self, system: System) -> set[str]:
-        return {f"blade:{self.name}", f"plug:{self.name}"}
+        """Not the blade, since a slow motor moves as little air."""
+        return {f"plug:{self.name}"}
 
     def subject(self, system: System) -> str:
         return f"air from {super().subject(system)}"
@@ -141,7 +142,8 @@ class Turns(OfPart):
 
     def predict(self, scene: Scene) -> Number:
         is_rough = scene.has(lambda fault: fault.mode is BAD_BEARING and fault.group == self.name)
-        return as_number(scene.held.circuit.part(self.name, Fan).turns_by_hand() & np.logical_not(is_rough))
+        wobbles = scene.has(lambda fault: fault.mode is LOOSE_BLADE and fault.holder == self.name)
+        return as_number(scene.held.circuit.part(self.name, Fan).turns_by_hand() & np.logical_not(is_rough | wobbles))
 
     def examines(self, system: System) -> set[str]:
         return {self.name, f"blade:{self.name}"}
