@@ -15,6 +15,7 @@ RUNS, STILL = {"coolant": "hot", "fans": "fast"}, {"coolant": "hot", "fans": "of
 PARKED_RUNNING = {"key": "off", "fans": "fast"}
 IMPOSSIBLE = {"key": "off", "volts": {"red": "fan_fuse.1", "black": "ground", "reads": "30 V"}}
 REPAIRED = {"repaired": "fan_relay"}
+BOUND = {"key": "off", "turns": {"pusher_fan": False}}
 ONE_OF_TWO = {"coolant": "hot", "fans": {"puller_fan": "fast", "pusher_fan": "off"}}
 
 
@@ -40,7 +41,9 @@ def driving(name, *entries, **settings):
         ("cherokee", [{"peak": "115 °C"}, RUNS | {"recalled": True}], "no", "its fans have not been tested"),
         ("cherokee", [{"peak": "115 °C", "logged": True}, RUNS | {"logged": True}], "with-care", "it has run hot"),
         ("cherokee", [{"key": "off", "turns": {"main_fan": False}}], "no", "no fan turns freely"),
-        ("trans-sport", [ONE_OF_TWO, {"key": "off", "turns": {"pusher_fan": False}}], "with-care", "may be reduced"),
+        # A loose blade binds too, and may burst: only a look tells it from a seized motor.
+        ("trans-sport", [ONE_OF_TWO, BOUND], "no", "may get no cooling"),
+        ("trans-sport", [ONE_OF_TWO, BOUND, {"looks": {"pusher_fan": "sound"}}], "with-care", "may be reduced"),
         ("cherokee", [STILL], "no", "may get no cooling. To move it"),
         ("cherokee", [STILL | {"logged": True}], "with-care", "may be reduced"),
         ("cherokee", [STILL | {"logged": True}, {"key": "off", "level": "full"}], "no", "may get no cooling"),

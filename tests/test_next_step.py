@@ -194,7 +194,9 @@ def test_each_part_is_tested_by_itself_in_the_order_of_its_chance_and_never_by_a
 
 @pytest.mark.parametrize(("turns", "reason"), [(True, Reason.PART_ALONE), (False, Reason.INFORMATION)])
 def test_a_part_that_fails_by_itself_leads_the_way_even_where_no_circuit_fits(turns, reason):
-    assert due(any_car(ONE_RELAY, *LOST, PLUGGED_IN, {"key": "off", "turns": {"fan1": turns}}))[0] is reason
+    by_hand = {"key": "off", "turns": {"fan1": turns}}, {"looks": {"fan1": "sound"}}
+    second_look = {"key": "off", "fans": "off"}  # a fan that binds cannot have turned, so that is asked again first
+    assert due(any_car(ONE_RELAY, *LOST, PLUGGED_IN, *by_hand, second_look))[0] is reason
 
 
 def test_a_diagnosis_is_freed_as_soon_as_it_is_dropped():
